@@ -12,18 +12,23 @@ Datasets also take grain: "auto"|"5m"|"1h"|"1d"|"1w"|"1mo" (counts as a grouping
 A condition is {field, op?, values: [any may match], not?: true}. op: is (default), contains, startsWith, endsWith, over, atLeast, under, atMost, within (a period, for a time), set (has a value; no values). A flag is "on" or "off".
 A period is English words: "yesterday", "last 3 hours", "last month", "since Monday", "2026-12-30 14:00 to 17:00".`;
 
+interface Detail {
+  whole?: boolean;
+  isDetailed?: (name: string) => boolean;
+}
+
 /**
  * Lists a subject's parts by the names that a form uses. With `whole`, it also lists every value and what the
- * subject's shorthands stand for.
+ * subject's shorthands stand for. A field or a measure that is not `isDetailed` is only named.
  */
-export function describeSubject(subject: Subject, { whole = false } = {}): string {
+export function describeSubject(subject: Subject, { whole = false, isDetailed = () => true }: Detail = {}): string {
   const { name, fields, names = [], phrases = [] } = subject;
   const shorthands = whole ? [...names, ...phrases] : [];
   const lines = [
     `${name}${gloss(name, subject)}: ${traits(subject).join(', ')}`,
-    subject.kind === 'dataset' && `measures: ${Object.entries(subject.measures).map(describeMeasure).join(', ')}`,
+    subject.kind === 'dataset' && `measures: ${Object.entries(subject.measures).map((measure) => (isDetailed(measure[0]) ? describeMeasure(measure) : measure[0])).join(', ')}`,
     `fields: ${Object.entries(fields)
-      .map((field) => describeField(field, whole))
+      .map((field) => (isDetailed(field[0]) ? describeField(field, whole) : field[0]))
       .join(', ')}`,
     shorthands.length > 0 && `terms: ${shorthands.map(describeShorthand).join('; ')}`,
   ];

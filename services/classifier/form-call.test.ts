@@ -261,3 +261,94 @@ test('a form comes only with a read, and a read never becomes a change', () => {
     topics: expect.any(Array),
   });
 });
+
+const zone = (parts) => ({ of: 'zones', scope: ['example.org'], ...parts });
+const errors = (parts) => traffic({ where: [is('status', '522')], ...parts });
+
+describe('a reason that the model quotes', () => {
+  const fill = (text, form, reason) => ask(text).reply({ intent: 'read', form, reasons: [reason], unplaced: [] });
+
+  test.each([
+    ['new here, sorry if basic: which ssl mode does example.org use?', 'new here, sorry if basic', zone({ show: ['sslMode'] })],
+    ['customers report 526, remind me of the ssl mode of example.org', 'customers report 526', zone({ show: ['sslMode'] })],
+    [
+      'got one page for 522s around 3am, count for example.com 02:45-03:15?',
+      'got one page for 522s around 3am',
+      errors({ window: '02:45 to 03:15' }),
+    ],
+    ['partner can not reach example.com. gimme the lowdown on 522s', 'partner can not reach example.com', errors()],
+  ])('is passed over in "%s"', (text, reason, form) => {
+    expect(ask(text).fill(form)).toHaveProperty('rejection');
+    expect(fill(text, form, reason)).toMatchObject({ form });
+  });
+
+  test.each([
+    ['a status', 'got one page for 522s', ', count for example.com?'],
+    ['a period', 'got one page around 3am', ', traffic for example.com?'],
+    ['a period that is not told', 'ever since the big Korea launch', ', traffic for example.com?'],
+    ['a path', 'folks grumble about /login', ', traffic for example.com?'],
+    ['a name', 'folks grumble about "curl"', ', traffic for example.com?'],
+    ['a limit', 'the boss fancies only Korea', ', traffic for example.com?'],
+    ['an exclusion', '한국은 빼고 궁금한데', ' example.com 트래픽'],
+    ['a condition alone', 'Korean folks', ', traffic for example.com?'],
+    ['a grouping alone', 'country breakdown', ', traffic for example.com?'],
+    ['part of a clause', 'pesky little Korean', ' traffic for example.com?'],
+  ])('cannot hide %s', (_, reason, rest) => {
+    expect(fill(reason + rest, traffic(), reason).rejection.reason).toBe('left_out');
+  });
+
+  test('must be in the message', () => {
+    expect(fill('example.com traffic from Korea', traffic(), 'I am in Korea today').rejection.reason).toBe('left_out');
+  });
+});
+
+const records = (name) => ({ of: 'records', where: [is('name', name)] });
+const routes = (pattern) => ({ of: 'workerRoutes', where: [is('pattern', pattern)] });
+const deleted = (kind) => ({ of: 'changes', where: [is('kind', kind), is('action', 'delete')] });
+const pool = (shown) => ({ of: 'pools', where: [is('name', 'api-pool')], show: [shown] });
+const expiring = (period) => ({ of: 'certificates', where: [{ field: 'expires', op: 'within', values: [period] }] });
+const since = (moment) => traffic({ window: `since ${moment}` });
+
+test.each([
+  ['example.com traffic since we moved the blog (friday)', since('Friday'), since('Thursday')],
+  ['newsletter went out at 10. any hits on example.com yet?', since('10:00'), since('11:00')],
+  ['gimme the lowdown on example.com traffic on friday', traffic({ window: 'Friday' }), since('Friday')],
+  ['곧 만료되는 인증서 싹 긁어다 줘', expiring('next 30 days'), expiring('next 7 days')],
+  ['what worker is bound to example.com/api/*', routes('example.com/api/*'), routes('example.com/app/*')],
+  ['lowdown on hits to example.com/api', traffic({ where: [is('path', '/api')] }), traffic({ where: [is('path', 'example.com/api')] })],
+  ['the DMARC record of news.example.com, verbatim', records('_dmarc.news.example.com'), records('_dmarc.example.com')],
+  ['the record of news.example.com, verbatim', records('news.example.com'), records('_dmarc.news.example.com')],
+  ['zones deleted', deleted('zone'), deleted('bucket')],
+  ['LB api-pool 오리진별 weight 확인좀', pool('weights'), pool('monitor')],
+  ['관리하는 도메인 전체 목록', { of: 'zones' }, { of: 'zones', where: [not('zone', 'example.com')] }],
+  ['SSL 모드 전체인 도메인', { of: 'zones', where: [is('sslMode', 'full')] }, { of: 'zones', by: ['sslMode'] }],
+  ['traffic not from handhelds on example.com', traffic({ where: [not('device', 'mobile')] }), traffic({ where: [is('device', 'mobile')] })],
+])('"%s" takes what its words imply, and no more', (text, right, wrong) => {
+  const { fill } = ask(text);
+  expect(fill(right)).toMatchObject({ form: right });
+  expect(fill(wrong)).toHaveProperty('rejection');
+});
+
+test.each([
+  ['5xx rate of 502s on example.com', traffic({ show: ['errorRate'], where: [is('status', '502')] })],
+  ['paths with no requests on example.com', traffic({ by: ['path'], having: [is('requests', 0)] })],
+  ['example.com 404 and 410', traffic({ where: [is('status', '404'), is('status', '410')] })],
+])('"%s" takes no form whose answer is the same whatever happened', (text, form) => {
+  expect(ask(text).fill(form).rejection.reason).toBe('invalid');
+});
+
+test('a count of zones leaves out those with no events', () => {
+  const form = { of: 'traffic', where: [is('status', '522')], by: ['zone'], count: true };
+  expect(ask('how many zones coughed up 522s').fill(form).form.having).toEqual([
+    { field: 'requests', op: 'over', values: [0] },
+  ]);
+});
+
+test.each([
+  ['pages autumn-landing에 연결된 커스텀도메인 뭐예요', 'pages'],
+  ['customers report 526, remind me what ssl mode shop.example.com is on', 'zones'],
+  ['example.net http로 들어오면 https로 강제로 넘기게 돼있나요', 'zones'],
+  ['auth-edge exceptions since 11:20', 'workerRequests'],
+])('the prompt for "%s" describes %s', (text, subject) => {
+  expect(ask(text).system).toMatch(new RegExp(`^${subject}\\b.*: (list|dataset)`, 'm'));
+});

@@ -13,11 +13,13 @@ import { lexiconOf } from '../forms/words/lexicon.ts';
 import { lookUp, type Words } from '../forms/words/look-up.ts';
 import { liftLiterals } from '../forms/words/tidy.ts';
 import { findRejection, type Rejection } from './checks/index.ts';
-import type { Said } from './message/mentions.ts';
+import { withoutReasons } from './checks/reasons.ts';
+import { findMentions, type Said } from './message/mentions.ts';
+import { sinceItsMoment } from './message/moments.ts';
 import { writePrompt, type Abilities, type Prompt, type Tokenize } from './prompt.ts';
 import type { Question } from './message/question.ts';
 import { relevantSubjects } from './relevance.ts';
-import { inStandardSpelling, Reply, WrittenForm } from './reply.ts';
+import { inStandardSpelling, Reply, withoutEmptyGroups, WrittenForm } from './reply.ts';
 
 export interface Verdict {
   intent: Intent;
@@ -36,29 +38,40 @@ export interface FormCall {
 }
 
 export function createFormCall(subjects: Subject[]): FormCall {
-  const liftedText = ({ text }: Question): string => withoutOpening(liftLiterals(text).text);
+  const liftedText = (text: string): string => withoutOpening(liftLiterals(text).text);
 
-  /** `text` may be a part of the lifted text. */
-  function wordsOf(question: Question, text = liftedText(question)): Words {
-    return lookUp({ text, literals: liftLiterals(question.text).literals }, lexiconOf(subjects));
+  /** `text` may be a part of the lifted message. */
+  function wordsOf(message: string, text = liftedText(message)): Words {
+    return lookUp({ text, literals: liftLiterals(message).literals }, lexiconOf(subjects));
   }
 
-  /** As with the rules, a form may pass over the reason that is given for a question, unless the reason narrows it. */
-  function check(form: Form, question: Question): Rejection | undefined {
+  /** A form passes if it fits the whole message, or the message without its reasons, as the model or the rules see them. */
+  function check(form: Form, reasons: string[], question: Question): Rejection | undefined {
     const subject = question.subjects.find(({ name }) => name === form.of);
     if (!subject) return { reason: 'invalid', detail: `"${form.of}" is no subject that the asker may read.` };
-    const rejection = findRejection(form, subject, wordsOf(question), question);
-    const clauses = rejection && splitAsides(liftedText(question));
-    if (!clauses) return rejection;
-    const [asked, asides] = [wordsOf(question, clauses.question), wordsOf(question, clauses.asides)];
-    return narrows(asides, asked, { subject, form }) ? rejection : findRejection(form, subject, asked, question);
+
+    const fits = (text: string, quotes: string[]): boolean => {
+      const { asked, passed } = withoutReasons(text, quotes, (quote) => findMentions(wordsOf(quote), subject));
+      return !findRejection(form, subject, wordsOf(asked), question, passed);
+    };
+    const fitsWithoutAsides = (): boolean => {
+      const clauses = splitAsides(liftedText(question.text));
+      if (!clauses) return false;
+      const [asked, asides] = [wordsOf(question.text, clauses.question), wordsOf(question.text, clauses.asides)];
+      return !narrows(asides, asked, { subject, form }) && !findRejection(form, subject, asked, question);
+    };
+
+    const rejection = findRejection(form, subject, wordsOf(question.text), question);
+    if (!rejection || fits(question.text, reasons) || fitsWithoutAsides()) return undefined;
+    const since = sinceItsMoment(question.text);
+    return since && fits(since(question.text), reasons.map(since)) ? undefined : rejection;
   }
 
   const relevant = (question: Question): Said[] =>
-    question.text.length > MAX_QUESTION_CHARS ? [] : relevantSubjects(wordsOf(question), question);
+    question.text.length > MAX_QUESTION_CHARS ? [] : relevantSubjects(wordsOf(question.text), question);
 
   function judgeForm(
-    { form: written, unplaced }: z.infer<typeof Reply>,
+    { form: written, reasons, unplaced }: z.infer<typeof Reply>,
     question: Question,
   ): Pick<Verdict, 'form' | 'rejection'> {
     const parsed = WrittenForm.safeParse(written);
@@ -66,8 +79,8 @@ export function createFormCall(subjects: Subject[]): FormCall {
     if (unplaced?.length !== 0)
       return { rejection: { reason: 'unplaced', detail: unplaced?.join(', ') ?? 'The reply has no list of them.' } };
     const form = inStandardSpelling(parsed.data, question.subjects);
-    const rejection = check(form, question);
-    return rejection ? { rejection } : { form };
+    const rejection = check(form, reasons, question);
+    return rejection ? { rejection } : { form: withoutEmptyGroups(form, question.subjects) };
   }
 
   return {

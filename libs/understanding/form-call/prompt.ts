@@ -1,8 +1,8 @@
 // Writes the prompt of the call. The fixed instructions come first, so that a provider can cache them.
 import { formatMoment } from '#libs/base';
-import { describeSubject, FORM_SYNTAX } from '#libs/forms';
+import { describeSubject, FORM_SYNTAX, type Subject } from '#libs/forms';
 import type { Sense } from '../forms/grammar/sense.ts';
-import { sensesOf, type Said } from './message/mentions.ts';
+import { namesField, sensesOf, type Said } from './message/mentions.ts';
 import type { Question } from './message/question.ts';
 import { cutToFit, tokensOfAnyText, tokensOfOwnText } from './token-bounds.ts';
 
@@ -42,10 +42,10 @@ topics: those that apply, from ${topics.join(', ')}. For a symptom, all that cou
 
 const WITHOUT_FORM = 'Reply {"intent": "...", "topics": [...]}';
 
-const FILLING = `Reply {"intent","topics","form","unplaced"}. form is null unless one form fully answers a read. Causes, advice and judgement have none.
-unplaced: [the message's words that narrow or change the question and are not in the form]. Greetings and reasons do not count.
-Copy hosts, paths, names, numbers and [TOKENS] exactly, and periods from "periods". Add no scope, window, top or condition that was not asked for. A follow-up edits "lastForm", and keeps "lastScope" and all else that it does not change.
-A host goes in scope. A status is "404" or "5xx". For a yes-or-no question about one thing, show the field.
+const FILLING = `Reply {"intent","topics","form","reasons","unplaced"}. form is null unless one form fully answers a read. Causes, advice and judgement have none.
+reasons: [exact quotes of whole clauses that only greet or give background]. unplaced: [other words that narrow or change the question and are not in the form]. Use each of the subject's terms that is not in a reason.
+Copy hosts, paths, names, numbers and [TOKENS] exactly, and periods from "periods" ("since" may go before one). Add no scope, window, top or condition that was not asked for. A follow-up edits "lastForm", and keeps "lastScope" and all else that it does not change.
+A host goes in scope. A status is "404" or "5xx". For a yes-or-no question about one thing, show the field. SPF, DKIM and DMARC are fields of zones. "Zones with no X" is X by zone, having count 0.
 ${FORM_SYNTAX}`;
 
 /** Asks for a form only if the likeliest subject fits beside the whole message. */
@@ -56,10 +56,9 @@ export function writePrompt(question: Question, relevant: Said[], abilities: Abi
   const [likeliest] = relevant;
   if (likeliest) {
     const user = tokenize(JSON.stringify({ earlier, ...factsOf(question, likeliest), message: text }));
-    const systemFor = (described: Said[]): string => [rules, FILLING, ...partsOf(described, question)].join('\n');
-    const fits = (described: Said[]): boolean => tokensOfAnyText(user) <= roomAfter(systemFor(described));
-    const described = relevant.reduce<Said[]>((kept, said) => (fits([...kept, said]) ? [...kept, said] : kept), []);
-    if (described.includes(likeliest)) return { system: systemFor(described), user };
+    const systemFor = (parts: Parts): string => [rules, FILLING, ...parts.values(), othersLine(parts, question)].join('\n');
+    const parts = partsThatFit(relevant, (tried) => tokensOfAnyText(user) <= roomAfter(systemFor(tried)));
+    if (parts.has(likeliest.subject)) return { system: systemFor(parts), user };
   }
   const system = `${rules}\n${WITHOUT_FORM}`;
   const room = roomAfter(system) - tokensOfAnyText(JSON.stringify({ earlier, message: '' }));
@@ -75,12 +74,27 @@ function factsOf({ clock, lastForm, places }: Question, said: Said): object {
   return { now: formatMoment(clock), lastForm, lastScope: scope, periods: periodsIn(said) };
 }
 
-function partsOf(described: Said[], { subjects }: Question): string[] {
-  const others = subjects.filter((subject) => !described.some((said) => said.subject === subject));
-  return [
-    ...described.map((said) => describeSubject(said.subject) + termsLine(said)),
-    `For these subjects, form is null: ${others.map(({ name }) => name).join(', ')}`,
+/** The description of each subject that a form may be about. */
+type Parts = Map<Subject, string>;
+
+/** The likeliest subject comes whole. The others come in brief first, so that one long description crowds none out. */
+function partsThatFit(relevant: Said[], fits: (parts: Parts) => boolean): Parts {
+  const whole = (said: Said): [Subject, string] => [said.subject, describeSubject(said.subject) + termsLine(said)];
+  const brief = (said: Said): [Subject, string] => [
+    said.subject,
+    describeSubject(said.subject, { isDetailed: (field) => namesField(said, field) }) + termsLine(said),
   ];
+  const [likeliest, others] = [relevant.slice(0, 1), relevant.slice(1)];
+  const offers = [...likeliest.map(brief), ...likeliest.map(whole), ...others.map(brief), ...others.map(whole)];
+  return offers.reduce<Parts>((kept, offer) => {
+    const tried = new Map([...kept, offer]);
+    return fits(tried) ? tried : kept;
+  }, new Map());
+}
+
+function othersLine(parts: Parts, { subjects }: Question): string {
+  const others = subjects.filter((subject) => !parts.has(subject));
+  return `For these subjects, form is null: ${others.map(({ name }) => name).join(', ')}`;
 }
 
 /** The time phrases of the message in the spelling that a form takes. The model need not work out any date. */

@@ -7,7 +7,7 @@ import { findMentions, is, says, sensesOf, type Said } from './message/mentions.
 import type { Question } from './message/question.ts';
 
 const ASKS_WHY = /\b(?:whys?|how come|root cause|what(?:'?s| is| was)? caus)|왜|원인|이유가|어째서/i;
-const MAX_SUBJECTS = 4;
+const MAX_SUBJECTS = 6;
 /** A subject that scores under this part of the best score shares only a stray word with the message. */
 const MIN_PART_OF_BEST = 0.4;
 
@@ -27,7 +27,14 @@ export function relevantSubjects(words: Words, question: Question): Said[] {
   const close = scored.filter(({ score }) => score >= (best?.score ?? 0) * MIN_PART_OF_BEST);
   // A follow-up cannot be read without the last form's subject, however little of it the message names.
   const last = scored.find(({ said }) => said.subject.name === question.lastForm?.of);
-  return [...new Set([best, last, ...close])].flatMap((each) => each?.said ?? []).slice(0, MAX_SUBJECTS);
+  // A setting can be asked about in any words, so a host is enough to bring in the subject that has the settings.
+  const settings = best && all.find((said) => said.subject.scope === 'self' && namesHost(said));
+  const ranked = [best?.said, last?.said, ...close.map(({ said }) => said), settings];
+  return [...new Set(ranked)].filter((said) => said !== undefined).slice(0, MAX_SUBJECTS);
+}
+
+function namesHost(said: Said): boolean {
+  return sensesOf(said, 'literal').some(({ shape }) => shape === 'host');
 }
 
 function isCandidate(said: Said, question: Question): boolean {
@@ -36,9 +43,14 @@ function isCandidate(said: Said, question: Question): boolean {
   if (subject.name === question.lastForm?.of) return true;
   // "Slow queries in the DB" has a word of DNS queries, but its topics are another source's.
   const isElsewhere = topics.length > 0 && !subjects.some((each) => isOnTopic(each, question));
-  if (isElsewhere) return isNamedOutright(said);
+  if (isElsewhere) return isNamedOutright(said) || (said.unknown.length === 0 && says(said, 'value', 'measure'));
   const mayBeMeant = subject.implied === true || suitedLiterals(said).some((shape) => shape !== 'host');
-  return touched(said) > 0 || hasForm(subject, question) || (mayBeMeant && isOnTopic(subject, question));
+  return touched(said) > 0 || hasOwnName(said) || hasForm(subject, question) || (mayBeMeant && isOnTopic(subject, question));
+}
+
+/** "Pages" is too common a word for the rules to take as the product, but a model can tell. */
+function hasOwnName({ subject, text }: Said): boolean {
+  return text.toLowerCase().split(/[^a-z]+/).includes(subject.name);
 }
 
 function isNamedOutright({ subject, mentions }: Said): boolean {
@@ -62,7 +74,7 @@ function evidence(said: Said, question: Question): number {
   );
   const clues: [isPresent: boolean, weight: number][] = [
     [hasForm(subject, question), 2],
-    [says(said, 'subject'), 1],
+    [says(said, 'subject') || hasOwnName(said), 1],
     [says(said, 'measure'), 1],
     [isOnTopic(subject, question), 1],
     [subject.implied === true, 0.5],

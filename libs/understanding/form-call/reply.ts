@@ -1,13 +1,17 @@
-// Reads the model's reply. Only slips of spelling are mended, and nothing that could change what a form asks.
+// Reads the model's reply. Only slips of spelling and what goes without saying are mended.
 import { z } from 'zod';
 import { isRecord } from '#libs/base';
 import { readComparison, readPeriod, type Subject } from '#libs/forms';
 import { Form, Intent, type Condition } from '#libs/messages';
+import { usualFigure } from '../forms/subjects/traits.ts';
+
+const MAX_REASONS = 8;
 
 export const Reply = z.object({
   intent: z.string().trim().toLowerCase().pipe(Intent),
   topics: z.array(z.string()).catch([]),
   form: z.unknown().optional(),
+  reasons: z.array(z.string()).max(MAX_REASONS).catch([]),
   unplaced: z.array(z.string()).optional().catch(undefined),
 });
 
@@ -44,4 +48,12 @@ export function inStandardSpelling(form: Form, subjects: Subject[]): Form {
     ...(window && { window: readPeriod(window) ?? window }),
     ...(compare && { compare: readComparison(compare) ?? compare }),
   };
+}
+
+/** Every zone is a group, even one with nothing in it, and such a zone does not count among those that have something. */
+export function withoutEmptyGroups(form: Form, subjects: Subject[]): Form {
+  const subject = subjects.find(({ name }) => name === form.of);
+  if (!subject?.scope || !form.count || form.having || form.by?.[0] !== subject.scope) return form;
+  const field = subject.kind === 'dataset' ? (form.show?.[0] ?? usualFigure(subject)) : 'count';
+  return { ...form, having: [{ field, op: 'over', values: [0] }] };
 }

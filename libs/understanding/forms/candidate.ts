@@ -1,6 +1,6 @@
 // Makes a form of a message's terms, on the supposition that the message is about one subject.
 import { findFault, type Subject } from '#libs/forms';
-import { Form, type Condition } from '#libs/messages';
+import { Form } from '#libs/messages';
 import { arrange } from './arrange.ts';
 import { sharesKind } from './carried.ts';
 import { complete } from './complete.ts';
@@ -9,8 +9,8 @@ import { gather, hasLoose, isSame } from './draft.ts';
 import { editForm, startsAfresh } from './follow-up.ts';
 import { senseOf } from './grammar/sense.ts';
 import { newForm, type Thread } from './new-form.ts';
+import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
-import { usualFigure } from './subjects/traits.ts';
 import type { Split } from './words/terms.ts';
 
 export const WEAKEST_RANK = 3;
@@ -61,7 +61,7 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   const repeats = isEdit && isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
   if (
     repeats ||
-    (!isSpelledOut && (contradicts(form.where) || asksForAbsent(form, subject) || dividesByItself(form, subject)))
+    (!isSpelledOut && findNonsense(form, subject))
   )
     return undefined;
   return {
@@ -72,23 +72,4 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
     rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : WEAKEST_RANK,
     cost,
   };
-}
-
-/** Two values of one field that were not listed together are a misreading: nothing has two names. */
-function contradicts(where: Condition[] = []): boolean {
-  const fields = where.filter(({ op, not }) => op === 'is' && !not).map(({ field }) => field);
-  return new Set(fields).size < fields.length;
-}
-
-/** Only a zone is known to exist without events, so "Workers with no requests" cannot be told from the events. */
-function asksForAbsent({ having = [], by = [] }: Form, subject: Subject): boolean {
-  const isNone = ({ field, op, values, not }: Condition): boolean =>
-    field === usualFigure(subject) && op === 'is' && values[0] === 0 && !not;
-  return having.some(isNone) && by.some((name) => name !== subject.scope);
-}
-
-/** An error rate among 502s, or for each status, is 0% or 100% whatever happened. */
-function dividesByItself({ show = [], where = [], by = [] }: Form, subject: Subject): boolean {
-  const splits = subject.kind === 'dataset' ? show.flatMap((name) => subject.measures[name]?.splits ?? []) : [];
-  return [...where.flatMap(({ field, not }) => (not ? [] : field)), ...by].some((name) => splits.includes(name));
 }

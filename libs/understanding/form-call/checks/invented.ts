@@ -5,7 +5,7 @@ import { isZoneName } from '../../forms/subjects/hosts.ts';
 import type { Question } from '../message/question.ts';
 import { is, namesField, says, sensesOf, shorthandsOf, type Said } from '../message/mentions.ts';
 import { inventedPeriod } from './periods.ts';
-import { asksForNone, conditionsOf, filtersOf, isNegative, isNumber, placesOf, spells } from './uses.ts';
+import { asksForNone, conditionsOf, filtersOf, isNegative, isNumber, joinedAddresses, placesOf, spells } from './uses.ts';
 
 export function findInvented(form: Form, said: Said, question: Question): string | undefined {
   const given = [...shorthandsOf(said), ...(question.lastForm ? [question.lastForm] : [])];
@@ -66,7 +66,10 @@ function isInMessage(
   if (sensesOf(said, 'value').some(({ values }) => values.includes(String(value)))) return true;
   if (sensesOf(said, 'literal').some(({ shape, values }) => values.some((each) => spells(value, each, shape))))
     return true;
-  if (typeof value === 'number' || isNamed(value, condition, said)) return false;
+  if (joinedAddresses(field, said).some(({ whole }) => whole === value)) return true;
+  // "Zones deleted" has the kind `zone`, though the word is declared as a field.
+  if (isNamed(value, condition, said)) return namesField(said, String(value));
+  if (typeof value === 'number') return false;
   return isStatusRange(value, said) || isTyped(value, said.text) || isShortHost(value, said, question);
 }
 

@@ -4,8 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { OpsError, type Clock } from '#libs/base';
 import { readComparison, refinePeriod, resolveRange, type TimePhrase } from '#libs/forms';
 import type { Form } from '#libs/messages';
+import type { Parts } from '../../forms/grammar/sense.ts';
 import type { Question } from '../message/question.ts';
-import { says, sensesOf, type Said } from '../message/mentions.ts';
+import { says, sensesOf, shorthandsOf, type Said } from '../message/mentions.ts';
 import { filtersOf } from './uses.ts';
 
 const STEP_BACK = 'the period before';
@@ -18,19 +19,21 @@ export function inventedPeriod(form: Form, said: Said, { lastForm, clock }: Ques
     known.some((other) => other !== undefined && isSamePeriod(period, other, clock));
 
   const { window, compare } = form;
+  // A shorthand such as "expiring soon" brings its own period.
+  const given = [...shorthandsOf(said), ...(lastForm ? [lastForm] : [])];
   // "Against last week" sets this week beside it.
   const implied = [
     ...phrases.map((phrase) => (phrase.kind === 'step' ? phrase.window : undefined)),
     compare?.replace(/^yesterday$/, 'today').replace(/^last (?=\D+$)/, 'this '),
   ];
-  if (window && !isAmong(window, [...spoken(false), ...implied, lastForm?.window])) return window;
+  if (window && !isAmong(window, [...spoken(false), ...implied, ...given.map((each) => each.window)])) return window;
 
   const compares = says(said, 'versus', 'versusAfter', 'compare', 'growth');
   const isBeside = compares || phrases.length > 1 || phrases[0]?.kind === 'step' || lastForm !== undefined;
   const comparable = [...(isBeside ? spoken(false) : []), compares ? STEP_BACK : undefined, lastForm?.compare];
   if (compare && !isAmong(compare, comparable)) return compare;
 
-  const earlier = lastForm ? [lastForm.window, ...datesOf(lastForm).map(({ period }) => period)] : [];
+  const earlier = given.flatMap((each) => [each.window, ...datesOf(each).map(({ period }) => period)]);
   return datesOf(form).find(
     ({ field, period }) => !isAmong(period, [...spoken(said.subject.fields[field]?.ahead === true), ...earlier]),
   )?.period;
@@ -64,7 +67,7 @@ function readings(phrase: TimePhrase, said: Said, lastForm: Form | undefined, is
   return [own, ...within, ...narrowed];
 }
 
-function datesOf(form: Form): { field: string; period: string }[] {
+function datesOf(form: Parts): { field: string; period: string }[] {
   return filtersOf(form).flatMap(({ field, op, values }) =>
     op === 'within' ? { field, period: String(values[0]) } : [],
   );

@@ -1,8 +1,12 @@
 // What a form does with a field or a value.
 import type { Subject } from '#libs/forms';
 import type { Condition } from '#libs/messages';
-import type { Parts, SenseOf } from '../../forms/grammar/sense.ts';
+import { senseOf, type Parts, type SenseOf } from '../../forms/grammar/sense.ts';
 import { inUnit } from '../../forms/rules/values.ts';
+import type { Said } from '../message/mentions.ts';
+
+/** A label that stands before a host, with an underscore. */
+const SERVICE = /^(?:dmarc|acme-challenge|mta-sts|_[\w-]+)$/i;
 
 export function filtersOf({ where = [], share = [] }: Parts): Condition[] {
   return [...where, ...share];
@@ -40,6 +44,27 @@ export function spells(value: string | number, literal: string, shape: SenseOf<'
   const spellings = [literal, literal.replace(/^\*|\*$/, ''), ...(shape === 'file' ? [`/${literal}`] : [])];
   if (shape !== 'host' && shape !== 'email') return spellings.includes(String(value));
   return spellings.some((spelling) => spelling.toLowerCase() === String(value).toLowerCase());
+}
+
+/**
+ * Lists the values that a list's field can take by putting the message's own words together: a host with its path, and
+ * the conventional name of a record, as `_dmarc.example.com` is for "DMARC" and example.com.
+ */
+export function joinedAddresses(field: string, { subject, mentions }: Said): { whole: string; parts: string[] }[] {
+  if (subject.kind === 'dataset' || field === subject.scope) return [];
+  const { literals = [] } = subject.fields[field] ?? {};
+  const literalAt = (at: number, shape: string): string[] => {
+    const literal = senseOf(mentions[at], 'literal');
+    return literal?.shape === shape ? literal.values : [];
+  };
+  const takesUrl = !literals.includes('host') && !literals.includes('path');
+  const labels = field === subject.key ? mentions.map(({ typed }) => typed).filter((word) => SERVICE.test(word)) : [];
+  return mentions.flatMap((_, at) =>
+    literalAt(at, 'host').flatMap((host) => [
+      ...(takesUrl ? literalAt(at + 1, 'path') : []).map((path) => ({ whole: host + path, parts: [host, path] })),
+      ...labels.map((word) => ({ whole: `_${word.toLowerCase().replace(/^_/, '')}.${host}`, parts: [word, host] })),
+    ]),
+  );
 }
 
 /** Whether a condition holds one of these numbers, in the unit of its field or measure. */

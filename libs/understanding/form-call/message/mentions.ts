@@ -69,10 +69,15 @@ export function findMentions(words: Words, subject: Subject): Said {
   for (const [at, marker] of mentions.entries()) {
     const [behind, ahead] = [mentions.slice(0, at).toReversed(), mentions.slice(at + 1)];
     const targets = targetsOf(marker, behind, ahead);
-    if (targets?.length === 0) strayNegations.push(marker);
+    // In "not from handhelds on example.com", the negation is more likely the unknown word's than the host's.
+    const [first] = targets ?? [];
+    const between = first ? mentions.slice(...[at, mentions.indexOf(first)].toSorted((a, b) => a - b)) : [];
+    const isSetting = is(first, 'time') || senseOf(first, 'literal')?.shape === 'host';
+    const isFar = isSetting && between.some(({ typed }) => unknown.includes(typed));
+    if (targets?.length === 0 || isFar) strayNegations.push(marker);
     for (const target of targets ?? []) {
       const flipped = target.polarity === 'negated' ? 'wanted' : 'negated';
-      target.polarity = isOptional(marker) || target.polarity === 'either' ? 'either' : flipped;
+      target.polarity = isOptional(marker) || isFar || target.polarity === 'either' ? 'either' : flipped;
     }
   }
   return { subject, text: words.text, mentions, hints, unknown, strayNegations };

@@ -1,0 +1,29 @@
+// Some valid forms have an answer that is the same whatever happened. Nobody means to ask those.
+import type { Subject } from '#libs/forms';
+import type { Condition, Form } from '#libs/messages';
+import { usualFigure } from './subjects/traits.ts';
+
+export function findNonsense(form: Form, subject: Subject): string | undefined {
+  if (contradicts(form.where)) return 'A field cannot have two values at once.';
+  if (asksForAbsent(form, subject)) return 'Only zones can be listed for having no events.';
+  return dividesByItself(form, subject) ? 'A rate is filtered or grouped by what it divides.' : undefined;
+}
+
+/** Two values of one field that were not listed together are a misreading: nothing has two names. */
+function contradicts(where: Condition[] = []): boolean {
+  const fields = where.filter(({ op, not }) => op === 'is' && !not).map(({ field }) => field);
+  return new Set(fields).size < fields.length;
+}
+
+/** Only a zone is known to exist without events, so "Workers with no requests" cannot be told from the events. */
+function asksForAbsent({ having = [], by = [] }: Form, subject: Subject): boolean {
+  const isNone = ({ field, op, values, not }: Condition): boolean =>
+    field === usualFigure(subject) && op === 'is' && values[0] === 0 && !not;
+  return having.some(isNone) && by.some((name) => name !== subject.scope);
+}
+
+/** An error rate among 502s, or for each status, is 0% or 100% whatever happened. */
+function dividesByItself({ show = [], where = [], by = [] }: Form, subject: Subject): boolean {
+  const splits = subject.kind === 'dataset' ? show.flatMap((name) => subject.measures[name]?.splits ?? []) : [];
+  return [...where.flatMap(({ field, not }) => (not ? [] : field)), ...by].some((name) => splits.includes(name));
+}
