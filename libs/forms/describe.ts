@@ -26,7 +26,10 @@ export function describeSubject(subject: Subject, { whole = false, isDetailed = 
   const shorthands = whole ? [...names, ...phrases] : [];
   const lines = [
     `${name}${gloss(name, subject)}: ${traits(subject).join(', ')}`,
-    subject.kind === 'dataset' && `measures: ${Object.entries(subject.measures).map((measure) => (isDetailed(measure[0]) ? describeMeasure(measure) : measure[0])).join(', ')}`,
+    subject.kind === 'dataset' &&
+      `measures: ${Object.entries(subject.measures)
+        .map((measure) => (isDetailed(measure[0]) ? describeMeasure(measure) : measure[0]))
+        .join(', ')}`,
     `fields: ${Object.entries(fields)
       .map((field) => (isDetailed(field[0]) ? describeField(field, whole) : field[0]))
       .join(', ')}`,

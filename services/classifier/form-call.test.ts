@@ -269,8 +269,16 @@ describe('a reason that the model quotes', () => {
   const fill = (text, form, reason) => ask(text).reply({ intent: 'read', form, reasons: [reason], unplaced: [] });
 
   test.each([
-    ['new here, sorry if basic: which ssl mode does example.org use?', 'new here, sorry if basic', zone({ show: ['sslMode'] })],
-    ['customers report 526, remind me of the ssl mode of example.org', 'customers report 526', zone({ show: ['sslMode'] })],
+    [
+      'new here, sorry if basic: which ssl mode does example.org use?',
+      'new here, sorry if basic',
+      zone({ show: ['sslMode'] }),
+    ],
+    [
+      'customers report 526, remind me of the ssl mode of example.org',
+      'customers report 526',
+      zone({ show: ['sslMode'] }),
+    ],
     [
       'got one page for 522s around 3am, count for example.com 02:45-03:15?',
       'got one page for 522s around 3am',
@@ -315,14 +323,22 @@ test.each([
   ['gimme the lowdown on example.com traffic on friday', traffic({ window: 'Friday' }), since('Friday')],
   ['곧 만료되는 인증서 싹 긁어다 줘', expiring('next 30 days'), expiring('next 7 days')],
   ['what worker is bound to example.com/api/*', routes('example.com/api/*'), routes('example.com/app/*')],
-  ['lowdown on hits to example.com/api', traffic({ where: [is('path', '/api')] }), traffic({ where: [is('path', 'example.com/api')] })],
+  [
+    'lowdown on hits to example.com/api',
+    traffic({ where: [is('path', '/api')] }),
+    traffic({ where: [is('path', 'example.com/api')] }),
+  ],
   ['the DMARC record of news.example.com, verbatim', records('_dmarc.news.example.com'), records('_dmarc.example.com')],
   ['the record of news.example.com, verbatim', records('news.example.com'), records('_dmarc.news.example.com')],
   ['zones deleted', deleted('zone'), deleted('bucket')],
   ['LB api-pool 오리진별 weight 확인좀', pool('weights'), pool('monitor')],
   ['관리하는 도메인 전체 목록', { of: 'zones' }, { of: 'zones', where: [not('zone', 'example.com')] }],
-  ['SSL 모드 전체인 도메인', { of: 'zones', where: [is('sslMode', 'full')] }, { of: 'zones', by: ['sslMode'] }],
-  ['traffic not from handhelds on example.com', traffic({ where: [not('device', 'mobile')] }), traffic({ where: [is('device', 'mobile')] })],
+  ['연결 방식 전체인 도메인', { of: 'zones', where: [is('setup', 'full')] }, { of: 'zones', by: ['setup'] }],
+  [
+    'traffic not from handhelds on example.com',
+    traffic({ where: [not('device', 'mobile')] }),
+    traffic({ where: [is('device', 'mobile')] }),
+  ],
 ])('"%s" takes what its words imply, and no more', (text, right, wrong) => {
   const { fill } = ask(text);
   expect(fill(right)).toMatchObject({ form: right });

@@ -56,7 +56,8 @@ export function writePrompt(question: Question, relevant: Said[], abilities: Abi
   const [likeliest] = relevant;
   if (likeliest) {
     const user = tokenize(JSON.stringify({ earlier, ...factsOf(question, likeliest), message: text }));
-    const systemFor = (parts: Parts): string => [rules, FILLING, ...parts.values(), othersLine(parts, question)].join('\n');
+    const systemFor = (parts: Parts): string =>
+      [rules, FILLING, ...parts.values(), othersLine(parts, question)].join('\n');
     const parts = partsThatFit(relevant, (tried) => tokensOfAnyText(user) <= roomAfter(systemFor(tried)));
     if (parts.has(likeliest.subject)) return { system: systemFor(parts), user };
   }

@@ -43,14 +43,24 @@ function isCandidate(said: Said, question: Question): boolean {
   if (subject.name === question.lastForm?.of) return true;
   // "Slow queries in the DB" has a word of DNS queries, but its topics are another source's.
   const isElsewhere = topics.length > 0 && !subjects.some((each) => isOnTopic(each, question));
-  if (isElsewhere) return isNamedOutright(said) || (said.unknown.length === 0 && says(said, 'value', 'measure'));
+  if (isElsewhere) return isNamedOutright(said) || explainsAll(said);
   const mayBeMeant = subject.implied === true || suitedLiterals(said).some((shape) => shape !== 'host');
-  return touched(said) > 0 || hasOwnName(said) || hasForm(subject, question) || (mayBeMeant && isOnTopic(subject, question));
+  return (
+    touched(said) > 0 || hasOwnName(said) || hasForm(subject, question) || (mayBeMeant && isOnTopic(subject, question))
+  );
 }
 
 /** "Pages" is too common a word for the rules to take as the product, but a model can tell. */
 function hasOwnName({ subject, text }: Said): boolean {
-  return text.toLowerCase().split(/[^a-z]+/).includes(subject.name);
+  return text
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .includes(subject.name);
+}
+
+/** "auth-edge exceptions" has the topic of logs, and may as well be about a Worker of that name. */
+function explainsAll(said: Said): boolean {
+  return said.unknown.length === 0 && says(said, 'literal') && says(said, 'value', 'measure');
 }
 
 function isNamedOutright({ subject, mentions }: Said): boolean {

@@ -59,11 +59,7 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   if (!form || !Form.safeParse(form).success || findFault(form, subject)) return undefined;
   // A table of groups has their shares already, so "as percentages" asks for it again.
   const repeats = isEdit && isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
-  if (
-    repeats ||
-    (!isSpelledOut && findNonsense(form, subject))
-  )
-    return undefined;
+  if (repeats || (!isSpelledOut && findNonsense(form, subject))) return undefined;
   return {
     subject,
     form,

@@ -18,7 +18,13 @@ export interface Rejection {
 }
 
 /** `words` are those of the question itself, and `reasons` are the clauses that were taken out of it. */
-export function findRejection(form: Form, subject: Subject, words: Words, question: Question, reasons: Said[] = []): Rejection | undefined {
+export function findRejection(
+  form: Form,
+  subject: Subject,
+  words: Words,
+  question: Question,
+  reasons: Said[] = [],
+): Rejection | undefined {
   const fault = findFault(form, subject) ?? findNonsense(form, subject);
   if (fault !== undefined) return { reason: 'invalid', detail: fault };
 

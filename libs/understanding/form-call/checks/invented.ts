@@ -5,7 +5,16 @@ import { isZoneName } from '../../forms/subjects/hosts.ts';
 import type { Question } from '../message/question.ts';
 import { is, namesField, says, sensesOf, shorthandsOf, type Said } from '../message/mentions.ts';
 import { inventedPeriod } from './periods.ts';
-import { asksForNone, conditionsOf, filtersOf, isNegative, isNumber, joinedAddresses, placesOf, spells } from './uses.ts';
+import {
+  asksForNone,
+  conditionsOf,
+  filtersOf,
+  isNegative,
+  isNumber,
+  joinedAddresses,
+  placesOf,
+  spells,
+} from './uses.ts';
 
 export function findInvented(form: Form, said: Said, question: Question): string | undefined {
   const given = [...shorthandsOf(said), ...(question.lastForm ? [question.lastForm] : [])];

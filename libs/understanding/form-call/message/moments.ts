@@ -1,7 +1,8 @@
 // A question can take its period from a moment that is told beside it: "it went out at 10, any hits yet?".
 import { findTimePhrases, readPeriod } from '#libs/forms';
 
-const GOES_ON = /\b(?:since|after(?:wards?)?|yet|so far)\b|이후|그 ?(?:뒤|후|때부터)|[고한] ?(?:나서|뒤|후)|아직|지금까지/i;
+const GOES_ON =
+  /\b(?:since|after(?:wards?)?|yet|so far)\b|이후|그 ?(?:뒤|후|때부터)|[고한] ?(?:나서|뒤|후)|아직|지금까지/i;
 const UP_TO_NOW = /\b(?:so far|(?:until|till|up to) now)\b|지금까지/gi;
 /** In "since we moved the blog (Tuesday)", the brackets tell when. */
 const EVENT = /\b(?:since|after) (?:we|the|our)(?: [a-z]+){1,4} (?=\()/i;

@@ -21,4 +21,3 @@ export function agrees(isExcluded: boolean[], { form, polarity }: Check): boolea
   if (polarity === 'either' || (polarity === 'negated' && asksForNone(form))) return isExcluded.length > 0;
   return isExcluded.includes(polarity === 'negated');
 }
-

@@ -84,4 +84,3 @@ function isNounOfShown(name: string, { form: { show = [] }, said: { subject } }:
 function isTurnedDown(name: string, { form, said }: Check): boolean {
   return said.subject.kind === 'dataset' && form.by !== undefined && !namesIn(form).includes(name);
 }
-

@@ -26,8 +26,9 @@ function isAccountedFor(mention: Mention, check: Check): boolean {
   if (says(check.said, 'drop', 'dropAfter') && check.question.lastForm && wasInLastForm(mention, check)) return true;
   const parts = mention.senses.filter(({ kind }) => kind !== 'filler');
   if (isOptional(mention)) return true;
-  // 전체 is "all", and the "off" of "HSTS off" is a state. They are SSL modes only beside the name of that field.
-  const isSwitch = is(mention, 'state') && check.said.mentions.some((each) => is(each, 'field') && each.polarity === 'negated');
+  // 전체 is "all", and the "off" of "HSTS off" is a state. Each is a value only beside the name of its field.
+  const isSwitch =
+    is(mention, 'state') && check.said.mentions.some((each) => is(each, 'field') && each.polarity === 'negated');
   const isValueMeant = parts.some((sense) => sense.kind === 'value' && namesField(check.said, sense.field));
   if ((is(mention, 'all') || isSwitch) && !isValueMeant) return true;
   const verdicts = parts.flatMap((sense) => holds(sense, check) ?? []);

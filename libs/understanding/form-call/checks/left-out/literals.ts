@@ -17,13 +17,12 @@ export function holdsLiteral(literal: string, shape: SenseOf<'literal'>['shape']
     [...owners, key, text].includes(field) ||
     namesField(said, field) ||
     (kind === 'host' && field === said.subject.scope);
-  const holding = filtersOf(form).filter(
-    ({ field, values }) =>
-      values.some(
-        (value) =>
-          (suits(field) && spells(value, literal, shape)) ||
-          joinedAddresses(field, said).some(({ whole, parts }) => whole === value && parts.includes(literal)),
-      ),
+  const holding = filtersOf(form).filter(({ field, values }) =>
+    values.some(
+      (value) =>
+        (suits(field) && spells(value, literal, shape)) ||
+        joinedAddresses(field, said).some(({ whole, parts }) => whole === value && parts.includes(literal)),
+    ),
   );
   const isPlace = placesOf(form).some((place) => isPlaceOf(place, literal, shape));
   const isExcluded = [...holding.map(({ not = false }) => not), ...(isPlace ? [false] : [])];
@@ -57,4 +56,3 @@ export function holdsQuantity(number: SenseOf<'number'>, check: Check): boolean 
     isTurned ? negatedThreshold({ field: '', op, values: [] }).op : op;
   return holding.some(({ op, not }) => testOf(op, not) === testOf(bound, polarity === 'negated'));
 }
-
