@@ -54,6 +54,6 @@ export function inStandardSpelling(form: Form, subjects: Subject[]): Form {
 export function withoutEmptyGroups(form: Form, subjects: Subject[]): Form {
   const subject = subjects.find(({ name }) => name === form.of);
   if (!subject?.scope || !form.count || form.having || form.by?.[0] !== subject.scope) return form;
-  const field = subject.kind === 'dataset' ? (form.show?.[0] ?? usualFigure(subject)) : 'count';
+  const field = (subject.kind === 'dataset' ? form.show?.[0] : undefined) ?? usualFigure(subject);
   return { ...form, having: [{ field, op: 'over', values: [0] }] };
 }

@@ -1,7 +1,7 @@
 // The model quotes the greetings and reasons that it passed over. It could hide a condition that way, so a quote counts
 // only if it is a clause of its own, in other words than the subject's, that neither excludes nor limits.
-import type { Subject } from '#libs/forms';
 import { senseOf } from '../../forms/grammar/sense.ts';
+import { isInventory } from '../../forms/subjects/traits.ts';
 import { is, says, type Mention, type Said } from '../message/mentions.ts';
 
 const MIN_SENTENCE_WORDS = 3;
@@ -30,7 +30,7 @@ export function withoutReasons(
     const isClause = (BEFORE.test(before) || OPENS.test(reason)) && (AFTER.test(after) || CLOSES.test(reason));
     const said = read(reason);
     // "Since the deploy" gives a period that no form can hold, unless the message tells when that was.
-    const hidesPeriod = isTimed(said.subject) && RELATES_IN_TIME.test(reason) && !says(read(text), 'time');
+    const hidesPeriod = !isInventory(said.subject) && RELATES_IN_TIME.test(reason) && !says(read(text), 'time');
     if (!isClause || couldBeAsked(said) || hidesPeriod) continue;
     passed.push(said);
     asked = `${before} ${after}`;
@@ -53,15 +53,11 @@ export function factsOf(reason: Said, asked: Said): Mention[] {
   const { subject } = reason;
   const hasStatus = Object.values(subject.fields).some(({ literals }) => literals?.includes('status'));
   const isPeriod = (mention: Mention): boolean => (senseOf(mention, 'time')?.phrase.kind ?? 'grain') !== 'grain';
-  const needsPeriod = isTimed(subject) && !asked.mentions.some(isPeriod);
+  const needsPeriod = !isInventory(subject) && !asked.mentions.some(isPeriod);
   const facts = reason.mentions.filter((mention) => {
     const shape = senseOf(mention, 'literal')?.shape;
     return shape ? shape !== 'status' || hasStatus : needsPeriod && isPeriod(mention);
   });
   // "Cannot reach example.com" does not exclude it.
   return facts.map((fact) => ({ ...fact, polarity: 'wanted' }));
-}
-
-function isTimed(subject: Subject): boolean {
-  return subject.kind === 'dataset' || subject.time !== undefined;
 }

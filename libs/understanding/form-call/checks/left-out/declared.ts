@@ -2,6 +2,7 @@
 import { label } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import type { Parts } from '../../../forms/grammar/sense.ts';
+import { isFreeText } from '../../../forms/subjects/traits.ts';
 import { sensesOf } from '../../message/mentions.ts';
 import { conditionsOf, filtersOf, asksForNone, isNegative, namesIn, placesOf } from '../uses.ts';
 import { agrees, measuresOf, type Check } from './check.ts';
@@ -76,8 +77,10 @@ export function holdsField(name: string, check: Check): boolean {
 function isNounOfShown(name: string, { form: { show = [] }, said: { subject } }: Check): boolean {
   const wordsOf = (field: string): string[] =>
     subject.fields[field] ? label(subject.fields[field], 'en').toLowerCase().replaceAll(/s\b/g, '').split(' ') : [];
-  const isFreeText = subject.fields[name]?.type === undefined && subject.fields[name]?.values === undefined;
-  return isFreeText && show.some((shown) => wordsOf(name).every((word) => wordsOf(shown).includes(word)));
+  return (
+    isFreeText(subject.fields[name]) &&
+    show.some((shown) => wordsOf(name).every((word) => wordsOf(shown).includes(word)))
+  );
 }
 
 /** "By path, not by country". */
