@@ -285,6 +285,7 @@ describe('a reason that the model quotes', () => {
       errors({ window: '02:45 to 03:15' }),
     ],
     ['partner can not reach example.com. gimme the lowdown on 522s', 'partner can not reach example.com', errors()],
+    ['모바일팀 요청입니다. example.com 522 얼마나 터졌는지', '모바일팀 요청입니다', errors()],
   ])('is passed over in "%s"', (text, reason, form) => {
     expect(ask(text).fill(form)).toHaveProperty('rejection');
     expect(fill(text, form, reason)).toMatchObject({ form });

@@ -40,7 +40,7 @@ export function withoutReasons(
 
 /** "Korean users" and "country breakdown" are parts of a question, and "sorry if that is basic" is not. */
 function couldBeAsked({ mentions, unknown, text }: Said): boolean {
-  const isSentence = text.split(' ').length >= MIN_SENTENCE_WORDS;
+  const isSentence = text.split(' ').length >= MIN_SENTENCE_WORDS || /니다\W*$/.test(text);
   if (mentions.some((mention) => is(mention, 'value', 'phrase'))) return !isSentence || unknown.length === 0;
   return mentions.some((mention) => is(mention, 'field', 'measure')) && !isSentence && unknown.length === 0;
 }
