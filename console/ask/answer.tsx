@@ -17,9 +17,16 @@ interface Props {
 }
 
 export function Answer({ reply, onSuggest, onChoose }: Props): VNode {
-  const { id, paragraphs, code, facts, plots, choices, tables, notices, links } = reply;
+  const { id, paragraphs, code, facts, plots, choices, tables, notices, links, isComplete } = reply;
+  const notes = notices.map((notice) => (
+    <Note key={notice} tone={isComplete ? 'neutral' : 'warn'}>
+      {notice}
+    </Note>
+  ));
   return (
     <>
+      {/* What is missing from the figures is read before them, and not found below a long table. */}
+      {!isComplete && notes}
       {paragraphs.map(({ text, questions }, index) => (
         <Fragment key={index}>
           {text && <p class="prose">{text}</p>}
@@ -57,11 +64,7 @@ export function Answer({ reply, onSuggest, onChoose }: Props): VNode {
           table.title && <p key={index}>{table.title}</p>
         ),
       )}
-      {notices.map((notice) => (
-        <Note key={notice} tone={reply.isComplete ? 'neutral' : 'warn'}>
-          {notice}
-        </Note>
-      ))}
+      {isComplete && notes}
       {links.length > 0 && (
         <div class="row">
           {links.map(({ label, url }) => (

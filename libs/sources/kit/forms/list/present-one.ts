@@ -38,7 +38,9 @@ export function presentOne(
   const wanted = [...new Set(isMember ? named : asked)].filter((field) => field !== key);
   const others = fields.filter((field) => field !== key && !wanted.includes(field) && row.values.get(field) !== null);
   const said = wanted.length > 0 ? wanted : others.slice(0, 1);
-  const sentences = said.map((field) => sayField(listing, row, field, name, locale)[language]).join(' ');
+  const sentences = said
+    .map((field, index) => sayField(listing, row, field, name, locale, index === 0)[language])
+    .join(' ');
   const fits = said.length === 1 || (said.length > 1 && said.length <= MAX_SENTENCES && sentences.length <= MAX_CHARS);
 
   const facts = [...wanted, ...others]
@@ -51,10 +53,11 @@ export function presentOne(
   return { headline, ...(facts.length > 0 && { facts }) };
 }
 
-function sayField(listing: Listing, row: Row, name: string, thing: string, locale: Locale): Phrase {
+/** Korean names the thing only in the first sentence. */
+function sayField(listing: Listing, row: Row, name: string, thing: string, locale: Locale, isFirst: boolean): Phrase {
   const field = fieldOf(listing.resource, name);
   const [en, ko] = [label(field, 'en'), label(field, 'ko')];
-  const topic = `${thing}의 ${particle(ko, '은', '는')}`;
+  const topic = (isFirst ? `${thing}의 ` : '') + particle(ko, '은', '는');
   const value = row.values.get(name);
   if (value === undefined) return { en: `The ${en} of ${thing} is unknown.`, ko: `${topic} 알 수 없습니다.` };
   if (singles(value).length === 0 && toCell(listing, row, name, locale.language) === null) {

@@ -9,6 +9,7 @@ import { amount, nouns, sayPart, type Nouns } from '../words.ts';
 const MAX_LISTED = 30;
 /** A scope of up to this many members is said by their names. */
 const MAX_NAMED = 3;
+const IN_WINDOW = { en: ' in this window', ko: '이 구간에 ' };
 const ONLY_SOME = { en: ' More exist than were looked at.', ko: ' 확인하지 않은 항목이 더 있습니다.' };
 
 export function listSome(names: string[]): Phrase {
@@ -47,10 +48,12 @@ export function sayFound(resource: Resource, looked: Looked, total: number, unch
   const conditions = sayConditions(resource, looked.form.where);
   const unknown = sayUnknown(unchecked, things);
   const cut = looked.hasMore ? ONLY_SOME : { en: '', ko: '' };
+  // Nothing in a log's window is not nothing ever.
+  const when = total === 0 && looked.form.window ? IN_WINDOW : { en: '', ko: '' };
   const has = conditions.en && ` ${total === 1 ? 'has' : 'have'} ${conditions.en}`;
   return {
-    en: `${looked.hasMore && total > 0 ? 'at least ' : ''}${amount(total, things)}${place.en}${has}.${unknown.en}${cut.en}`,
-    ko: `${place.ko}${conditions.ko}${particle(things.ko, '은', '는')} ${koreanTotal(total, looked.hasMore)}.${unknown.ko}${cut.ko}`,
+    en: `${looked.hasMore && total > 0 ? 'at least ' : ''}${amount(total, things)}${place.en}${has}${when.en}.${unknown.en}${cut.en}`,
+    ko: `${place.ko}${conditions.ko}${particle(things.ko, '은', '는')} ${when.ko}${koreanTotal(total, looked.hasMore)}.${unknown.ko}${cut.ko}`,
   };
 }
 

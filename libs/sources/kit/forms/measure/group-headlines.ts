@@ -67,11 +67,13 @@ export function leaderHeadline(setting: Setting, leader: Entry): Phrase | undefi
     ? { en: sayChange(plan, leader, lead, 'en'), ko: sayChange(plan, leader, lead, 'ko') }
     : sayPortion(measured, value);
   const { one, ko } = groupNouns(measured);
+  const { having = [] } = form;
+  const among = having.length > 0 ? `, among those with ${sayThresholds(plan)},` : '';
   const who = sayGroup(measured, leader, setting);
   const tie = groups.some((other) => other !== leader && valueOf(other) === value) ? TIED : { en: '', ko: '' };
   return {
-    en: `The ${one} with the ${extreme.en} ${name.en}${place.en} is ${who}: ${figure.en}.${tie.en}`,
-    ko: `${place.ko}: ${particle(name.ko, '이', '가')} 가장 ${extreme.ko} ${particle(ko, '은', '는')} ${who}이며, ${figure.ko}입니다.${tie.ko}`,
+    en: `The ${one} with the ${extreme.en} ${name.en}${place.en}${among} is ${who}: ${figure.en}.${tie.en}`,
+    ko: `${place.ko}: ${among && `${describing(having, measures)}${ko} 중 `}${particle(name.ko, '이', '가')} 가장 ${extreme.ko} ${particle(ko, '은', '는')} ${who}이며, ${figure.ko}입니다.${tie.ko}`,
   };
 }
 
@@ -94,7 +96,7 @@ export function countHeadline({ measured, place, conditions }: Setting): Phrase 
   const things = groupNouns(measured);
   const counted =
     isByScope(plan) && members ? sayPart(count, members, things) + conditions : amount(count, things) + place.en;
-  const has = having.map((each) => sayThreshold(plan, each)).join(' and ');
+  const has = sayThresholds(plan);
   const number =
     count === 0 && isCountExact ? '없습니다' : `${formatCount(count)}개${isCountExact ? '' : ' 이상'}입니다`;
   return {
@@ -103,6 +105,10 @@ export function countHeadline({ measured, place, conditions }: Setting): Phrase 
     ),
     ko: `${place.ko}: ${describing(having, plan.measures)}${particle(things.ko, '은', '는')} ${number}.`,
   };
+}
+
+function sayThresholds(plan: Plan): string {
+  return (plan.form.having ?? []).map((each) => sayThreshold(plan, each)).join(' and ');
 }
 
 /** "Over 1,000 requests", "no requests", or "5xx rate over 1%". */

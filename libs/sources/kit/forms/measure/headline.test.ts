@@ -51,3 +51,11 @@ test('periods of different lengths are compared by the hour too', () => {
   const [{ paragraphs }] = present({ window: 'today', compare: 'last 7 days' }, { total });
   expect(paragraphs).toEqual([expect.stringContaining('The average per hour is 10, against 20.')]);
 });
+
+test('a ranking with a threshold is answered by its leader', () => {
+  const form = { by: ['queue'], having: [{ field: 'runs', op: 'over', values: [20] }], order: { direction: 'asc' } };
+  expect(headlines(form, { groups: [entry(30, 'mail'), entry(60, 'sms')] })).toEqual([
+    'The queue with the fewest runs across 5 clusters, among those with over 20 runs, is mail: 30 of 100 (30.00%).',
+    '클러스터 5개: 실행 수가 20 초과인 큐 중 실행 수가 가장 적은 큐는 mail이며, 전체 100 중 30 (30.00%)입니다.',
+  ]);
+});

@@ -11,15 +11,18 @@ import { isEmpty, isRanking } from './shape.ts';
 import { formatFigure, sayChange, sayFigure } from './wording.ts';
 
 export function headline(measured: Measured, scope: Phrase | undefined, locale: Locale): string {
-  const { having = [], count } = measured.plan.form;
+  const { having = [], count, order, top } = measured.plan.form;
   const { language } = locale;
   const setting = settingOf(measured, scope, locale);
-  if (count || having.length > 0) return countHeadline(setting)[language];
-  if (isEmpty(measured)) return emptyHeadline(setting)[language];
+  // In "the worst 5 zones with over 1,000 requests", the threshold only says which zones take part.
+  const isRanked = (!!order || !!top) && !!measured.groups?.length;
+  if (count || (having.length > 0 && !isRanked)) return countHeadline(setting)[language];
+  if (isEmpty(measured) && having.length === 0) return emptyHeadline(setting)[language];
   const groups = isRanking(measured) ? (measured.groups ?? []) : [];
   // The events that have no referrer are often the most, but they are not the top referrer.
   const leader = groups.find(({ keys }) => keys.length !== 1 || keys[0] !== '') ?? groups[0];
-  return ((leader && leaderHeadline(setting, leader)) ?? totalHeadline(setting))[language];
+  const otherwise = having.length > 0 ? countHeadline : totalHeadline;
+  return ((leader && leaderHeadline(setting, leader)) ?? otherwise(setting))[language];
 }
 
 function emptyHeadline({ measured: { plan }, place, language }: Setting): Phrase {

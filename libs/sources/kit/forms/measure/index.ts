@@ -16,3 +16,4 @@ export { grainMinutes } from './intervals.ts';
 export { batchesOf, planMeasure, termsOf, unanswerable, withoutBlindSpots, type Plan as MeasurePlan } from './plan.ts';
 export { presentMeasure } from './present.ts';
 export { readMeasure, type Measured } from './read.ts';
+export { isEmpty as isEmptyMeasure } from './shape.ts';

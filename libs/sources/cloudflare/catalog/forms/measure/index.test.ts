@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { r2StorageRows, trafficRows } from '#demo';
-import { lastHours, sum, useDemoAccounts, visitorRows } from '#test/cloudflare/recipes';
+import { lastHours, NOW, sum, useDemoAccounts, visitorRows } from '#test/cloudflare/recipes';
 import { catalog } from '../../index.ts';
 import { storedAddresses } from '../datasets/addresses.ts';
 
@@ -176,4 +176,36 @@ test("a Worker's name may be capitalized", async () => {
     (await read({ of: 'workerRequests', where: [is('worker', name)] })).data.total.requests;
   expect(await invocations('Api-gateway')).toBe(await invocations('api-gateway'));
   expect(await invocations('api-gateway')).toBeGreaterThan(0);
+});
+
+describe('a window that begins before the oldest data', () => {
+  /** A query reaches Cloudflare a moment after the question was asked. */
+  const startLate = () => start({ now: () => NOW + 2_000 });
+  const paths = (window, more) => traffic({ by: ['path'], window, ...more });
+
+  test.each([
+    ['last 31 days', true],
+    ['last 32 days', false],
+  ])('%s is read from what is kept, and says so', async (window, isComplete) => {
+    const { read, demo } = await startLate();
+    const { data, notices, complete } = await read(paths(window));
+    expect(data.window.from).toBe('2026-10-03T09:30:00Z');
+    expect(data.total.requests).toBe(
+      count(visitorRows(demo.account.zone(ZONE), between(data.window.from, data.window.to))),
+    );
+    expect(notices).toContain('The plan keeps this data for 31 days, so the window starts at 2026-10-03 09:30.');
+    expect(complete).toBe(isComplete);
+  });
+
+  test('is refused if much of it is gone, or if it is compared', async () => {
+    const { read } = await startLate();
+    await expect(read(paths('last 40 days'))).rejects.toThrow('further back');
+    await expect(read(paths('last 31 days', { compare: 'yesterday' }))).rejects.toThrow('further back');
+  });
+});
+
+test('a host with no requests may be no host at all', async () => {
+  const { read } = await start();
+  const { notices } = await read(traffic({}, `typo.${ZONE}`));
+  expect(notices).toContainEqual(expect.stringContaining('A host that does not exist'));
 });

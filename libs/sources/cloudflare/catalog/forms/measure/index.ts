@@ -3,6 +3,7 @@
 import { OpsError, type Locale, type Phrase, type Window } from '#libs/base';
 import { MAX_GROUPINGS, type Form } from '#libs/messages';
 import {
+  isEmptyMeasure,
   measureData,
   planMeasure,
   presentMeasure,
@@ -28,11 +29,17 @@ import { resolveFormScope } from '../scope.ts';
 import { detailedTable, SAMPLED_LOGS } from './detailed.ts';
 import { levelTable } from './levels.ts';
 import { offerDailyTotals } from './refusals.ts';
+import { trimToRetention } from './retention.ts';
 import { openStore, zoneTest, type MeasureScope } from './store.ts';
 import { trafficAttempts, type Attempt } from './traffic-tables.ts';
 
 /** A scope of up to this many zones or hosts is said by their names. */
 const MAX_NAMED = 3;
+
+const HOST_MAY_BE_WRONG = {
+  en: 'A host that does not exist, or is not proxied by Cloudflare, has no events either.',
+  ko: '존재하지 않거나 Cloudflare 프록시를 거치지 않는 호스트도 이벤트가 없는 것으로 나옵니다.',
+};
 
 /** Reads a form that `checkForm` has passed. The form that comes back has the scope and window that were chosen. */
 export async function readMeasureForm(
@@ -55,6 +62,9 @@ export async function readMeasureForm(
   const names = scope?.zones.flatMap(({ name, hosts }) => (hosts.length > 0 ? hosts : name)) ?? [];
   const isNamed = coverage?.failed.length === 0 && (names.length <= MAX_NAMED || coverage.zones.length < names.length);
   const place = isNamed ? listed(names.map(readableName)) : coverage && subjectName(coverage);
+  const isOfHosts = scope?.zones.some(({ hosts }) => hosts.length > 0);
+  // DNS queries are narrowed by a name, which needs no proxy.
+  if (isOfHosts && dataset.host === 'host' && isEmptyMeasure(measured)) api.run.notice(HOST_MAY_BE_WRONG);
   return {
     data: {
       ...measureData(measured),
@@ -110,6 +120,13 @@ async function measure(
     } catch (error) {
       if (!(error instanceof WindowError) || error.exceeded !== 'age') throw error;
       if (later[0]) return read(later[0], ...later.slice(1));
+      // A recipe's caller gets the window that it gave, or none.
+      const trimmed = !window && error.limitSeconds && trimToRetention(plan, error.limitSeconds, api.run);
+      if (trimmed) {
+        const result = await read({ plan: trimmed.plan, table, notices });
+        api.run[trimmed.isPartial ? 'incomplete' : 'notice'](trimmed.notice);
+        return result;
+      }
       throw dataset === traffic && table.finestMinutes === undefined ? offerDailyTotals(error) : error;
     }
   }
