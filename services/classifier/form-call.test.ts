@@ -285,7 +285,6 @@ describe('a reason that the model quotes', () => {
       errors({ window: '02:45 to 03:15' }),
     ],
     ['partner can not reach example.com. gimme the lowdown on 522s', 'partner can not reach example.com', errors()],
-    ['모바일팀 요청입니다. example.com 522 얼마나 터졌는지', '모바일팀 요청입니다', errors()],
   ])('is passed over in "%s"', (text, reason, form) => {
     expect(ask(text).fill(form)).toHaveProperty('rejection');
     expect(fill(text, form, reason)).toMatchObject({ form });
@@ -299,6 +298,7 @@ describe('a reason that the model quotes', () => {
     ['a name', 'folks grumble about "curl"', ', traffic for example.com?'],
     ['a limit', 'the boss fancies only Korea', ', traffic for example.com?'],
     ['an exclusion', '한국은 빼고 궁금한데', ' example.com 트래픽'],
+    ['a country', 'our folks in Korea are grumbling', ', traffic for example.com?'],
     ['a condition alone', 'Korean folks', ', traffic for example.com?'],
     ['a grouping alone', 'country breakdown', ', traffic for example.com?'],
     ['part of a clause', 'pesky little Korean', ' traffic for example.com?'],

@@ -46,8 +46,8 @@ function couldBeAsked({ mentions, unknown, text }: Said): boolean {
 }
 
 /**
- * Keeps what a form must hold even of a reason: its literals, and its period if the question has none. A status code or
- * a period only explains a question about a subject that has no such thing.
+ * Keeps what a form must hold even of a reason: its literals, a dataset's named values such as a country, and its period
+ * if the question has none. A status code or a period only explains a question about a subject that has no such thing.
  */
 export function factsOf(reason: Said, asked: Said): Mention[] {
   const { subject } = reason;
@@ -56,7 +56,11 @@ export function factsOf(reason: Said, asked: Said): Mention[] {
   const needsPeriod = !isInventory(subject) && !asked.mentions.some(isPeriod);
   const facts = reason.mentions.filter((mention) => {
     const shape = senseOf(mention, 'literal')?.shape;
-    return shape ? shape !== 'status' || hasStatus : needsPeriod && isPeriod(mention);
+    if (shape) return shape !== 'status' || hasStatus;
+    return (
+      (needsPeriod && isPeriod(mention)) ||
+      (subject.kind === 'dataset' && is(mention, 'value') && !is(mention, 'filler'))
+    );
   });
   // "Cannot reach example.com" does not exclude it.
   return facts.map((fact) => ({ ...fact, polarity: 'wanted' }));
