@@ -95,6 +95,30 @@ describe('a question', () => {
   });
 });
 
+describe('a message as people really type it', () => {
+  const clean = 'top paths on example.com in the last hour';
+  test.each([
+    '  top  paths on   example.com  in the last hour \r\n',
+    'TOP PATHS ON EXAMPLE.COM IN THE LAST HOUR',
+    'top paths on `example.com` in the last hour',
+    'top paths on <http://example.com|example.com> in the last hour :pray:',
+    'top paths on ｅｘａｍｐｌｅ．ｃｏｍ in the last hour？',
+    '&gt; top paths on https://example.com/ in the last hour',
+    'https://example.com/에서 최근 1시간 상위 경로'.normalize('NFD'),
+  ])('%j is read as the clean one is', (text) => {
+    expect(read(text)).toBe(read(clean));
+    expect(read(clean)).toContain('example.com');
+  });
+
+  test('words that are run together keep their period', () => {
+    expect(parse('example.com 429몇건났어오늘').form?.window).toBe('today');
+  });
+
+  test('a zone may be named in Hangul', () => {
+    expect(parse('한글.example 어제 트래픽').form?.scope).toEqual(['한글.example']);
+  });
+});
+
 describe('a reason', () => {
   test.each([
     ['404s on example.com last week? it is for the board deck', 'Traffic · example.com · status 404 · last week'],
@@ -108,6 +132,8 @@ describe('a reason', () => {
   test.each([
     'users in Japan are complaining, what is the error rate on example.com?',
     'MX는 있는데 SPF 없는 도메인',
+    '도메인 이름의 글자 수가 점까지 세어서 21자를 넘는 존만 골라줘',
+    'bots on example.org. I mean verified search engine crawlers',
     'the worker is slow, what is the p99?',
     '대역폭이 너무 나오는데 example.com 경로별로 보여줘',
     'top paths on example.com, we only care about checkout',

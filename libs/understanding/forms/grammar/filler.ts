@@ -50,7 +50,7 @@ const NOUNS = `status, state, setting, settings, value, config, configuration, c
   정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플, 클라우드플레어, 클라우드 플래어, 계정, 대시보드, ~, …, –, —, ", [, ]`;
 
 const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 에서는, 에선, 에서의, 서, 로, 으로, 로는, 으로는, 로의, 로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량,
-  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 꺼, 껀, 만큼, 간, 자, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
+  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 꺼, 껀, 만큼, 간, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
   이었~, 였~, 한, 하는, 하던, 했~, 함, 하고 있~, 하나, 하나요, 하니, 하는지, 당하~`;
 
 export const FILLER: Declaration[] = [
@@ -78,7 +78,7 @@ export const FILLER: Declaration[] = [
   filler('only', 'only, just, (the|) ones, 오직', '만'),
   filler(
     'back',
-    '(the|) same (thing|again|search|query|question|view|), (on|for|) both, 둘 다, instead, what about, how about, 그럼, 그러면, 똑같이, 같은 (거|걸로|조건으로|기준으로), 이번엔, 이번에는, 아까, 마찬가지로',
+    '(the|) same (thing|again|day|period|window|range|search|query|question|view|), (on|for|) both, 둘 다, instead, what about, how about, 그럼, 그러면, 똑같이, 같은 (거|걸로|조건으로|기준으로), 이번엔, 이번에는, 아까, 마찬가지로',
   ),
   filler(
     'pronoun',

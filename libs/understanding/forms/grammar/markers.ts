@@ -188,7 +188,7 @@ const ARRANGEMENTS = [
   means({ kind: 'growth' }, 'change, delta, up or down, movers, 증감, 증감률, 변화, 변화량, 변동'),
   means(
     { kind: 'growth', direction: 'desc' },
-    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, 올라갔~, 늘~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
+    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, 올라갔~, 늘었~, 늘고 있~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
   ),
   means(
     { kind: 'growth', direction: 'asc' },

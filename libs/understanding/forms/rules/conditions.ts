@@ -31,9 +31,9 @@ const NOT_THE_FIELD_BEFORE: Reasons = {
   nameDoesNotSuitVerb: (pair) =>
     pair.field.kind === 'verb' && isBareName(pair) && declared(pair)?.literals?.includes('name') === false,
   /** In "referrers for example.com", the host is where to look. */
-  hostIsScope: (pair) => isPossibleScope(pair) && !isQuoted(pair) && !isStated(pair) && !isSecondHost(pair),
+  hostIsScope: (pair) => isPossibleScope(pair) && !isQuotedValue(pair) && !isStated(pair) && !isSecondHost(pair),
   /** "Hosts under example.com" are in that zone, and do not start with its name. */
-  hostIsParent: (pair) => isPossibleScope(pair) && !isQuoted(pair) && pair.op === 'startsWith',
+  hostIsParent: (pair) => isPossibleScope(pair) && !pair.site.isSpelledOut && pair.op === 'startsWith',
   /** In "paths for 404", the number is no path. */
   numberIsApart: (pair) => pair.operand.kind === 'number' && isApart(pair),
 };
@@ -135,6 +135,11 @@ function isSecondHost(pair: Pair): boolean {
   const { subject, before, after } = pair.site;
   const hasOther = [...before, ...after].some((term) => senseOf(term, 'literal')?.shape === 'host');
   return hasOther && pair.field.name !== subject.scope && !isApart(pair) && takesOneHost(pair);
+}
+
+/** People put a zone in backticks too, so quotation marks make a host a value only right after a field that takes one. */
+function isQuotedValue(pair: Pair): boolean {
+  return isQuoted(pair) && (pair.site.isSpelledOut || (!isApart(pair) && takesOneHost(pair)));
 }
 
 function takesOneHost(pair: Pair): boolean {

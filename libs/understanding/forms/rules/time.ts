@@ -70,7 +70,8 @@ function alone(phrase: TimePhrase, site: Site): Sense | [] | undefined {
   if (isInventory(subject)) return onMentionedDate(phrase, site) ?? (isRecent ? NEWEST_FIRST : undefined);
   // A log has its own idea of recent, which is longer than a day.
   if (isLog(subject) && isRecent) return terms.some(arranges) ? [] : NEWEST_FIRST;
-  return phrase.past === undefined ? undefined : asParts({ window: phrase.past });
+  // The reader says that tomorrow has not come yet, which a model could not improve on.
+  return asParts({ window: phrase.past ?? phrase.ahead });
 }
 
 function arranges(term: Term): boolean {

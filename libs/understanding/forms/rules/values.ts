@@ -61,7 +61,8 @@ function impliedField(subject: Subject, { shape, values }: SenseOf<'literal'>, o
   if (shape !== 'name') return fieldFor(subject, shape);
   // "v=spf1 -all" is nothing's name, so it is text to look for.
   const isSearch = op ? op === 'contains' : values.some((value) => /[^\w.-]/.test(value));
-  if (isSearch) return subject.text ?? subject.key;
+  // Events have many texts, such as the path and the user agent, and quotation marks alone do not say which.
+  if (isSearch) return op || subject.kind === 'resource' ? (subject.text ?? subject.key) : undefined;
   return op ? subject.key : fieldFor(subject, shape);
 }
 

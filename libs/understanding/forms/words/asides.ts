@@ -57,7 +57,7 @@ const PRONOUN = /\b(?:it(?! up| here)|its|they|them|their|that one)\b|그 |거�
 
 /** A literal, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|(?<!\bi|\bwe) needs?) to|should|must)\b|만\s|빼|제외|말고|안 ?됩`,
+  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|i meant?|(?:has|have|(?<!\bi|\bwe) needs?) to|should|must)\b|만\s|빼|제외|말고|(?:세어|추려|걸러|골라|뽑아|모아|묶어|나눠|합쳐|(?:계산|비교|정렬)해)서|안 ?됩`,
   'i',
 );
 

@@ -21,9 +21,11 @@ const FILE_TYPES =
   'php|aspx?|jsp|html?|txt|xml|json|ya?ml|m?js|css|map|env|sql|bak|' +
   'ico|png|jpe?g|gif|webp|avif|svg|pdf|zip|gz|apk|mp4|m3u8|woff2?';
 const LABEL = String.raw`[a-z\d_](?:[\w-]{0,61}[a-z\d])?`;
-const HOST = String.raw`(?:\*\.)?(?:${LABEL}\.){1,10}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})`;
+/** A name may be in Hangul, but only from the start of a word: in "어제example.com", 어제 is "yesterday". */
+const HOST = String.raw`(?:\*\.)?(?:(?:${LABEL}|(?<![가-힣])[가-힣]{1,20})\.){1,10}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})`;
+const PARTICLE = '(?:에서?는?|으?로|[은는이가을를의도만와과]|이?랑|이?요)';
 /** A path may hold Hangul, but Hangul after its last Latin character is a particle: "/login으로" (to /login). */
-const PATH = String.raw`(?:/(?:[가-힣]+(?=[\s/]|$))?[\w.~%@:+*=&?#!$-]*)+`;
+const PATH = String.raw`(?:/(?:(?!${PARTICLE}(?![가-힣]))[가-힣]+(?=[\s/]|$))?[\w.~%@:+*=&?#!$-]*)+`;
 
 /** Where two shapes fit, the earlier wins. */
 const SHAPES: [Shape | 'url' | 'quoted', string][] = [

@@ -13,10 +13,23 @@ export interface Lifted {
 const FIRST_PLACEHOLDER = 0xe0_00;
 export const PLACEHOLDER = /[\uE000-\uF8FF]/;
 
+/** A host name or an address, typed with an input method left in its full-width mode. */
+const FULL_WIDTH_NAME = /(?<![０-ｚ])[０-９Ａ-Ｚａ-ｚ－]{1,63}(?:．[０-９Ａ-Ｚａ-ｚ－]{1,63})+/g;
+/** With Caps Lock on, "IN" is no country and "GET" no method. Only a few words are still codes. */
+const NOT_A_CODE =
+  /\b(?!(?:POSTS?|PUTS?|PATCH|DELETE|A(?= RECORD)|GETS|GET(?= (?:REQ|VS|AND|OR))|(?<=(?:FROM|IN|THE) )US)\b)[A-Z]+\b/g;
+
 /** Things that a team does at a known time: a deployment, a cut-over, a launch, an outage and so on. */
 const KOREAN_EVENT = '(?:배포|전환|오픈|출시|점검|푸시|발송|장애|이전|작업|롤백)(?:한|하고|된)?';
 
 const REWORDINGS: [loose: RegExp, plain: string][] = [
+  [/[^\S\n]+/g, ' '],
+  // The mark of a quotation or of an item in a list.
+  [/^ ?(?:>|&gt;|-) /g, ''],
+  // The time grammar looks for its words at the start of a word, and people run Korean words together.
+  [/(?<=[가-힣])(?=오늘|어제|그저께|(?:지난|이번|저번) ?[주달])(?<!지)/g, ' '],
+  // 오늘자 is "today's".
+  [/(?<=오늘|어제)자/g, ''],
   // "example.com's" and "404ing" lose their endings.
   [/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, ''],
   // 이래요 (they say that it is) is only a polite ending here.
@@ -38,7 +51,9 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
 
 export function liftLiterals(message: string): Lifted {
   // A placeholder that was typed must not pass for a literal.
-  const typed = unwrapMarkup(message).replace(new RegExp(PLACEHOLDER, 'g'), '\uFFFD');
+  const typed = unwrapMarkup(message.normalize('NFC'))
+    .replace(new RegExp(PLACEHOLDER, 'g'), '\uFFFD')
+    .replace(FULL_WIDTH_NAME, (name) => name.normalize('NFKC'));
   const literals: Literal[] = [];
   let text = '';
   let at = 0;
@@ -57,7 +72,10 @@ export function literalFor(typed: string, literals: Literal[]): Literal | undefi
 
 function tidy(typed: string): string {
   // ㅇㅋ is "OK".
-  const plain = plainText(typed.replace(/ㅇㅋ+/g, ' '));
+  const said = typed.replace(/ㅇㅋ+/g, ' ');
+  const isShouted =
+    !/(?<![\w-])[a-z]+(?![\w-])|[가-힣]/.test(said) && /\b(?:ON|IN|FOR|BY|THE|TOP|HOW|WHAT|WHICH|LAST)\b/.test(said);
+  const plain = plainText(isShouted ? said.replace(NOT_A_CODE, (word) => word.toLowerCase()) : said);
   return REWORDINGS.reduce((text, [loose, wording]) => text.replace(loose, wording), plain)
     .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, longForm)
     .trim();
