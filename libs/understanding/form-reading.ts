@@ -2,8 +2,7 @@
 // the message shows that something else may be meant.
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
-import type { Thread } from './forms/new-form.ts';
-import { createFormParser, type Reading } from './forms/parser.ts';
+import { createFormParser, type Reading, type Thread } from './forms/index.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
 import { scheduleNotices } from './schedule-warnings.ts';
 
@@ -15,6 +14,7 @@ export interface Findings {
 
 export type FormReader = (message: string, previous: PreviousTurn | undefined, findings: Findings) => Reading;
 
+/** Words that ask for something to be sent: 보내 is "send", and 매일 and the like are "every day". */
 const DELIVERY = /send|post|report|보내|매[일주달월]/i;
 
 export function createFormReader(subjects: Subject[]): FormReader {
@@ -24,14 +24,9 @@ export function createFormReader(subjects: Subject[]): FormReader {
   /** With no zone named, "p95 latency by route" is as likely to be about the application's own metrics. */
   function fitsAnotherSource({ of, scope, show, by = [] }: Form, topics: string[]): boolean {
     const subject = subjects.find(({ name }) => name === of);
+    const isImpliedFigure = subject?.kind === 'dataset' && subject.implied === true && show !== undefined;
     const isPlaced = scope !== undefined || by.includes(subject?.scope ?? '');
-    return (
-      subject?.kind === 'dataset' &&
-      subject.implied === true &&
-      show !== undefined &&
-      !isPlaced &&
-      topics.some((topic) => !ownTopics.has(topic))
-    );
+    return isImpliedFigure && !isPlaced && topics.some((topic) => !ownTopics.has(topic));
   }
 
   return (message, previous, { topics, isDoubtful }) => {

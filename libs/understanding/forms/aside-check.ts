@@ -1,51 +1,65 @@
 // Decides whether an aside can be passed over, now that the question beside it has been read.
+import type { Subject } from '#libs/forms';
 import type { Candidate } from './candidate.ts';
+import { isInventory, takesShape } from './subjects/traits.ts';
 import type { Entry } from './words/lexicon.ts';
 import { subjectsTouched, type Words } from './words/look-up.ts';
 import { splitTerms } from './words/terms.ts';
 
-/** Whether the aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
-export function narrows(
-  aside: Words,
-  question: Words,
-  { subject, form }: Pick<Candidate, 'subject' | 'form'>,
-): boolean {
-  const isTimed = subject.kind === 'dataset' || subject.time !== undefined;
-  if (
-    isTimed &&
-    !form.window &&
-    (hasPastPeriod(aside) || /\b(?:before|after|since|during)\b|이후|전에|부터/i.test(aside.text))
-  )
-    return true;
+type Reading = Pick<Candidate, 'subject' | 'form'>;
 
-  // An ID picks out one thing, whatever is said around it.
-  if (
-    form.where?.some(
-      ({ field, op }) => op === 'is' && subject.fields[field]?.literals?.includes('id') && field === subject.key,
-    )
-  )
-    return false;
-  // "They get 403s" narrows a question about traffic, and only explains one about the firewall or a setting.
-  if (subject.kind === 'dataset' && subject.implied && !form.by?.includes('status') && hasNumber(aside)) return true;
+/** Words that tie the question to a time: 이후 is "after", 전에 "before" and 부터 "since". */
+const TIME_LINK = /\b(?:before|after|since|during)\b|이후|전에|부터/i;
 
-  // A clause that some subject explains whole is part of the question: "MX는 있는데" (that have an MX record).
-  if ([...subjectsTouched(aside)].some((other) => splitTerms(aside, other).unknown.length === 0)) return true;
-
-  const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
-  const isNamed = question.matches.some(({ entries }) =>
-    entries.some((entry) => entry.subject === subject && entry.sense.kind === 'subject'),
-  );
-  return wholeWords(aside).some(({ sense, subject: owner }) => {
-    if (!owner || asked.has(sense)) return false;
-    if (owner !== subject) {
-      const namesIt = sense.kind === 'subject' || (sense.kind === 'field' && sense.name === owner.key && !owner.scope);
-      return namesIt && !isNamed && owner.kind === subject.kind && owner.scope !== 'self';
-    }
-    if (sense.kind === 'field') return sense.name !== subject.scope && !form.by && !form.show;
-    return sense.kind === 'subject' ? sense.means !== undefined : ['measure', 'value', 'phrase'].includes(sense.kind);
-  });
+/** Whether the aside has something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
+export function narrows(aside: Words, question: Words, reading: Reading): boolean {
+  if (givesPeriod(aside, reading)) return true;
+  if (picksById(reading)) return false;
+  return givesValue(aside, reading) || isExplained(aside) || addsWord(aside, question, reading);
 }
 
+/** "It broke yesterday, any 500s?". */
+function givesPeriod(aside: Words, { subject, form }: Reading): boolean {
+  return !isInventory(subject) && !form.window && (hasPastPeriod(aside) || TIME_LINK.test(aside.text));
+}
+
+/** An ID picks out one thing, whatever is said around it. */
+function picksById({ subject, form: { where = [] } }: Reading): boolean {
+  return where.some(({ field, op }) => field === subject.key && op === 'is' && takesShape(subject.fields[field], 'id'));
+}
+
+/** "They get 403s" narrows a question about traffic, and only explains one about the firewall or a setting. */
+function givesValue(aside: Words, { subject, form }: Reading): boolean {
+  return subject.kind === 'dataset' && subject.implied === true && !form.by?.includes('status') && hasNumber(aside);
+}
+
+/** A clause that some subject explains whole is part of the question: "MX는 있는데" (that have an MX record). */
+function isExplained(aside: Words): boolean {
+  return [...subjectsTouched(aside)].some((subject) => splitTerms(aside, subject).unknown.length === 0);
+}
+
+/** Whether the aside has a declared word that would change the reading: one of its subject's, or another subject. */
+function addsWord(aside: Words, question: Words, reading: Reading): boolean {
+  const asked = question.matches.flatMap(({ entries }) => entries);
+  const isNamed = asked.some(({ subject, sense }) => subject === reading.subject && sense.kind === 'subject');
+  return wholeWords(aside)
+    .filter((entry) => !asked.some(({ sense }) => sense === entry.sense))
+    .some((entry) =>
+      entry.subject === reading.subject ? addsPart(entry, reading) : !isNamed && namesRival(entry, reading.subject),
+    );
+}
+
+function addsPart({ sense }: Entry, { subject, form }: Reading): boolean {
+  if (sense.kind === 'field') return sense.name !== subject.scope && !form.by && !form.show;
+  return sense.kind === 'subject' ? sense.means !== undefined : ['measure', 'value', 'phrase'].includes(sense.kind);
+}
+
+function namesRival({ sense, subject: rival }: Entry, subject: Subject): boolean {
+  if (rival?.kind !== subject.kind || rival.scope === 'self') return false;
+  return sense.kind === 'subject' || (sense.kind === 'field' && sense.name === rival.key && !rival.scope);
+}
+
+/** A number or a literal that is no part of a time phrase. */
 function hasNumber({ values }: Words): boolean {
   const times = values.filter(({ senses }) => senses.some(({ kind }) => kind === 'time'));
   return values.some(
@@ -56,15 +70,10 @@ function hasNumber({ values }: Words): boolean {
 }
 
 function hasPastPeriod({ values }: Words): boolean {
-  return values.some(({ senses }) =>
-    senses.some(
-      (sense) =>
-        sense.kind === 'time' &&
-        sense.phrase.kind === 'period' &&
-        sense.phrase.past !== undefined &&
-        sense.phrase.past !== 'now',
-    ),
+  const phrases = values.flatMap(({ senses }) =>
+    senses.flatMap((sense) => (sense.kind === 'time' ? sense.phrase : [])),
   );
+  return phrases.some((phrase) => phrase.kind === 'period' && phrase.past !== undefined && phrase.past !== 'now');
 }
 
 /** In free Korean text, a declared word counts only where it begins a word and has two syllables or more. */

@@ -1,71 +1,85 @@
 // Makes a form of a message's terms, on the supposition that the message is about one subject.
 import { findFault, type Subject } from '#libs/forms';
 import { Form } from '#libs/messages';
-import { arrange } from './arrange.ts';
-import { sharesKind } from './carried.ts';
-import { complete } from './complete.ts';
-import { meansSomethingElse } from './doubts.ts';
-import { gather, hasLoose, isSame } from './draft.ts';
-import { editForm, startsAfresh } from './follow-up.ts';
-import { senseOf } from './grammar/sense.ts';
-import { newForm, type Thread } from './new-form.ts';
+import { arrange } from './draft/arrange.ts';
+import { complete } from './draft/complete.ts';
+import { meansSomethingElse } from './draft/doubts.ts';
+import { hasLoose, isSame, type Draft } from './draft/draft.ts';
+import { gather } from './draft/gather.ts';
+import { canBe } from './grammar/sense.ts';
 import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
+import { sharesKind } from './subjects/traits.ts';
+import { editForm, startsAfresh } from './thread/follow-up.ts';
+import { newForm, type Thread } from './thread/new-form.ts';
 import type { Split } from './words/terms.ts';
 
-export const WEAKEST_RANK = 3;
+/** How a message shows its subject, the strongest way first. */
+export const RANKS = { edit: 0, named: 1, implied: 2, byItsWords: 3 };
 
 export interface Candidate {
   subject: Subject;
   form: Form;
   isEdit: boolean;
   asksForList: boolean;
-  /** How the message shows its subject. An edit comes first, then a subject that is named, then one that is implied. */
+  /** One of `RANKS`. */
   rank: number;
   /** Within a rank, the subject that needs fewer terms fits better. */
   cost: number;
 }
 
-export function candidateOf(split: Split, text: string, thread: Thread): Candidate | undefined {
-  const { subject, terms, hints, cost } = split;
-  const earlier = hints.has('anew') ? undefined : thread.form;
-  const previous = earlier?.of === subject.name ? earlier : undefined;
-  const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
-  const draft = gather(
-    applyRules({
-      subject,
-      previous: nearby,
-      isFollowUp: previous !== undefined || (earlier !== undefined && sharesKind(subject, thread.subject)),
-      hints,
-      terms,
-    }),
-    subject,
-    hints,
-    text,
-  );
-  const parts = draft && arrange(draft, previous);
-  if (!draft || !parts) return undefined;
-  // "Make it strict" is an order about the zone under discussion.
-  const isFragment = previous !== undefined && !parts.scope;
-  const placed =
-    isFragment && subject.scope === 'self' && previous.scope !== 'all' ? { ...parts, scope: previous.scope } : parts;
-  if (meansSomethingElse({ ...draft, parts: placed }, thread.isDoubtful === true && !isFragment)) return undefined;
-  const { isSpelledOut } = draft;
-  if (isSpelledOut && !senseOf(draft.loose[0], 'subject')) return undefined;
+export function candidateOf(split: Split, text: string, given: Thread): Candidate | undefined {
+  const { subject, hints, cost } = split;
+  const thread = hints.has('anew') ? { ...given, form: undefined } : given;
+  const previous = thread.form?.of === subject.name ? thread.form : undefined;
+  const draft = draftOf(split, text, thread, previous);
+  if (!draft || !arrange(draft, previous) || isNoQuestion(draft, thread, previous)) return undefined;
 
-  const isEdit = previous !== undefined && !startsAfresh(draft, parts);
-  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier }, split);
+  const isEdit = previous !== undefined && !startsAfresh(draft);
+  const built = isEdit ? editForm(previous, draft) : newForm(draft, thread, split);
   const form = built && complete(built, draft);
-  if (!form || !Form.safeParse(form).success || findFault(form, subject)) return undefined;
-  // A table of groups has their shares already, so "as percentages" asks for it again.
-  const repeats = isEdit && isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
-  if (repeats || (!isSpelledOut && findNonsense(form, subject))) return undefined;
+  if (!form || !isSound(form, draft) || (isEdit && repeats(form, previous, draft))) return undefined;
   return {
     subject,
     form,
     isEdit,
     asksForList: hasLoose(draft, 'list'),
-    rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : WEAKEST_RANK,
+    rank: isEdit ? RANKS.edit : rankOf(draft),
     cost,
   };
+}
+
+function draftOf({ subject, terms, hints }: Split, text: string, thread: Thread, previous?: Form): Draft | undefined {
+  const rewritten = applyRules({
+    subject,
+    terms,
+    hints,
+    previous: previous ?? { of: subject.name, scope: thread.form?.scope ?? thread.scope },
+    isFollowUp: previous !== undefined || (thread.form !== undefined && sharesKind(subject, thread.subject)),
+  });
+  const draft = gather(rewritten, subject, hints, text);
+  // A form that is spelled out begins with its subject.
+  return draft?.isSpelledOut && !canBe(draft.loose[0], 'subject') ? undefined : draft;
+}
+
+function isNoQuestion(draft: Draft, { isDoubtful = false }: Thread, previous?: Form): boolean {
+  const { subject, parts } = draft;
+  if (!previous || parts.scope) return meansSomethingElse(draft, isDoubtful);
+  // "Make it strict" is an order about the zone under discussion.
+  const isOfLastZone = subject.scope === 'self' && previous.scope !== 'all';
+  return meansSomethingElse(isOfLastZone ? { ...draft, parts: { ...parts, scope: previous.scope } } : draft);
+}
+
+function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
+  return Form.safeParse(form).success && !findFault(form, subject) && (isSpelledOut || !findNonsense(form, subject));
+}
+
+/** An edit that changes nothing was misread. The exception is "as percentages", which a table of groups has already. */
+function repeats(form: Form, previous: Form, draft: Draft): boolean {
+  return isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
+}
+
+function rankOf({ subject, isNamed }: Draft): number {
+  if (isNamed) return RANKS.named;
+  return subject.implied ? RANKS.implied : RANKS.byItsWords;
 }

@@ -1,7 +1,7 @@
 // Some valid forms have an answer that is the same whatever happened. Nobody means to ask those.
 import type { Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
-import { usualFigure } from './subjects/traits.ts';
+import { fieldsSplitBy, usualFigure } from './subjects/traits.ts';
 
 export function findNonsense(form: Form, subject: Subject): string | undefined {
   if (contradicts(form.where)) return 'A field cannot have two values at once.';
@@ -24,6 +24,6 @@ function asksForAbsent({ having = [], by = [] }: Form, subject: Subject): boolea
 
 /** An error rate among 502s, or for each status, is 0% or 100% whatever happened. */
 function dividesByItself({ show = [], where = [], by = [] }: Form, subject: Subject): boolean {
-  const splits = subject.kind === 'dataset' ? show.flatMap((name) => subject.measures[name]?.splits ?? []) : [];
+  const splits = fieldsSplitBy(subject, show);
   return [...where.flatMap(({ field, not }) => (not ? [] : field)), ...by].some((name) => splits.includes(name));
 }

@@ -2,14 +2,15 @@
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { narrows } from './aside-check.ts';
-import { candidateOf, WEAKEST_RANK, type Candidate } from './candidate.ts';
+import type { Candidate } from './candidate.ts';
+import { clearWinner, rankedCandidates } from './choice.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
-import type { Thread } from './new-form.ts';
+import type { Thread } from './thread/new-form.ts';
 import { splitAsides, withoutOpening } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
 import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
 import { splitTerms, type Split } from './words/terms.ts';
-import { liftLiterals } from './words/tidy.ts';
+import { liftLiterals, type Lifted } from './words/tidy.ts';
 
 /** A longer message is no everyday question. */
 export const MAX_QUESTION_CHARS = 1_000;
@@ -30,91 +31,58 @@ export interface Reading {
 
 export type FormParser = (message: string, thread?: Thread) => Reading;
 
-export function createFormParser(subjects: Subject[]): FormParser {
-  function splitsOf(words: Words, thread: Thread): Split[] {
-    const touched = subjectsTouched(words);
-    return subjects
-      .filter(
-        (subject) =>
-          touched.has(subject) ||
-          words.tokens.some(({ typed }) => subject.nameEndings?.some((ending) => typed.endsWith(ending))) ||
-          subject.implied === true ||
-          subject.name === thread.form?.of,
-      )
-      .map((subject) => splitTerms(words, subject));
-  }
+/** What each subject makes of one text. */
+interface Attempt {
+  words: Words;
+  splits: Split[];
+  candidates: Candidate[];
+}
 
+export function createFormParser(subjects: Subject[]): FormParser {
   return (message, given = {}) => {
     if (message.length > MAX_QUESTION_CHARS) return { nearest: [] };
-    const lexicon = lexiconOf(subjects);
-    const thread = {
-      ...given,
-      subject: subjects.find(({ name }) => name === given.form?.of),
-    };
+    const thread = { ...given, subject: subjects.find(({ name }) => name === given.form?.of) };
     const { text, literals } = liftLiterals(message);
-    const said = withoutOpening(text);
-    const ranked = (splits: Split[], words: Words): Candidate[] =>
-      splits
-        .flatMap((split) => candidateOf(split, words.text, thread) ?? [])
-        .filter((candidate) => !isSecondBest(candidate, splits))
-        .sort((a, b) => a.rank - b.rank || a.cost - b.cost);
-    const explained = (splits: Split[]): Split[] =>
-      splits.filter(({ unknown, terms }) => unknown.length <= MAX_UNKNOWN && terms.length <= MAX_TERMS);
-
-    let words = lookUp({ text: said, literals }, lexicon);
-    let splits = splitsOf(words, thread);
-    let candidates = ranked(explained(splits), words);
-    const clauses = candidates.length === 0 ? splitAsides(said) : undefined;
-    if (clauses) {
-      const aside = lookUp({ text: clauses.asides, literals }, lexicon);
-      words = lookUp({ text: clauses.question, literals }, lexicon);
-      splits = splitsOf(words, thread);
-      candidates = ranked(explained(splits), words).filter((candidate) => !narrows(aside, words, candidate));
-    }
-
-    const [first, second] = preferringLists(candidates);
-    if (first && !isTie(first, second)) return { form: first.form, isEdit: first.isEdit, nearest: [] };
-    const guesses = first ? candidates : ranked(splits.flatMap(loosened), words).filter(isWorthOffering);
-    return { nearest: guesses.slice(0, MAX_NEAREST).map(({ form }) => form) };
+    const said = { text: withoutOpening(text), literals };
+    const whole = attempt(said, subjects, thread);
+    const last = whole.candidates.length > 0 ? whole : (attemptWithoutAsides(said, subjects, thread) ?? whole);
+    const winner = clearWinner(last.candidates);
+    if (winner) return { form: winner.form, isEdit: winner.isEdit, nearest: [] };
+    return {
+      nearest: guesses(last, thread)
+        .slice(0, MAX_NEAREST)
+        .map(({ form }) => form),
+    };
   };
 }
 
-/**
- * A subject that is neither named nor implied must be the only one to know the words. If the usual subject for them
- * knows them all and was turned down, this one would only be answering a different question.
- */
-function isSecondBest({ subject, form, rank, cost }: Candidate, splits: Split[]): boolean {
-  const hasOwnFigure =
-    form.show !== undefined && splits.some((split) => split.subject === subject && split.hasDistinctWord);
-  const hasOwnThing = !subject.scope && form.where?.some(({ field }) => field === subject.key) === true;
-  const knowsAll = ({ unknown, terms, ...split }: Split): boolean =>
-    split.subject.implied === true &&
-    split.cost <= cost + 0.5 &&
-    unknown.length === 0 &&
-    terms.every(({ senses }) => senses.length > 0);
-  return (
-    rank === WEAKEST_RANK && !(subject.kind === 'dataset' && hasOwnFigure) && !hasOwnThing && splits.some(knowsAll)
+function attempt(lifted: Lifted, subjects: Subject[], thread: Thread): Attempt {
+  const words = lookUp(lifted, lexiconOf(subjects));
+  const splits = possibleSubjects(words, subjects, thread).map((subject) => splitTerms(words, subject));
+  const explained = splits.filter(({ unknown, terms }) => unknown.length <= MAX_UNKNOWN && terms.length <= MAX_TERMS);
+  return { words, splits, candidates: rankedCandidates(explained, words.text, thread) };
+}
+
+function attemptWithoutAsides({ text, literals }: Lifted, subjects: Subject[], thread: Thread): Attempt | undefined {
+  const clauses = splitAsides(text);
+  if (!clauses) return undefined;
+  const aside = lookUp({ text: clauses.asides, literals }, lexiconOf(subjects));
+  const { words, splits, candidates } = attempt({ text: clauses.question, literals }, subjects, thread);
+  return { words, splits, candidates: candidates.filter((candidate) => !narrows(aside, words, candidate)) };
+}
+
+/** A subject is tried if it knows a word or a name's ending, if it needs no naming, or if it was the last one. */
+function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Subject[] {
+  const touched = subjectsTouched(words);
+  const knowsEnding = ({ nameEndings = [] }: Subject): boolean =>
+    nameEndings.some((ending) => words.tokens.some(({ typed }) => typed.endsWith(ending)));
+  return subjects.filter(
+    (each) => touched.has(each) || knowsEnding(each) || each.implied === true || each === thread.subject,
   );
 }
 
-/** "Rate limit rules, as a list" asks for the rules, and not for events grouped by rule. */
-function preferringLists(candidates: Candidate[]): Candidate[] {
-  const [first] = candidates;
-  const list = candidates.find(
-    ({ subject, rank }) => subject.kind === 'resource' && !subject.time && rank === first?.rank,
-  );
-  const { by, window, order, top, show } = first?.form ?? {};
-  return list && first?.subject.kind === 'dataset' && first.asksForList && by && !(window ?? order ?? top ?? show)
-    ? [list]
-    : candidates;
-}
-
-/** What is measured can often be listed too. The same words mean the figure, which is declared first. */
-function isTie(first: Candidate, second: Candidate | undefined): boolean {
-  if (!second || second.rank !== first.rank || second.cost - first.cost >= 0.5) return false;
-  return !(
-    first.subject.kind === 'dataset' &&
-    second.subject.kind === 'resource' &&
-    (second.subject.time !== undefined || second.subject.keyNames?.join() === (first.subject.keyNames ?? ['']).join())
-  );
+/** The candidates that tied, or else those that are left when unknown words are passed over. */
+function guesses({ words, splits, candidates }: Attempt, thread: Thread): Candidate[] {
+  if (candidates.length > 0) return candidates;
+  return rankedCandidates(splits.flatMap(loosened), words.text, thread).filter(isWorthOffering);
 }

@@ -1,5 +1,6 @@
 // What the rules need to know about a subject, worked out from its declaration.
 import type { Field, Subject } from '#libs/forms';
+import type { Condition } from '#libs/messages';
 import type { Shape } from '../grammar/sense.ts';
 
 /** The figure that is meant when none is named: a dataset's first measure, or the count of a list. */
@@ -25,6 +26,11 @@ export function isInventory(subject: Subject): boolean {
 /** Whether two subjects are about the same kind of thing, as a bucket's size and its CORS rules are. */
 export function sharesKind(subject: Subject, other: Subject | undefined): boolean {
   return subject.keyNames?.some((kind) => other?.keyNames?.includes(kind)) === true;
+}
+
+/** Whether the conditions name a thing that belongs to no zone, such as a bucket. Its name says where to look. */
+export function namesOwnThing({ scope, key }: Subject, where: Condition[] = []): boolean {
+  return !scope && where.some(({ field }) => field === key);
 }
 
 export function isFreeText(field: Field | undefined): boolean {

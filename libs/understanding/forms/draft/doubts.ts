@@ -1,8 +1,8 @@
 // Some messages are made wholly of a question's words, and yet ask for something else. The rules leave those alone.
 import { isAboutOneThing } from './complete.ts';
 import { type Draft } from './draft.ts';
-import { senseOf } from './grammar/sense.ts';
-import { keyOf } from './words/spellings.ts';
+import { senseOf } from '../grammar/sense.ts';
+import { keyOf } from '../words/spellings.ts';
 
 /** Verbs that are harmless inside a question ("what is it set to?"), and give an order at the start of a clause. */
 const ORDERS =

@@ -1,0 +1,117 @@
+// Fills in what people leave unsaid because it is obvious. A form that is spelled out part by part is left as it is.
+import type { Dataset, Subject } from '#libs/forms';
+import type { Condition, Form } from '#libs/messages';
+import { senseOf } from '../grammar/sense.ts';
+import { hostField, isZoneName } from '../subjects/hosts.ts';
+import { isFreeText, isLog, takesShape, usualFigure } from '../subjects/traits.ts';
+import { hasHint, hasLoose, isSame, type Draft } from './draft.ts';
+
+/** "Is it…?", and "켜져 있나" (is it on?) or "됐나" (is it done?) at the end. */
+const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
+
+export function complete(form: Form, draft: Draft): Form {
+  const { subject } = draft;
+  if (draft.isSpelledOut) return form;
+  return subject.kind === 'dataset' ? completeMeasure(form, { ...draft, subject }) : completeList(form, draft);
+}
+
+function completeMeasure(given: Form, draft: Draft<Dataset>): Form {
+  const { subject } = draft;
+  const form = withWhere(
+    given,
+    given.where?.filter((condition) => !settlesShare(condition, given)),
+  );
+  const grouping = form.by ? undefined : impliedGrouping(form, draft);
+  if (grouping !== undefined) form.by = [grouping];
+  const window = form.window ?? runningPeriod(form.compare);
+  if (window !== undefined) form.window = window;
+  // Every zone is a group, even one with no events, and such a zone is not one that "had" them.
+  if (form.count && !form.having && form.by?.[0] === subject.scope)
+    form.having = [{ field: form.show?.[0] ?? usualFigure(subject), op: 'over', values: [0] }];
+  return form;
+}
+
+/** A filter that repeats the share, or excludes its opposite, would make it 100%. */
+function settlesShare(condition: Condition, { share = [] }: Form): boolean {
+  return share.some((other) => isSame(condition, other) || (condition.not === true && condition.field === other.field));
+}
+
+function impliedGrouping(form: Form, draft: Draft<Dataset>): string | undefined {
+  const { subject, hints } = draft;
+  const { scope, grain, having, order, top } = form;
+  if (!grain && (hasLoose(draft, 'top') || order || top !== undefined)) return rankedField(form, subject) ?? '';
+  // "Anywhere with over 1,000 errors" asks for zones.
+  if (!grain && having && scope === 'all') return subject.scope ?? '';
+  // Two places get a figure each, unless their total is asked for.
+  if (Array.isArray(scope) && scope.length > 1 && !hints.has('sum')) return hostField(subject, scope) ?? 'host';
+  return !grain && asksWhatClientDoes(form, draft) ? subject.key : undefined;
+}
+
+/** "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top 5 across the account" ranks zones. */
+function rankedField({ scope, where }: Form, subject: Dataset): string | undefined {
+  if (!where) return scope === 'all' ? subject.scope : subject.key;
+  return where.flatMap(({ field, not }) => (not ? [] : (subject.fields[field]?.ranks ?? [])))[0] ?? subject.key;
+}
+
+/** "What is 203.0.113.7 doing?" asks what it requests. 뭐 and 뭘 are "what". */
+function asksWhatClientDoes({ where = [], show = [] }: Form, draft: Draft): boolean {
+  const { subject, text, isNamed } = draft;
+  const isOfClient = where.some(({ field }) => field !== subject.key && takesShape(subject.fields[field], 'ip'));
+  const asksFigure = isNamed || hasLoose(draft, 'count') || show.some((name) => name !== usualFigure(subject));
+  return isOfClient && !asksFigure && /\bwhat|뭐|뭘/i.test(text);
+}
+
+/** "Against last week" sets this week beside it. */
+function runningPeriod(compare = ''): string | undefined {
+  if (compare === 'yesterday') return 'today';
+  return /^last (?:week|month|quarter|year)$/.test(compare) ? compare.replace('last', 'this') : undefined;
+}
+
+/** "Is DNSSEC on for example.com?" asks for a value. As a condition, it would answer "no zones" in place of "off". */
+function completeList(form: Form, draft: Draft): Form {
+  const { where = [], show = [] } = form;
+  const asked = form.by || form.count ? [] : where.filter((condition) => asksForValue(condition, form, draft));
+  if (asked.length === 0) return form;
+  const { where: _, ...rest } = form;
+  return withWhere(
+    { ...rest, show: [...new Set([...show, ...asked.map(({ field }) => field)])] },
+    where.filter((condition) => !asked.includes(condition)),
+  );
+}
+
+function asksForValue(condition: Condition, form: Form, draft: Draft): boolean {
+  const { subject, text } = draft;
+  const isFlag = subject.fields[condition.field]?.type === 'flag';
+  // "Is it on or off?".
+  if ((isFlag && condition.values.length > 1) || isAboutOneThing(form, subject, condition)) return true;
+  if (!draft.isNamed || hasHint(draft, 'which', 'look')) return false;
+  // "Is the certificate of example.com active?" is answered by its status, whatever that is.
+  const isState = isFlag || condition.field === 'status';
+  return (isState && Array.isArray(form.scope) && YES_OR_NO.test(text)) || isAskedOfAll(condition, draft);
+}
+
+/** "Are all tunnels up?" is answered by those that are not, so the last condition must not hide them. */
+function isAskedOfAll(condition: Condition, { hints, loose, text }: Draft): boolean {
+  const isQuestion = hints.has('question') || /^(?:is|are|do|does) /i.test(text);
+  const lastTerm = loose.findLast(({ sense }) => sense.kind !== 'parts');
+  const predicate = senseOf(lastTerm, 'condition');
+  return hints.has('all') && isQuestion && predicate?.condition === condition && !predicate.namesSubject;
+}
+
+/** Whether a condition is on something that the form has already picked out by name. */
+export function isAboutOneThing({ scope, where = [] }: Form, subject: Subject, { field, values }: Condition): boolean {
+  const declared = subject.fields[field];
+  if (field === subject.key || isLog(subject)) return false;
+  if (subject.scope === 'self') return Array.isArray(scope);
+  // "Is www.example.com proxied?".
+  if (subject.scope) return Array.isArray(scope) && !scope.some(isZoneName) && declared?.type === 'flag';
+  // "Is 203.0.113.7 in the list?" is answered by whether the list is found.
+  const isSought = values.length > 0 && isFreeText(declared) && !declared?.values;
+  return !isSought && where.some((other) => other.field === subject.key && other.op === 'is' && !other.not);
+}
+
+/** Returns a copy of the form with these conditions. A form has no empty list of them. */
+function withWhere(form: Form, where: Condition[] = []): Form {
+  const { where: _, ...rest } = form;
+  return where.length > 0 ? { ...form, where } : rest;
+}

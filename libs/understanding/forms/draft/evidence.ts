@@ -1,0 +1,49 @@
+// A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
+import { isLog, takesShape } from '../subjects/traits.ts';
+import type { Evidence } from '../words/terms.ts';
+import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
+
+export function showsSubject(draft: Draft, { ownWords, hasDistinctWord, hasOwnVerb }: Evidence): boolean {
+  const { subject, parts, isNamed } = draft;
+  if (isNamed || hasOwnEnding(draft) || asksAboutPerson(draft)) return true;
+  const hasOwnWords = hasDistinctWord || ownWords >= 2;
+  // "Order-api" could be the name of anything, so the message has to say what it names.
+  if (hasBareName(draft) && !hasOwnWords) return false;
+  // "Dev mode off" fits the audit log too, but only "who" or "when" asks for history.
+  if (isLog(subject) && !(parts.show ?? parts.window ?? parts.order)) return false;
+  if (subject.implied) return showsImplied(draft, hasOwnVerb);
+
+  const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
+  if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
+  // "Which rules did 203.0.113.7 trip?" has only a verb of the firewall's.
+  return parts.where !== undefined && (hasOwnWords || (hasOwnVerb && parts.by !== undefined));
+}
+
+/** An implied subject, such as traffic, needs only to be asked something. */
+function showsImplied(draft: Draft, hasOwnVerb: boolean): boolean {
+  const { parts, hints } = draft;
+  if (parts.show ?? parts.where ?? parts.share ?? parts.having ?? (parts.grain && parts.order)) return true;
+  // "Is anything hitting example.com?".
+  if (hasOwnVerb && parts.scope && (parts.window || hints.has('which'))) return true;
+  // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.
+  const isRanked = hasLoose(draft, 'top') || looseOf(draft, 'rank').some(({ of }) => of === undefined);
+  return parts.by !== undefined && (isRanked || !namesScopeField(draft));
+}
+
+/** "office_ips" ends as the name of a list does. */
+function hasOwnEnding({ subject: { key, nameEndings = [] }, parts: { where = [] } }: Draft): boolean {
+  return where.some(({ field, values }) => field === key && nameEndings.some((end) => String(values[0]).endsWith(end)));
+}
+
+/** "What did ops@example.com do yesterday?" asks the one log that knows people by their address. */
+function asksAboutPerson({ subject, parts, hints }: Draft): boolean {
+  const isOfPerson = takesShape(subject.fields[parts.where?.[0]?.field ?? ''], 'email');
+  return isOfPerson && isLog(subject) && !!subject.scope && (parts.window !== undefined || hints.has('which'));
+}
+
+function hasBareName({ subject, loose }: Draft): boolean {
+  return loose.some(
+    ({ sense, typed }) =>
+      sense.kind === 'condition' && sense.condition.field === subject.key && sense.condition.values.includes(typed),
+  );
+}

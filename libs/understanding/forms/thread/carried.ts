@@ -1,0 +1,90 @@
+// When a conversation moves to another subject, it is often still about the same things: "requests from 203.0.113.7",
+// and then "how many were blocked?". Dropping the address would answer another question.
+import { findFault, label, type Subject } from '#libs/forms';
+import type { Condition, Form } from '#libs/messages';
+import { hasHint, isPlural, type Draft } from '../draft/draft.ts';
+import type { Shape } from '../grammar/sense.ts';
+import { fieldFor, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
+import { findLiterals } from '../words/literals.ts';
+import { keyOf, spellingsOf } from '../words/spellings.ts';
+
+export interface Earlier {
+  form: Form;
+  subject: Subject;
+}
+
+const WHO_OR_WHEN = /\bwh(?:o|en)\b|누[가구]|언제/i;
+
+/**
+ * Returns the conditions that a question with no scope of its own takes over from the last one. Undefined means that
+ * it leans on something that its subject cannot express.
+ */
+export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] | undefined {
+  const { subject, parts, hints, isNamed } = draft;
+  const { where = [] } = earlier.form;
+  if (namesOwnThing(subject, parts.where)) return [];
+  const hasMoved = earlier.subject !== subject;
+  const crossesLists = hasMoved && (subject.kind === 'resource' || earlier.subject.kind === 'resource');
+  // "Only the proxied ones" picks among the rows of the last answer, and another subject has other rows.
+  if (crossesLists && hints.has('only')) return undefined;
+
+  const things = sharedThings(earlier, draft);
+  if (things.length === 0 && asksForHistory(earlier, draft)) return historyConditions(earlier, subject);
+  // "How many of those were blocked?" keeps every condition.
+  const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined;
+  if (hasHint(draft, 'pronoun', 'only') || !saysWhat) return translated(where, things, subject);
+  if (crossesLists && !isNamed && !subject.implied && things.length === 0) return undefined;
+
+  // A literal, such as an address or a path, is what the conversation is about. It stays wherever it fits.
+  const literals = hasMoved ? where.filter((condition) => things.includes(condition) || shapeOf(condition)) : [];
+  const carried = translated(literals, things, subject);
+  if (carried?.length) return carried;
+  if (!carried && hasHint(draft, 'it', 'also')) return undefined;
+  return standsAlone(draft, earlier) ? [] : undefined;
+}
+
+/** With no zone to share, a bare "any records left?" can only be about the things that were just listed. */
+function standsAlone(draft: Draft, { form, subject }: Earlier): boolean {
+  if (Array.isArray(form.scope) || !form.where?.length) return true;
+  const { where, by, having } = draft.parts;
+  const isWhole = (where ?? by ?? having) !== undefined || subject === draft.subject || isPlural(draft);
+  return isWhole && !hasHint(draft, 'it', 'also');
+}
+
+/** The bucket whose size was asked for is the bucket whose CORS rules are asked for next. */
+export function sharedThings({ form, subject: other }: Earlier, draft: Draft): Condition[] {
+  const { subject, parts } = draft;
+  const isOfMany = parts.by?.includes(subject.key ?? '') === true || (other === subject && isPlural(draft));
+  return sharesKind(subject, other) && !isOfMany ? (form.where ?? []).filter(({ field }) => field === other.key) : [];
+}
+
+function shapeOf({ values: [value = ''] }: Condition): Shape | undefined {
+  return findLiterals(String(value))[0]?.literals[0]?.shape;
+}
+
+/** Puts conditions in terms of another subject's fields. Undefined means that it has no field for one of them. */
+function translated(conditions: Condition[], things: Condition[], subject: Subject): Condition[] | undefined {
+  const counterpart = (condition: Condition): string | undefined => {
+    if (things.includes(condition)) return subject.key;
+    const shape = shapeOf(condition);
+    return shape && !(condition.field in subject.fields) ? fieldFor(subject, shape) : undefined;
+  };
+  const where = conditions.map((condition) => ({ ...condition, field: counterpart(condition) ?? condition.field }));
+  return findFault({ of: subject.name, where }, subject) ? undefined : where;
+}
+
+/** "Who turned it on?" is about the things that were just listed, unless it says what it is about. */
+function asksForHistory({ form, subject: other }: Earlier, { subject, parts, text }: Draft): boolean {
+  const followsList = other.kind === 'resource' && other !== subject && (form.show ?? form.where) !== undefined;
+  const { where = [], window } = parts;
+  const saysWhat = window !== undefined || where.length > 1 || where[0]?.field === subject.key;
+  return isLog(subject) && followsList && !saysWhat && WHO_OR_WHEN.test(text);
+}
+
+/** Only one setting of a zone can be looked up in the log, which knows it by the same words as the list does. */
+function historyConditions({ form, subject: other }: Earlier, { phrases = [] }: Subject): Condition[] | undefined {
+  const [setting, ...others] = (form.show ?? []).flatMap((name) => other.fields[name] ?? []);
+  if (!setting || others.length > 0 || form.where?.length || other.scope !== 'self') return undefined;
+  const key = keyOf(label(setting, 'en'));
+  return phrases.find(({ en }) => spellingsOf(en).some((spelling) => spelling.key === key))?.means.where;
+}
