@@ -1,5 +1,5 @@
-// Turns a message in Korean or English into an intent and, when every word is explained, a recipe. It calls no model.
-// The grammar is here, and each source supplies its own words. The classifier service is the main user.
+// Turns a message in Korean or English into an intent and, when every word is explained, a recipe or a form. It calls
+// no model. The grammar is here, and each source supplies its own words. The classifier service is the main user.
 //
 // matcher.ts runs the steps. Take the message "show top 5 paths on example.com, last 24h":
 //
@@ -9,15 +9,18 @@
 // 2. intent/ cuts the terms into clauses, and tells a question from an order, which is a request for a change. Its
 //    rules are the tables in moods.ts and doubts.ts. Nothing here gives an order, so the message may be a read.
 // 3. recipes/ looks for the one recipe whose pattern accounts for every term, and fills in its parameters:
-//    traffic.top_paths with {zone: 'example.com', top: 5, hours: 24}. If any term is left over, no recipe matches, and
-//    the message is left to a model.
-// 4. topics.ts names the knowledge sheets that such a model would need.
+//    traffic.top_paths with {zone: 'example.com', top: 5, hours: 24}. If any term is left over, no recipe matches.
+// 4. forms/ then tries to read the message as a form, which combines measures, conditions and groupings freely. It has
+//    its own words and its own map, in forms/index.ts. After a form it goes before the recipes, because a follow-up is
+//    an edit of that form. form-reading.ts joins it to the matcher.
+// 5. A message that is neither is left to a model. form-call/ writes the prompt that asks for a form, and checks the
+//    reply against the message's own words. topics.ts names the knowledge sheets that a program would need.
 //
-// form-call/ writes the prompt for a message that the rules leave, and checks the form that a model makes of it.
+// phrasing/ has the types in which a source writes its words and patterns, vocabulary/ has the words that belong to no
+// source, and rulebook.ts gathers them all. previous-turn.ts works out what a message in a conversation can build on.
 //
-// phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to no
-// source. schedule-warnings.ts is not one of the steps. It notices a request for a schedule, which opsgate cannot
-// honour. commands/ is apart too: it reads messages with fixed wording, which ingest handles before the classifier.
+// Two parts are not steps. schedule-warnings.ts notices a request for a schedule, which no recipe or form honours.
+// commands/ reads messages with fixed wording, which ingest handles before the classifier.
 export type { CommandWords, Slot, SlotValues } from './commands/declaration.ts';
 export { createCommandMatcher, type CommandMatcher } from './commands/matcher.ts';
 export { slots, type Amount } from './commands/slots.ts';

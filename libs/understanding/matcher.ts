@@ -1,6 +1,7 @@
+// Classifies a message by rules: as a change, a recipe, a form, or none of them.
 import { MAX_TEXT_CHARS, type Form, type RecipeCall, type Scope } from '#libs/messages';
-import { createFormReader } from './form-reading.ts';
-import { splitClauses, onlyAsks } from './intent/clauses.ts';
+import type { Reading } from './forms/index.ts';
+import { splitClauses, onlyAsks, type Clause } from './intent/clauses.ts';
 import {
   asksDefinition,
   asksMeaning,
@@ -10,16 +11,16 @@ import {
   type Courtesy,
   type MessageIntent,
 } from './intent/intent.ts';
-import { general } from './phrasing/general.ts';
 import type { SourceWords } from './phrasing/phrasing.ts';
-import { hasAny } from './phrasing/term.ts';
-import { matchChangeRecipe, type OrderCandidate } from './recipes/change-recipe.ts';
+import { hasAny, type Term } from './phrasing/term.ts';
+import { matchChangeRecipe } from './recipes/change-recipe.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
-import { matchReadRecipe, type Candidate } from './recipes/read-recipe.ts';
+import { matchReadRecipe } from './recipes/read-recipe.ts';
 import { nearestRecipes } from './recipes/suggestions.ts';
-import { createTeamMatcher, type TeamPhrases } from './recipes/team-phrases.ts';
+import type { TeamPhrases } from './recipes/team-phrases.ts';
+import { createRulebook, type Rulebook } from './rulebook.ts';
 import { scheduleNotices } from './schedule-warnings.ts';
-import { createLexicon, withHyphensJoined } from './terms/lexicon.ts';
+import { withHyphensJoined } from './terms/lexicon.ts';
 import { isLongerThan } from './terms/plain-text.ts';
 import { withoutPurposes } from './terms/purposes.ts';
 import { readOrder, readTerms } from './terms/read-terms.ts';
@@ -47,111 +48,134 @@ export interface Classification extends MessageIntent {
 
 export type Matcher = (text: string, previous?: PreviousTurn) => Classification;
 
+/** A message, and what is known about it before any step is tried. */
+interface Message {
+  typed: string;
+  previous: PreviousTurn | undefined;
+  terms: Term[];
+  clauses: Clause[];
+  topics: string[];
+  /** The team's own recipes whose phrases it matches. */
+  teamCalls: RecipeCall[];
+  /** Reads it as a form. Few steps need that, so it is done on demand, and once. */
+  reading(): Reading;
+}
+
+/** The first step that makes something of a message decides. */
+const STEPS = [asChangeRecipe, asOrder, asFollowUp, asReadRecipe, asOffTopic, asNewForm];
+
 /** The matcher is a pure function, and takes time linear in the length of the message. index.ts explains its steps. */
 export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[] = []): Matcher {
-  const phrasings = [...sources.map(({ phrasing }) => phrasing), general];
-  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
-  const teamCallsFor = createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon));
-  const subjects = sources.flatMap((source) => source.subjects ?? []);
-  const readForm = createFormReader(subjects);
-  const changes = phrasings.flatMap(({ changes }) => changes);
-  const jargon = phrasings.flatMap(({ jargon }) => jargon ?? []).join(' ');
-  const candidates = sources.flatMap(({ recipes, phrasing }) =>
-    recipes.flatMap((recipe) => {
-      const unfiltered = phrasing.unfiltered?.includes(recipe.name) ?? false;
-      return (phrasing.patterns[recipe.name] ?? []).map((pattern): Candidate => ({ ...pattern, recipe, unfiltered }));
-    }),
-  );
-  const orders = sources.flatMap(({ changes, phrasing }) =>
-    (changes?.recipes ?? []).flatMap((recipe): OrderCandidate[] => {
-      const pattern = phrasing.orders?.[recipe.name];
-      return pattern ? [{ ...pattern, recipe }] : [];
-    }),
-  );
-
-  // An action that is off by default has its recipe too. The classifier refuses it unless the policy turns it on.
-  const orderFor = ({ action }: MessageIntent): OrderCandidate | undefined =>
-    orders.find((order) => order.action === action);
-
-  /**
-   * Tries the change recipes. It reads the message again with its values kept exactly as typed, because a tidied value
-   * could change the wrong thing, and a word inside a value must not count as the asker's own.
-   */
-  function asOrder(message: string): Classification | undefined {
-    const terms = withoutPurposes(readOrder(message, lexicon));
-    const clauses = splitClauses(terms);
-    const change = clauses.some(({ mood }) => mood === 'order') ? classifyOrders(clauses, changes) : undefined;
-    const order = change && orderFor(change);
-    if (!order) return undefined;
-    const words = order.joinsHyphens ? withoutPurposes(readOrder(message, withHyphensJoined(lexicon))) : terms;
-    const recipe = matchChangeRecipe(words, order);
-    const topics = findTopics(terms, phrasings);
-    return recipe && { ...change, recipe, topics, nearest: [recipe.name] };
-  }
-
-  const asForm = (form: Form): Classification => ({
-    intent: 'read',
-    form,
-    topics: subjects.find(({ name }) => name === form.of)?.topics ?? [],
-    nearest: [],
-  });
-
-  return (message, previous) => {
-    if (isLongerThan(MAX_TEXT_CHARS, message)) return { intent: 'unsure', topics: [], nearest: [] };
-    if (previous?.offered && isYes(message)) return asForm(previous.offered);
-    const text = sources.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, message);
-    const terms = withoutPurposes(readTerms(text, lexicon));
-    const courtesy = findCourtesy(terms);
+  const rules = createRulebook(sources, teamPhrases);
+  return (typed, previous) => {
+    if (isLongerThan(MAX_TEXT_CHARS, typed)) return { intent: 'unsure', topics: [], nearest: [] };
+    if (previous?.offered && isYes(typed)) return withForm(previous.offered, rules);
+    const message = readMessage(typed, previous, rules);
+    const courtesy = findCourtesy(message.terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
-
-    const topics = findTopics(terms, phrasings);
-    const hints = (): Omit<Classification, 'intent'> => ({
-      topics,
-      nearest: nearestRecipes(terms, candidates, topics, phrasings),
-      scope: findScope(terms, phrasings),
-    });
-    const ordered = hasAny(terms, VERBS) && asOrder(message);
-    if (ordered) return { ...hints(), ...ordered };
-
-    const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
-    const clauses = splitClauses(terms);
-    const moods = new Set(clauses.map(({ mood }) => mood));
-    const findings = { topics, isDoubtful: moods.has('doubt') };
-    if (moods.has('order')) {
-      const change = classifyOrders(clauses, changes);
-      // "Drop the country filter" and "일주일로 늘려줘" (widen it to a week) are orders about the last answer.
-      const edit = previous?.form && change.action === undefined ? readForm(message, previous, findings) : undefined;
-      if (edit?.form && edit.isEdit) return asForm(edit.form);
-      // For a change, suggest only the recipe of that change, and never a read recipe.
-      const order = orderFor(change);
-      return {
-        ...change,
-        ...hints(),
-        nearest: order ? [order.recipe.name] : [],
-      };
+    for (const step of STEPS) {
+      const classification = step(message, rules);
+      if (classification) return classification;
     }
-
-    const defines = asksMeaning(terms);
-    const teamCalls = teamCallsFor(text);
-    // No recipe knows the filters of the last form, so after a form the message is first read as an edit of it.
-    const followsForm = previous?.form !== undefined && previous.name === undefined && teamCalls.length === 0;
-    const early = followsForm ? readForm(message, previous, findings) : undefined;
-    if (early?.form && (early.isEdit || !hasAny(terms, 'zone zones host'))) return asForm(early.form);
-
-    const builtIn = defines || moods.has('doubt') ? undefined : matchReadRecipe(terms, candidates, previous);
-    const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCalls];
-    // No recipe runs if several fit, or if a schedule is asked for: in "top paths every 6 hours", 6 hours is no window.
-    if (rivals.length > 0 || (recipe && scheduleNotices(message).length > 0)) return { intent: 'read', ...hints() };
-    if (recipe) {
-      const fired = candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
-      return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
-    }
-
-    // After an answer, "what does strict mean?" is about that answer.
-    const isOffTopic = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
-    if (isOffTopic) return { intent: 'other', ...hints() };
-    const { form, nearest: nearestForms } = early ?? readForm(message, previous, findings);
-    if (form && (!defines || form.scope)) return { ...asForm(form), scope: findScope(terms, phrasings) };
-    return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints(), nearestForms };
+    return unmatched(message, rules);
   };
+}
+
+function readMessage(typed: string, previous: PreviousTurn | undefined, rules: Rulebook): Message {
+  const text = rules.quote(typed);
+  const terms = withoutPurposes(readTerms(text, rules.lexicon));
+  const clauses = splitClauses(terms);
+  const topics = findTopics(terms, rules.phrasings);
+  const findings = { topics, isDoubtful: hasMood(clauses, 'doubt') };
+  let read: Reading | undefined;
+  const reading = (): Reading => (read ??= rules.readForm(typed, previous, findings));
+  return { typed, previous, terms, clauses, topics, teamCalls: rules.teamCallsFor(text), reading };
+}
+
+/**
+ * Tries the change recipes. It reads the message again with its values kept exactly as typed, because a tidied value
+ * could change the wrong thing, and a word inside a value must not count as the asker's own.
+ */
+function asChangeRecipe(message: Message, rules: Rulebook): Classification | undefined {
+  if (!hasAny(message.terms, VERBS)) return undefined;
+  const { lexicon, phrasings, changes } = rules;
+  const terms = withoutPurposes(readOrder(message.typed, lexicon));
+  const clauses = splitClauses(terms);
+  const change = hasMood(clauses, 'order') ? classifyOrders(clauses, changes) : undefined;
+  const order = change && rules.orderFor(change);
+  if (!order) return undefined;
+  const words = order.joinsHyphens ? withoutPurposes(readOrder(message.typed, withHyphensJoined(lexicon))) : terms;
+  const recipe = matchChangeRecipe(words, order);
+  if (!recipe) return undefined;
+  const scope = findScope(message.terms, phrasings);
+  return { ...change, recipe, scope, topics: findTopics(terms, phrasings), nearest: [recipe.name] };
+}
+
+/** An order that no recipe accounts for. */
+function asOrder(message: Message, rules: Rulebook): Classification | undefined {
+  if (!hasMood(message.clauses, 'order')) return undefined;
+  const change = classifyOrders(message.clauses, rules.changes);
+  // "Drop the country filter" and "일주일로 늘려줘" (widen it to a week) are orders about the last answer.
+  const edit = message.previous?.form && change.action === undefined ? message.reading() : undefined;
+  if (edit?.form && edit.isEdit) return withForm(edit.form, rules);
+  // For a change, suggest only the recipe of that change, and never a read recipe.
+  const order = rules.orderFor(change);
+  return { ...change, ...hints(message, rules), nearest: order ? [order.recipe.name] : [] };
+}
+
+/** No recipe knows the filters of the last form, so after a form the message is first read as an edit of it. */
+function asFollowUp(message: Message, rules: Rulebook): Classification | undefined {
+  const { previous, teamCalls, terms } = message;
+  if (!previous?.form || previous.name !== undefined || teamCalls.length > 0) return undefined;
+  const { form, isEdit } = message.reading();
+  // A new question that names no place leans on the last form too.
+  return form && (isEdit || !hasAny(terms, 'zone zones host')) ? withForm(form, rules) : undefined;
+}
+
+function asReadRecipe(message: Message, rules: Rulebook): Classification | undefined {
+  const { typed, previous, terms, clauses, topics, teamCalls } = message;
+  const isPlainQuestion = !asksMeaning(terms) && !hasMood(clauses, 'doubt');
+  const builtIn = isPlainQuestion ? matchReadRecipe(terms, rules.candidates, previous) : undefined;
+  const [recipe, ...rivals] = builtIn ? [builtIn, ...teamCalls] : teamCalls;
+  if (!recipe) return undefined;
+  // No recipe runs if several fit, or if a schedule is asked for: in "top paths every 6 hours", 6 hours is no window.
+  if (rivals.length > 0 || scheduleNotices(typed).length > 0) return { intent: 'read', ...hints(message, rules) };
+  const fired = rules.candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
+  return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
+}
+
+/** Small talk, or "what does strict mean?". After an answer, though, that question is about the answer. */
+function asOffTopic(message: Message, rules: Rulebook): Classification | undefined {
+  const { previous, terms } = message;
+  const isOff = hasSubject(message) ? !previous && asksDefinition(terms, rules.jargon) : hasAny(terms, 'smallTalk');
+  return isOff ? { intent: 'other', ...hints(message, rules) } : undefined;
+}
+
+/** "What is the SSL mode?" may ask what the words mean, so it is read only if there is a place to look. */
+function asNewForm(message: Message, rules: Rulebook): Classification | undefined {
+  const { form } = message.reading();
+  if (!form || (asksMeaning(message.terms) && !form.scope)) return undefined;
+  return { ...withForm(form, rules), scope: findScope(message.terms, rules.phrasings) };
+}
+
+function unmatched(message: Message, rules: Rulebook): Classification {
+  const isRead = hasSubject(message) && !asksMeaning(message.terms) && onlyAsks(message.clauses);
+  return { intent: isRead ? 'read' : 'unsure', ...hints(message, rules), nearestForms: message.reading().nearest };
+}
+
+function withForm(form: Form, { subjects }: Rulebook): Classification {
+  return { intent: 'read', form, topics: subjects.find(({ name }) => name === form.of)?.topics ?? [], nearest: [] };
+}
+
+/** What a model or the asker can go on when nothing is run. */
+function hints({ terms, topics }: Message, { candidates, phrasings }: Rulebook): Omit<Classification, 'intent'> {
+  return { topics, nearest: nearestRecipes(terms, candidates, topics, phrasings), scope: findScope(terms, phrasings) };
+}
+
+function hasSubject({ terms, topics }: Message): boolean {
+  return topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
+}
+
+function hasMood(clauses: Clause[], wanted: Clause['mood']): boolean {
+  return clauses.some(({ mood }) => mood === wanted);
 }

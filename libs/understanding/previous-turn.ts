@@ -20,6 +20,7 @@ export function previousTurn(
   return { ...(recipe ?? threadSoFar(questions, context, matcher, sources)), form, offered, places };
 }
 
+/** With no recipe to build on, the thread still has the last zone that was named, and its topics. */
 function threadSoFar(
   history: Turn[],
   context: string | undefined,
@@ -38,6 +39,7 @@ function threadSoFar(
   return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
 }
 
+/** Returns those of a recipe's parameters that say where to look, such as its zone. */
 export function scopeInParams(
   sources: SourceWords[],
   { params }: Pick<PreviousTurn, 'params'> = { params: {} },

@@ -14,8 +14,9 @@
 // 5. choice.ts compares the forms that the subjects made. Here only traffic made one:
 //    {of: 'traffic', top: 5, by: ['path'], scope: ['example.com'], window: 'yesterday', where: [404, not a bot]}.
 //
-// candidate.ts runs steps 2 to 4 for one subject, and nonsense.ts turns down a form that nobody would ask. If no subject
-// makes a form, the parser tries again without asides such as "it is for a report", which aside-check.ts makes sure are
-// safe to drop. Failing that, nearest.ts finds readings to offer. subjects/ answers questions about a declaration.
+// candidate.ts runs steps 2 to 4 for one subject, and nonsense.ts turns down a form that nobody would ask. If no
+// subject makes a form, the parser tries again without asides such as "it is for a report", once aside-check.ts has
+// found them safe to drop. Failing that, nearest.ts finds readings to offer. subjects/ has the facts about a subject
+// that every step needs.
 export { createFormParser, type Reading } from './parser.ts';
 export type { Thread } from './thread/new-form.ts';

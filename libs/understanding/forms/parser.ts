@@ -6,9 +6,10 @@ import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
 import type { Thread } from './thread/new-form.ts';
-import { splitAsides, withoutOpening } from './words/asides.ts';
+import { splitAsides } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
 import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
+import { withoutOpening } from './words/opening.ts';
 import { splitTerms, type Split } from './words/terms.ts';
 import { liftLiterals, type Lifted } from './words/tidy.ts';
 

@@ -1,21 +1,31 @@
 // Some messages are made wholly of a question's words, and yet ask for something else. The rules leave those alone.
-import { isAboutOneThing } from './complete.ts';
-import { type Draft } from './draft.ts';
-import { senseOf } from '../grammar/sense.ts';
+import { canBe, senseOf } from '../grammar/sense.ts';
+import { isInventory } from '../subjects/traits.ts';
 import { keyOf } from '../words/spellings.ts';
+import { isAboutOneThing } from './complete.ts';
+import { hasHint, type Draft } from './draft.ts';
 
 /** Verbs that are harmless inside a question ("what is it set to?"), and give an order at the start of a clause. */
 const ORDERS =
-  'set|use|block|allow|challenge|log|bypass|cache|proxy|redirect|forward|point|route|rate.?limit|throttle|change|update|edit|create|delete|deploy|pause|renew|expire|purge|serve|send|return|stop|flag|increase|decrease|store|run|invoke|lock|force|have';
+  'set|use|block|allow|challenge|log|bypass|cache|proxy|redirect|forward|point|route|rate.?limit|throttle|change|' +
+  'update|edit|create|delete|deploy|pause|renew|expire|purge|serve|send|return|stop|flag|increase|decrease|store|' +
+  'run|invoke|lock|force|have';
 /** These give an order about a list's things too, but only edit a question about events. */
 const EDITS = 'add|include|drop|remove|clear|skip|limit|get';
+const CLAUSE_START = String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*`;
+/** "Send me" and "have we" give no order, and before Korean an English verb is a noun. */
 const ENGLISH_ORDER = new RegExp(
-  String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*(?<verb>${ORDERS}|(?<edit>${EDITS}))\s(?![가-힣]|(?:me|us|we|there|any)\b)`,
+  String.raw`${CLAUSE_START}(?<verb>${ORDERS}|(?<edit>${EDITS}))\s(?![가-힣]|(?:me|us|we|there|any)\b)`,
   'i',
 );
+/** Nouns of action, such as 차단 (block) and 삭제 (delete), and the particle 로 (to), which leaves its verb unsaid. */
+const KOREAN_ACTION =
+  '차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|빌드|릴리스|롤백|갱신|해제|연결|' +
+  '리다이렉트|우회|바이패스|스킵|으?로';
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
-const KOREAN_ORDER =
-  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|빌드|릴리스|롤백|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
+const KOREAN_ORDER = new RegExp(
+  String.raw`(?:${KOREAN_ACTION})\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$`,
+);
 const ENGLISH_QUESTION = /(?:^ *|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION =
@@ -29,6 +39,7 @@ interface Message extends Draft {
   isDoubtful: boolean;
 }
 
+/** In the patterns below, `[\uE000-\uF8FF]` is a literal, such as a host name (see words/tidy.ts). */
 const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "203.0.113.7 차단 해줘" (block it, please), but not "국가별로 해줘" (do it by country). */
   doesSomething: ({ loose, subject, parts }) =>
@@ -37,46 +48,44 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "Cache images on example.com". */
   opensWithOrder: ({ text, subject, parts, loose, isArranged }) => {
     const { verb, edit } = ENGLISH_ORDER.exec(text)?.groups ?? {};
+    if (verb === undefined) return false;
     // In "cache hit ratio", the verb only begins a longer term.
-    const isInTerm = loose.some(
-      ({ typed }) => verb !== undefined && keyOf(typed).startsWith(keyOf(verb)) && keyOf(typed) !== keyOf(verb),
-    );
-    if (verb === undefined || isInTerm) return false;
-    return subject.kind === 'resource'
-      ? !/^(?:get|include)/i.test(verb)
-      : !(edit && (!parts.scope || /^get/i.test(verb))) && (parts.where !== undefined || !isArranged);
+    const key = keyOf(verb);
+    if (loose.some(({ typed }) => keyOf(typed).startsWith(key) && keyOf(typed) !== key)) return false;
+    if (subject.kind === 'resource') return key !== 'get' && key !== 'include';
+    const onlyEdits = edit !== undefined && (!parts.scope || key === 'get');
+    return !onlyEdits && (parts.where !== undefined || !isArranged);
   },
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "192.0.2.0/24 into office_ips" strings values together, as a rule or an entry that is to be made does. */
-  stringsValues: (message) =>
-    isBare(message) &&
-    message.isDoubtful &&
-    (message.parts.where?.length ?? 0) > 1 &&
-    !message.loose.some(
-      ({ typed }) => /[a-z]s$|목록|리스트/i.test(typed) && !/[_-]/.test(typed) && !/bots$/i.test(typed),
-    ),
+  stringsValues: (message) => {
+    const { parts, loose, isDoubtful } = message;
+    // A plural, or 목록 (list), asks for things that exist.
+    const asksForMany = loose.some(({ typed }) => /[a-z]s$|목록|리스트/i.test(typed) && !/[_-]|bots$/i.test(typed));
+    return isBare(message) && isDoubtful && (parts.where?.length ?? 0) > 1 && !asksForMany;
+  },
   /** "SSL mode change, please". */
   asksForChange: (message) =>
     isBare(message) && /\b(?:change|update|edit|deploy|purge)\b(?! (?:log|history))/i.test(message.text),
   /** "만료 2주 전에 여기 알려줘" (tell us here two weeks before it expires). */
   asksForReminder: ({ text }) => /\bin here\b|전에 .*알려|여기(?:에|로|다)? ?(?:알려|보내|올려)/.test(text),
-  /** "192.0.2.13 빼줘" may leave it out of a list, or take it out of the pool. */
-  takesOut: ({ subject, text }) =>
-    subject.kind === 'resource' && !subject.time && /[\uE000-\uF8FF].*(?:빼|제외해) ?(?:줘|주)/.test(text),
+  /** "192.0.2.13 빼줘" (take it out) may leave it out of a list, or take it out of the pool. */
+  takesOut: ({ subject, text }) => isInventory(subject) && /[\uE000-\uF8FF].*(?:빼|제외해) ?(?:줘|주)/.test(text),
   /** "Can I get a bucket?" */
   wantsOne: ({ subject, text, loose }) =>
     subject.kind === 'resource' &&
     !ENGLISH_QUESTION.test(text) &&
-    loose.some((term) => term.leads.at(-1) === 'wish' && (senseOf(term, 'subject') ?? senseOf(term, 'condition'))),
-  /** "Under Attack mode on example.com". */
+    loose.some((term) => term.leads.at(-1) === 'wish' && canBe(term, 'subject', 'condition')),
+  /** "Under Attack mode on example.com", or the same with "now" or 당장 (at once). */
   switchesOn: (message) =>
     isBare(message) &&
     (message.parts.show ?? []).some((name) => message.subject.fields[name]?.type === 'flag') &&
     /\bon [\uE000-\uF8FF]|\b(?:now|asap|immediately)\b|당장|고고|!/i.test(message.text),
+  /** "203.0.113.7 차단" (block). */
   endsInAction: (message) => {
     const { subject, parts, text } = message;
-    // "media-assets CORS 설정" names a setting and gives it no value.
+    // "media-assets CORS 설정" (CORS setting) names a setting and gives it no value.
     const onlyNames =
       parts.show !== undefined && text.endsWith('설정') && parts.where?.every(({ field }) => field === subject.key);
     return isBare(message) && parts.where !== undefined && !onlyNames && KOREAN_ORDER.test(text);
@@ -85,6 +94,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   givesValue: (message) => {
     const { subject, parts, loose, isNamed, text } = message;
     if (!isBare(message) || subject.kind === 'dataset' || !parts.where) return false;
+    // "Brotli off on all zones", but not "all zones with Brotli off".
     const isEverywhere = parts.scope === 'all' && subject.scope === 'self' && !/with|that|[진된인는]\s/i.test(text);
     const endsInValue =
       parts.scope !== undefined &&
@@ -102,33 +112,30 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const { subject, parts, loose } = message;
     const isSingular =
       !message.hints.has('all') &&
-      loose.some((term) => /^[a-z]/i.test(term.typed) && senseOf(term, 'subject') && !/s$/i.test(term.typed));
+      loose.some((term) => term.language === 'en' && canBe(term, 'subject') && !/s$/i.test(term.typed));
     const hasText = loose.some(({ sense, leads }) => {
       const field =
         sense.kind === 'condition' && sense.condition.op === 'is' ? subject.fields[sense.condition.field] : undefined;
       return field !== undefined && !field.type && !field.values && !leads.includes('place');
     });
-    return isBare(message) && subject.kind === 'resource' && !subject.time && isSingular && hasText && !parts.show;
+    return isBare(message) && isInventory(subject) && isSingular && hasText && !parts.show;
   },
   /** "That rule" is a row of an answer, and the rules never see an answer's rows. */
-  pointsAtRow: ({ subject, loose }) =>
-    loose.some(
-      (term) =>
-        term.leads.at(-1) === 'that' &&
-        subject.scope !== 'self' &&
-        (senseOf(term, 'field') ?? senseOf(term, 'subject')) &&
-        senseOf(term, 'field')?.name !== subject.scope &&
-        !senseOf(term, 'measure'),
-    ),
+  pointsAtRow: ({ subject, loose }) => {
+    const pointedAt = loose.filter((term) => term.leads.at(-1) === 'that' && canBe(term, 'field', 'subject'));
+    // The thread does know what "that zone" and "that traffic" are.
+    const rows = pointedAt.filter((term) => senseOf(term, 'field')?.name !== subject.scope && !canBe(term, 'measure'));
+    return subject.scope !== 'self' && rows.length > 0;
+  },
   /** Two fields side by side are one noun that nothing declares: "status page". */
   joinsFields: ({ subject, loose }) =>
     subject.kind === 'dataset' &&
     loose.some(
-      ({ sense, leads, typed }, at) =>
+      ({ sense, leads, language }, at) =>
         sense.kind === 'field' &&
         loose[at - 1]?.sense.kind === 'field' &&
         leads.length === 0 &&
-        /^[a-z]/i.test(typed) &&
+        language === 'en' &&
         !senseOf(loose[at - 1], 'field')?.isPlural,
     ),
   /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */
@@ -141,9 +148,9 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const isDated = [...where.map(({ field }) => field), ...show, order?.by ?? ''].some(
       (name) => subject.fields[name]?.type === 'time',
     );
-    return hints.has('past') && subject.kind === 'resource' && !subject.time && !isDated;
+    return hints.has('past') && isInventory(subject) && !isDated;
   },
-  /** "Is 203.0.113.7 blocked?" asks how things are set. Events tell only what has happened. */
+  /** "Is 203.0.113.7 blocked?" and "막혀 있나" ask how things are set. Events tell only what has happened. */
   asksOfTheState: ({ subject, text, parts }) =>
     subject.kind === 'dataset' &&
     parts.where !== undefined &&
@@ -157,11 +164,10 @@ function isBare({ asks, isArranged }: Message): boolean {
 /** `isDoubtful` says that the grammar of the message already suggests an order. */
 export function meansSomethingElse(draft: Draft, isDoubtful = false): boolean {
   if (draft.isSpelledOut) return false;
-  const { parts, hints, text } = draft;
-  const isArranged =
-    [parts.by, parts.window, parts.grain, parts.top, parts.order, parts.count, parts.compare, parts.share].some(
-      Boolean,
-    ) || parts.where?.some(({ op }) => op === 'within') === true;
-  const asks = hints.has('question') || hints.has('look') || ENGLISH_QUESTION.test(text) || KOREAN_QUESTION.test(text);
+  const { parts, text } = draft;
+  const { by, window, grain, top, order, count, compare, share, where = [] } = parts;
+  const isDated = where.some(({ op }) => op === 'within');
+  const isArranged = [by, window, grain, top, order, count, compare, share, isDated].some(Boolean);
+  const asks = hasHint(draft, 'question', 'look') || ENGLISH_QUESTION.test(text) || KOREAN_QUESTION.test(text);
   return Object.values(DOUBTS).some((doubt) => doubt({ ...draft, asks, isArranged, isDoubtful }));
 }

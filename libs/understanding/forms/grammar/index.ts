@@ -4,9 +4,14 @@ import { MARKERS } from './markers.ts';
 
 export const GRAMMAR = [...MARKERS, ...FILLER];
 
+/** The endings that ask, state, describe or join. */
+const MOODS =
+  '[는은]|[는은]?(?:지|데|가|건지|건가|건데|거|거야|걸|건)|던|던가|더라|고|[어아]|[어아]?서|죠|나|니|냐|음|슴|네|' +
+  '대|길래|긴|을까|까|으면|면|습니까|니까|습니다|니다|으며|기';
+
 /**
- * What may follow the stem of a Korean verb. The endings of a request (줘, 세요) and of a proposal (자) are absent on
- * purpose: "막아줘" (block it) must never be read as a question about what was blocked.
+ * What may follow the stem of a Korean verb: a past tense, a mood, and the polite 요. The endings of a request (줘,
+ * 세요) and of a proposal (자) are absent on purpose: "막아줘" (block it) must never be read as a question about what
+ * was blocked.
  */
-export const VERB_ENDING =
-  /^(?:었|았|였)?(?:었)?(?:[는은]|[는은]?(?:지|데|가|건지|건가|건데|거|거야|걸|건)|던|던가|더라|고|[어아]|[어아]?서|지|죠|나|니|냐|음|슴|네|대|길래|긴|을까|까|으면|면|습니까|니까|습니다|니다|으며|기)?(?:요|여|용)?$/;
+export const VERB_ENDING = new RegExp(`^[었았였]?었?(?:${MOODS})?[요여용]?$`);

@@ -5,6 +5,7 @@ import type { Sense } from './sense.ts';
 import { PLEASE, type Declaration } from './declaration.ts';
 
 const means = (sense: Sense, words: string, suffixes?: string): Declaration => ({ sense, words, suffixes });
+/** The words of a test that come before its value, and those that come after it. */
 const test = (op: Operator, before: string, after: string): Declaration[] => [
   means({ kind: 'test', op }, before),
   means({ kind: 'testAfter', op }, after),
@@ -30,30 +31,32 @@ const JOINS = [
 const NEGATIONS = [
   means(
     { kind: 'not' },
-    `not, non, !=, except, except for, excluding, excl, exclude, not (counting|including), other than, besides, apart from, but not, minus,
-    without, w/o, no, outside, outside of, ignore, ignoring, (leave|leaving|filter|filtering|take|strip) out, hide, skip, omit,
-    (anything|everything|all) but, fails to, dont, instead of, rather than, 안`,
+    `not, non, !=, except, except for, excluding, excl, exclude, not (counting|including), other than, besides,
+    apart from, but not, minus, without, w/o, no, outside, outside of, ignore, ignoring,
+    (leave|leaving|filter|filtering|take|strip) out, hide, skip, omit, (anything|everything|all) but, fails to, dont,
+    instead of, rather than, 안`,
   ),
   means(
     { kind: 'notAfter' },
-    `빼고, 빼면, 빼서, 뺀, 빼, 빼 ${PLEASE}, 제외, 제외하~, 제외해 ${PLEASE}, 말고, 아닌, 아니고, 아니라, 외, 이외, 없이,
-    (안|못) (되~|하~|타~|쓰~|받~|걸리~), (되|하|있)지 않~, 않은, 않는, 미적용, 미사용, 거르고, 걸러 ${PLEASE}, 숨겨 ${PLEASE}`,
+    `빼고, 빼면, 빼서, 뺀, 빼, 빼 ${PLEASE}, 제외, 제외하~, 제외해 ${PLEASE}, 말고, 아닌, 아니고, 아니라, 외, 이외,
+    없이, (안|못) (되~|하~|타~|쓰~|받~|걸리~), (되|하|있)지 않~, 않은, 않는, 미적용, 미사용, 거르고, 걸러 ${PLEASE},
+    숨겨 ${PLEASE}`,
   ),
   means(
     { kind: 'none' },
-    `no, without, w/o, zero, missing, lack~, (not|dont) (have|having|got|use|using|getting) (any|), ^not get, ^not get any, without any,
-    not a single, never (had|got)`,
+    `no, without, w/o, zero, missing, lack~, (not|dont) (have|having|got|use|using|getting) (any|), ^not get,
+    ^not get any, without any, not a single, never (had|got)`,
   ),
   means(
     { kind: 'noneAfter' },
-    `(하나도|한 개도|1 개도|1 건도|전혀|아예|) 없~, 빠진, 빠져 있는, 누락, 누락된, 미설정, 미등록, missing, not set (up|),
-    unset, not configured, absent, (설정|등록|세팅) (이|) 안 (되~|하~), 안 걸린, 안 걸려 있는`,
+    `(하나도|한 개도|1 개도|1 건도|전혀|아예|) 없~, 빠진, 빠져 있는, 누락, 누락된, 미설정, 미등록, missing,
+    not set (up|), unset, not configured, absent, (설정|등록|세팅) (이|) 안 (되~|하~), 안 걸린, 안 걸려 있는`,
   ),
   means({ kind: 'has' }, 'with, has, have, having, use, uses, using'),
   means(
     { kind: 'hasAfter' },
-    `present, 있는, 있음, 걸린, 걸려 있는, 달린, 붙은, (설정|등록|적용) (된|돼 있는|되어 있는), 쓰는, 사용하는, 사용 중인,
-    set, configured`,
+    `present, 있는, 있음, 걸린, 걸려 있는, 달린, 붙은, (설정|등록|적용) (된|돼 있는|되어 있는), 쓰는, 사용하는,
+    사용 중인, set, configured`,
   ),
   means({ kind: 'drop' }, 'drop, remove, clear, forget, lose, get rid of, never mind, regardless of'),
   means(
@@ -105,40 +108,45 @@ const TESTS = [
   ),
   means(
     { kind: 'whether' },
-    `status, state, setting, settings, value, config, configuration, on or off, on/off, or not, enabled or (not|disabled),
-    여부, 유무, 상태, 설정, 설정값, 값, 현황, (적용|설정|사용|활성화) (여부|현황|상태)`,
+    `status, state, setting, settings, value, config, configuration, on or off, on/off, or not,
+    enabled or (not|disabled), 여부, 유무, 상태, 설정, 설정값, 값, 현황, (적용|설정|사용|활성화) (여부|현황|상태)`,
   ),
 ];
 
+/** Where to look, and how to group, count and show. */
 const ARRANGEMENTS = [
   means({ kind: 'all' }, 'all, all of, every, any, entire, whole, 전체, 모든, 전, 전부, 모두'),
   means(
     { kind: 'everywhere' },
-    `everywhere, anywhere, (account|fleet) wide, the fleet, (whole|entire) (account|fleet), across the (account|fleet|board),
-    계정 전체, 전체 계정, 전사, 어디든, 어디에든`,
+    `everywhere, anywhere, (account|fleet) wide, the fleet, (whole|entire) (account|fleet),
+    across the (account|fleet|board), 계정 전체, 전체 계정, 전사, 어디든, 어디에든`,
   ),
   means(
     { kind: 'by' },
-    `by, per, each, for each, (group~|split~|broken down|break (it|that|this|them|) down|broken out|break (it|that|) out|slice~|breakdown) (it|that|them|) (by|per), 각`,
+    `by, per, each, for each,
+    (group~|split~|broken down|break (it|that|this|them|) down|broken out|break (it|that|) out|slice~|breakdown)
+    (it|that|them|) (by|per),
+    각`,
   ),
   means(
     { kind: 'byAfter' },
-    '별, 별로, 마다, 단위, 단위로, 기준으로, wise, (별로|로|으로) (묶어|묶어서|나눠|나눠서|쪼개|쪼개서|그룹핑|(묶어|나눠|쪼개) ' +
-      PLEASE +
-      ')',
+    `별, 별로, 마다, 단위, 단위로, 기준으로, wise,
+    (별로|로|으로) (묶어|묶어서|나눠|나눠서|쪼개|쪼개서|그룹핑|(묶어|나눠|쪼개) ${PLEASE})`,
   ),
   means(
     { kind: 'breakdown' },
-    'breakdown, break down, distribution, split, mix, spread, 분포, 분포도, 구성비, 각각, 따로, separately, respectively',
+    `breakdown, break down, distribution, split, mix, spread, 분포, 분포도, 구성비, 각각, 따로, separately,
+    respectively`,
   ),
   means(
     { kind: 'share' },
-    `share, shares, percent, percentage, percentages, pct, %, proportion, fraction, portion, ratio, rate, how much of, adoption,
-    비율, 비중, 점유율, 퍼센트, 몇 (퍼|프로|퍼센트|%), 율, 률`,
+    `share, shares, percent, percentage, percentages, pct, %, proportion, fraction, portion, ratio, rate, how much of,
+    adoption, 비율, 비중, 점유율, 퍼센트, 몇 (퍼|프로|퍼센트|%), 율, 률`,
   ),
   means(
     { kind: 'count' },
-    `how many, number of, count, counts, # of, num, (unique|distinct|different), 고유, 유니크, totals, 몇 (개|건|번|회|곳|군데|개나|건이나|번이나), 개수, 갯수, 건수, 횟수, 수, 숫자, 카운트`,
+    `how many, number of, count, counts, # of, num, (unique|distinct|different), 고유, 유니크, totals,
+    몇 (개|건|번|회|곳|군데|개나|건이나|번이나), 개수, 갯수, 건수, 횟수, 수, 숫자, 카운트`,
   ),
   means(
     { kind: 'list' },
@@ -151,20 +159,25 @@ const ARRANGEMENTS = [
     'to use, (has|have|had|need|needs|got) to, the (top|first|last|latest|biggest|worst|other) 1',
   ),
   means({ kind: 'chart' }, '(graph|chart|plot) (it|that|this|), visualize, 그래프, 차트'),
+];
+
+const RANKINGS = [
   means({ kind: 'top' }, 'top, ranking, rank~, leaderboard, leading, 상위, 탑, 톱, 순위, 랭킹'),
   means({ kind: 'first' }, 'first, limit, 처음'),
   means({ kind: 'sorted' }, '(sort~|order~|rank~) (it|them|that|) by, in order of'),
   means({ kind: 'sortedAfter' }, '기준, 기준으로, 순, 순으로, 순서로, 순서대로'),
   means(
     { kind: 'rank', direction: 'desc' },
-    `most, the most, highest, heaviest, busiest, greatest, descending, desc, most (common|frequent|frequently|often|popular|active),
-    (highest|most|largest|biggest) first, a lot of, lots of, high,
-    (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순, 주요, 인기`,
+    `most, the most, highest, heaviest, busiest, greatest, descending, desc,
+    most (common|frequent|frequently|often|popular|active), (highest|most|largest|biggest) first, a lot of, lots of,
+    high, (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순,
+    주요, 인기`,
   ),
   means(
     { kind: 'rank', direction: 'asc' },
-    `least, the least, lowest, fewest, quietest, bottom, ascending, asc, least (common|frequent|popular|active), (lowest|least|smallest) first,
-    (제일|가장|젤|) (적은|적게|낮은|한가한|한산한), (제일|가장|젤) (적~|낮~), 최저, 오름차순, 하위`,
+    `least, the least, lowest, fewest, quietest, bottom, ascending, asc, least (common|frequent|popular|active),
+    (lowest|least|smallest) first, (제일|가장|젤|) (적은|적게|낮은|한가한|한산한), (제일|가장|젤) (적~|낮~), 최저,
+    오름차순, 하위`,
   ),
   means(
     { kind: 'rank', direction: 'desc', of: 'moment' },
@@ -188,20 +201,27 @@ const ARRANGEMENTS = [
   means({ kind: 'growth' }, 'change, delta, up or down, movers, 증감, 증감률, 변화, 변화량, 변동'),
   means(
     { kind: 'growth', direction: 'desc' },
-    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, 올라갔~, 늘었~, 늘고 있~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
+    `grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, 올라갔~, 늘었~, 늘고 있~, 늘어나~, 증가,
+    증가하~, 증가율, 오른, 올랐~`,
   ),
   means(
     { kind: 'growth', direction: 'asc' },
-    'decrease~, dropped, fell, fallen, (go|gone|went|going) down, shrank, declined, 줄었~, 줄어들~, 감소, 감소하~, 떨어지~',
+    `decrease~, dropped, fell, fallen, (go|gone|went|going) down, shrank, declined, 줄었~, 줄어들~, 감소, 감소하~,
+    떨어지~`,
   ),
+];
+
+const UNITS = [
   means({ kind: 'timeUnit', grain: '1h' }, 'hour, hours, what time, (what|) time of (the|) day, 시간대, 몇 시'),
   means({ kind: 'timeUnit', grain: '1d' }, 'day, days, 날, 날짜, 며칠'),
   means(
     { kind: 'unit', unit: 'bytes' },
-    '(몇|how many|in) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가), (GB|TB|MB) (로|으로|served|transferred), 기가로',
+    `(몇|how many|in) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가),
+    (GB|TB|MB) (로|으로|served|transferred), 기가로`,
   ),
   means({ kind: 'unit', unit: 'ms' }, '(몇|how many|in) (ms|milliseconds|seconds|초)'),
-  means({ kind: 'do' }, `(정리|) 해 ${PLEASE}, 해`),
 ];
 
-export const MARKERS: Declaration[] = [...JOINS, ...NEGATIONS, ...TESTS, ...ARRANGEMENTS];
+const DO = means({ kind: 'do' }, `(정리|) 해 ${PLEASE}, 해`);
+
+export const MARKERS: Declaration[] = [...JOINS, ...NEGATIONS, ...TESTS, ...ARRANGEMENTS, ...RANKINGS, ...UNITS, DO];

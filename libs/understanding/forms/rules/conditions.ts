@@ -137,7 +137,7 @@ function isSecondHost(pair: Pair): boolean {
   return hasOther && pair.field.name !== subject.scope && !isApart(pair) && takesOneHost(pair);
 }
 
-/** People put a zone in backticks too, so quotation marks make a host a value only right after a field that takes one. */
+/** People quote a zone too, so quotation marks make a host a value only right after a field that takes one. */
 function isQuotedValue(pair: Pair): boolean {
   return isQuoted(pair) && (pair.site.isSpelledOut || (!isApart(pair) && takesOneHost(pair)));
 }

@@ -91,7 +91,7 @@ function kindsIn(terms: Term[]): Set<Kind> {
 function applyAt(each: Rule, start: number, context: Context): Term[] | undefined {
   const { terms } = context;
 
-  /** Fills the next slot with each sense of the term that fits, or else passes over the term, or else skips the slot. */
+  /** Tries each sense that fits the next slot, or else passes over the term, or else skips the slot. */
   function fill(
     at: number,
     senses: (Sense | undefined)[],

@@ -37,39 +37,44 @@ export function lexiconOf(subjects: Subject[]): Lexicon {
 
 function createLexicon(subjects: Subject[]): Lexicon {
   const lexicon: Lexicon = { entries: new Map(), words: new Set(TIME_WORDS) };
-  const put = (key: string, entry: Entry): void => {
-    const entries = lexicon.entries.get(key) ?? [];
-    if (
-      !entries.some(
-        (other) => other.sense === entry.sense && !other.isVariant && !other.exact && other.isVerb >= entry.isVerb,
-      )
-    )
-      lexicon.entries.set(key, [...entries, entry]);
-  };
-  const add = (list: string, sense: Sense, subject?: Subject, isSuffix = false): void => {
-    for (const { key, ...spelling } of spellingsOf(list)) {
-      const last = spelling.words.at(-1) ?? '';
-      const numbered = (isPlural: boolean): Sense =>
-        (sense.kind === 'field' || sense.kind === 'subject') && isPlural ? { ...sense, isPlural } : sense;
-      const entry = { ...spelling, subject, isSuffix, isVariant: false, sense: numbered(PLURAL.test(last)) };
-      put(key, entry);
-      for (const word of spelling.words) lexicon.words.add(word);
-      if (bySound(key) !== key && key.length > 2) put(bySound(key), { ...entry, isVariant: true });
-      if (!subject || spelling.exact || !key.endsWith(last) || last.length < 2) continue;
-      const other = otherNumber(last);
-      put(key.slice(0, -last.length) + other, { ...entry, isVariant: true, sense: numbered(!PLURAL.test(last)) });
-      lexicon.words.add(other);
-    }
-  };
-
   for (const { words = '', suffixes = '', sense } of GRAMMAR) {
-    add(words, sense);
-    add(suffixes, sense, undefined, true);
+    addWords(lexicon, words, { sense, isSuffix: false });
+    addWords(lexicon, suffixes, { sense, isSuffix: true });
   }
   for (const subject of subjects) {
-    for (const [{ en, ko }, sense] of declarations(subject)) add(`${en},${ko}`, sense, subject);
+    for (const [{ en, ko }, sense] of declarations(subject))
+      addWords(lexicon, `${en},${ko}`, { sense, subject, isSuffix: false });
   }
   return lexicon;
+}
+
+/** Adds each spelling as it is declared, as it sounds in Korean, and, for a subject's English, in the other number. */
+function addWords(lexicon: Lexicon, list: string, meaning: Pick<Entry, 'sense' | 'subject' | 'isSuffix'>): void {
+  const { sense, subject } = meaning;
+  for (const { key, ...spelling } of spellingsOf(list)) {
+    const last = spelling.words.at(-1) ?? '';
+    const isPlural = PLURAL.test(last);
+    const entry = { ...spelling, ...meaning, isVariant: false, sense: inNumber(sense, isPlural) };
+    put(lexicon, key, entry);
+    for (const word of spelling.words) lexicon.words.add(word);
+    if (bySound(key) !== key && key.length > 2) put(lexicon, bySound(key), { ...entry, isVariant: true });
+    if (!subject || spelling.exact || !key.endsWith(last) || last.length < 2) continue;
+    const other = otherNumber(last);
+    put(lexicon, key.slice(0, -last.length) + other, { ...entry, isVariant: true, sense: inNumber(sense, !isPlural) });
+    lexicon.words.add(other);
+  }
+}
+
+/** An entry is left out if an earlier one has its sense, and matches wherever it would. */
+function put({ entries }: Lexicon, key: string, entry: Entry): void {
+  const earlier = entries.get(key) ?? [];
+  const covers = ({ sense, isVariant, exact, isVerb }: Entry): boolean =>
+    sense === entry.sense && !isVariant && !exact && (isVerb || !entry.isVerb);
+  if (!earlier.some(covers)) entries.set(key, [...earlier, entry]);
+}
+
+function inNumber(sense: Sense, isPlural: boolean): Sense {
+  return isPlural && (sense.kind === 'field' || sense.kind === 'subject') ? { ...sense, isPlural } : sense;
 }
 
 /** An abbreviation such as DNS, TLS or CORS is no plural. */
@@ -80,24 +85,26 @@ function otherNumber(word: string): string {
   return /(?:s|x|ch)$/.test(word) ? `${word}es` : `${word.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
 }
 
+/** Lists every set of words that a subject declares. A word with several senses has them in this order. */
 function declarations(subject: Subject): [Words, Sense][] {
   const { fields, names = [], phrases = [], suggests = [], filler, unanswered } = subject;
+  const declared: [Words, Sense][] = [];
+  const add = (words: Words | undefined, sense: Sense): void => {
+    if (words) declared.push([words, sense]);
+  };
+  add(subject, { kind: 'subject' });
+  add(unanswered, { kind: 'unanswered' });
+  for (const words of names) add(words, { kind: 'subject', means: words.means });
+  for (const words of phrases) add(words, { kind: 'phrase', means: words.means });
+  for (const words of suggests) add(words, { kind: 'suggestion', means: words.means });
   const measures = subject.kind === 'dataset' ? subject.measures : {};
-  return [
-    [subject, { kind: 'subject' }],
-    ...(unanswered ? [[unanswered, { kind: 'unanswered' }] satisfies [Words, Sense]] : []),
-    ...names.map((name): [Words, Sense] => [name, { kind: 'subject', means: name.means }]),
-    ...phrases.map((phrase): [Words, Sense] => [phrase, { kind: 'phrase', means: phrase.means }]),
-    ...suggests.map((phrase): [Words, Sense] => [phrase, { kind: 'suggestion', means: phrase.means }]),
-    ...Object.entries(measures).map(([name, words]): [Words, Sense] => [words, { kind: 'measure', name }]),
-    ...Object.entries(fields).flatMap(([name, field]): [Words, Sense][] => [
-      [field, { kind: 'field', name }],
-      ...(field.verbs ? [[field.verbs, { kind: 'verb', name }] satisfies [Words, Sense]] : []),
-      ...Object.entries(field.values ?? {}).map(([value, words]): [Words, Sense] => [
-        words,
-        { kind: 'value', field: name, values: [value] },
-      ]),
-    ]),
-    ...(filler ? [[filler, { kind: 'filler' }] satisfies [Words, Sense]] : []),
-  ];
+  for (const [name, words] of Object.entries(measures)) add(words, { kind: 'measure', name });
+  for (const [name, field] of Object.entries(fields)) {
+    add(field, { kind: 'field', name });
+    add(field.verbs, { kind: 'verb', name });
+    for (const [value, words] of Object.entries(field.values ?? {}))
+      add(words, { kind: 'value', field: name, values: [value] });
+  }
+  add(filler, { kind: 'filler' });
+  return declared;
 }

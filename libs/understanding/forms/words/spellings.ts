@@ -7,7 +7,7 @@ export interface Spelling {
   exact?: string;
   /** Whether the key ends in a Korean verb, which may take endings. */
   isVerb: boolean;
-  /** The number of English words. Letters are joined across spaces only for a phrase that has several. */
+  /** Its English words. */
   words: string[];
 }
 
@@ -61,6 +61,7 @@ function englishForms(stem: string): string[] {
   return [...new Set([stem, `${stem}s`, ...roots.flatMap((root) => [`${root}ed`, `${root}ing`, `${root}es`])])];
 }
 
+// Unicode orders Korean syllables by their first consonant, then by 21 vowels, then by 28 finals.
 const FIRST_SYLLABLE = 0xac_00;
 const VOWELS = 'ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ';
 const FINALS = ' ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ';
@@ -78,7 +79,7 @@ function lettersOf(syllable: string): [initial: number, vowel: string, final: st
 
 /**
  * Returns what the last syllable of a Korean stem becomes when an ending merges into it. A form that starts with "<"
- * replaces the syllable before it too, as 찌르 gives 찔러. Inside a phrase, the usual joining endings are added.
+ * replaces the syllable before it too, as 찌르 (poke) gives 찔러. Inside a phrase, the usual joining endings are added.
  */
 function koreanForms(stem: string, before: string, isInside: boolean): string[] {
   const [initial, vowel, final] = lettersOf(stem);
@@ -97,7 +98,7 @@ function koreanForms(stem: string, before: string, isInside: boolean): string[] 
   return [...new Set([...forms, ...joined])];
 }
 
-/** Korean loanwords are spelt with ㅐ or ㅔ alike (트래픽, 트레픽), because the two sound the same. */
+/** Korean loanwords are spelt with ㅐ or ㅔ alike (트래픽 and 트레픽 are both "traffic"). */
 export function bySound(key: string): string {
   return key.replace(/[가-힣]/g, (syllable) => {
     const [initial, vowel, final] = lettersOf(syllable);
@@ -105,7 +106,7 @@ export function bySound(key: string): string {
   });
 }
 
-/** Whether a syllable could end the form of a verb that another verb follows, as 막아, 꺼 and 바꿔 do. */
+/** Whether a syllable could end a verb that another verb follows, as in 막아 (block) and 바꿔 (change). */
 export function isJoiningForm(syllable: string): boolean {
   const [, vowel, final] = lettersOf(syllable);
   return final === ' ' && ('ㅏㅓㅕㅘㅝ'.includes(vowel) || '해빼내'.includes(syllable));

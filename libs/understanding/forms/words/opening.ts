@@ -1,0 +1,44 @@
+// Takes out the words that only lead up to a question: a greeting, who wants to know, and what the answer is for.
+
+/** What people prepare when they ask for a figure. */
+export const DOCUMENT =
+  '(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|' +
+  'standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)';
+
+const OPENERS = [
+  '(?:hi|hey|hello|yo|good morning|morning)(?: (?:team|all|folks|guys|bot|there))?',
+  'ok|okay|k|great|cool|nice|got it|perfect|interesting|weird|huh|hm+|oops|oh|ah|um|well|so|wait|then|right|alright',
+  'thanks|sanity check|go(?= back)|(?:dumb|stupid|silly|random) (?:question|q)',
+  // "Now by country" opens a follow-up. Before other words, "now" is a time.
+  'now(?= (?:by|per|just|only|show|for|the|do|split|group|compare|without))',
+];
+/** These open a message. Later in it they are words like any other: "is the traffic ok?". */
+const OPENING = new RegExp(String.raw`^(?:(?:${OPENERS.join('|')})(?![\w-])[\s,.!:-]*)+`, 'i');
+
+const ASKS =
+  '(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|' +
+  '(?:wants?|needs?)(?= (?:a list|the|our|all|to see) )';
+/** "My manager wants to know": whoever asks, the question is the same. */
+const REPORTED = new RegExp(
+  String.raw`^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:${ASKS})(?: me| us)?(?: for| about)?(?= \S)`,
+  'i',
+);
+
+/** "For the monthly report" is made of words that a question has too, so it is taken out first. */
+const ENGLISH_PURPOSE = new RegExp(`^for (?:an?|the|my|our) (?:[a-z]+ ){0,2}${DOCUMENT}[,:]`, 'i');
+/** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
+const KOREAN_PURPOSE = new RegExp(
+  [
+    // The occasion: an audit, a week, the executives.
+    String.raw`(?:(?:ISMS(?:-P)?|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*`,
+    // The use: a report, a meeting, evidence.
+    String.raw`(?:보고서?|리포트|자료|회의|증적|제출|전달|대응|백업|점검|공유|회고|정산|발표)\s?`,
+    // 용 (for), and an ending.
+    '(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])',
+  ].join(''),
+  'gi',
+);
+
+export function withoutOpening(text: string): string {
+  return text.replace(OPENING, '').replace(ENGLISH_PURPOSE, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
+}
