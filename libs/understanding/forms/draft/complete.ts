@@ -47,7 +47,7 @@ function impliedGrouping(form: Form, draft: Draft<Dataset>): string | undefined 
   return !grain && asksWhatClientDoes(form, draft) ? subject.key : undefined;
 }
 
-/** "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top 5 across the account" ranks zones. */
+/** "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top traffic across the account" zones. */
 function rankedField({ scope, where }: Form, subject: Dataset): string | undefined {
   if (!where) return scope === 'all' ? subject.scope : subject.key;
   return where.flatMap(({ field, not }) => (not ? [] : (subject.fields[field]?.ranks ?? [])))[0] ?? subject.key;
