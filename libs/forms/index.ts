@@ -9,6 +9,7 @@ export { sayCondition, sayValues } from './say-condition.ts';
 export { sayForm } from './say.ts';
 export {
   label,
+  USUAL_WINDOW,
   valueLabel,
   type Dataset,
   type Field,

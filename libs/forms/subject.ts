@@ -115,6 +115,9 @@ export interface Resource extends Parts {
 
 export type Subject = Dataset | Resource;
 
+/** The window of a measure that names none, unless its dataset has another. */
+export const USUAL_WINDOW = 'last 24 hours';
+
 /** Returns the first of the ways to say something. */
 export function label(words: Words, language: Language): string {
   return (words[language].split(',', 1)[0] ?? '').trim().replace(/^\^/, '');

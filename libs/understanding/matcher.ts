@@ -128,8 +128,13 @@ function asFollowUp(message: Message, rules: Rulebook): Classification | undefin
   const { previous, teamCalls, terms } = message;
   if (!previous?.form || previous.name !== undefined || teamCalls.length > 0) return undefined;
   const { form, isEdit } = message.reading();
-  // A new question that names no place leans on the last form too.
-  return form && (isEdit || !hasAny(terms, 'zone zones host')) ? withForm(form, rules) : undefined;
+  if (!form || isEdit) return form && withForm(form, rules);
+  // A new question that names no place leans on the last form too, unless its recipe is about the whole account.
+  const accountWide = rules.candidates.filter((candidate) => candidate.accountWide);
+  const standsAlone =
+    hasAny(terms, 'zone zones host') ||
+    (Array.isArray(form.scope) && matchReadRecipe(terms, accountWide) !== undefined);
+  return standsAlone ? undefined : withForm(form, rules);
 }
 
 function asReadRecipe(message: Message, rules: Rulebook): Classification | undefined {
@@ -151,10 +156,10 @@ function asOffTopic(message: Message, rules: Rulebook): Classification | undefin
   return isOff ? { intent: 'other', ...hints(message, rules) } : undefined;
 }
 
-/** "What is the SSL mode?" may ask what the words mean, so it is read only if there is a place to look. */
+/** "What is the SSL mode?" may ask what the words mean, so it is read only if it says where or when to look. */
 function asNewForm(message: Message, rules: Rulebook): Classification | undefined {
   const { form } = message.reading();
-  if (!form || (asksMeaning(message.terms) && !form.scope)) return undefined;
+  if (!form || (asksMeaning(message.terms) && !(form.scope ?? form.window ?? form.share))) return undefined;
   return { ...withForm(form, rules), scope: findScope(message.terms, rules.phrasings) };
 }
 

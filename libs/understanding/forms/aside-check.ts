@@ -80,5 +80,10 @@ function hasPastPeriod({ values }: Words): boolean {
 function wholeWords({ matches, tokens }: Words): Entry[] {
   return matches
     .filter(({ from, to }) => tokens[from]?.kind !== 'syllable' || (to - from > 1 && !tokens[from].isAttached))
-    .flatMap(({ entries }) => entries.filter(({ isVariant, sense }) => !isVariant || sense.kind !== 'value'));
+    .flatMap(({ entries }) => entries.filter((entry) => !isChanceVariant(entry)));
+}
+
+/** A maintenance "window" is not the singular of Windows. */
+function isChanceVariant({ isVariant, sense, words }: Entry): boolean {
+  return isVariant && sense.kind === 'value' && words.length === 1;
 }

@@ -81,7 +81,9 @@ function columns(question: Question): Parts[] | undefined {
   const grains = looseOf(question, 'timeUnit').map(({ grain }) => ({ grain }));
   // "The busiest hour of each path" and "top 3 paths per country" want a ranking inside each group.
   const ranksInGroups = parts.top && parts.by && fields.some((name) => !parts.by?.includes(name));
-  if (ranksInGroups || (grains.length > 0 && fields.length > 0)) return undefined;
+  // "Day" is asked for in "which day?" and "the busiest day". Alone, it is a stray word.
+  const isStrayUnit = grains.length > 0 && !hasLoose(question, 'rank') && !/\bwh|몇|언제|어느/i.test(question.text);
+  if (ranksInGroups || isStrayUnit || (grains.length > 0 && fields.length > 0)) return undefined;
   return [...(show.length > 0 ? [{ show }] : []), ...(fields.length > 0 ? [{ by: fields }] : []), ...grains];
 }
 

@@ -1,9 +1,11 @@
 // A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
+import { isComparison } from '../rules/values.ts';
 import { isLog, takesShape } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
 
-export function showsSubject(draft: Draft, { ownWords, hasDistinctWord, hasOwnVerb }: Evidence): boolean {
+export function showsSubject(draft: Draft, evidence: Evidence): boolean {
+  const { ownWords, hasDistinctWord, hasOwnVerb } = evidence;
   const { subject, parts, isNamed } = draft;
   if (isNamed || hasOwnEnding(draft) || asksAboutPerson(draft)) return true;
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
@@ -11,7 +13,7 @@ export function showsSubject(draft: Draft, { ownWords, hasDistinctWord, hasOwnVe
   if (hasBareName(draft) && !hasOwnWords) return false;
   // "Dev mode off" fits the audit log too, but only "who" or "when" asks for history.
   if (isLog(subject) && !(parts.show ?? parts.window ?? parts.order)) return false;
-  if (subject.implied) return showsImplied(draft, hasOwnVerb);
+  if (subject.implied) return showsImplied(draft, evidence);
 
   const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
@@ -20,9 +22,16 @@ export function showsSubject(draft: Draft, { ownWords, hasDistinctWord, hasOwnVe
 }
 
 /** An implied subject, such as traffic, needs only to be asked something. */
-function showsImplied(draft: Draft, hasOwnVerb: boolean): boolean {
-  const { parts, hints } = draft;
-  if (parts.show ?? parts.where ?? parts.share ?? parts.having ?? (parts.grain && parts.order)) return true;
+function showsImplied(draft: Draft, { ownWords, hasDistinctWord, hasOwnVerb }: Evidence): boolean {
+  const { subject, parts, hints } = draft;
+  // One common word, as in "show code" or "was edited", could be about anything.
+  const isLoneWord =
+    ownWords === 1 && !hasDistinctWord && draft.loose.length === 1 && draft.loose[0]?.sense.kind === 'field';
+  if (isLoneWord && !hints.has('which') && !draft.text.includes('?')) return false;
+  // So could a bare bound: "larger than 1 MB", "zones over 21".
+  if (subject.kind === 'resource' && ownWords === 0 && parts.where?.some(({ op }) => isComparison(op))) return false;
+  if (parts.show ?? parts.where ?? parts.share ?? (parts.grain && parts.order)) return true;
+  if (parts.having) return ownWords > 1 || hasOwnVerb;
   // "Is anything hitting example.com?".
   if (hasOwnVerb && parts.scope && (parts.window || hints.has('which'))) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.

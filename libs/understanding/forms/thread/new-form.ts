@@ -1,5 +1,5 @@
 // A new question still takes its place and its period from the conversation.
-import type { Subject } from '#libs/forms';
+import { USUAL_WINDOW, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
@@ -40,7 +40,8 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
   // A change or a deployment is often older than the events that it explains, so a list keeps its own period.
   const goesOn = leansOnThread || hasHint(draft, 'back', 'also');
-  if (goesOn && subject.kind === 'dataset' && window) form.window ??= window;
+  // An answer's form holds the usual window even if nobody asked for it, and each dataset has its own.
+  if (goesOn && subject.kind === 'dataset' && window && window !== USUAL_WINDOW) form.window ??= window;
   return form;
 }
 

@@ -1,10 +1,8 @@
 // Works out what a form needs: its measures, the amounts that they are computed from, and its windows.
 import { OpsError, type Clock, type Phrase, type Window } from '#libs/base';
-import { resolvePeriod, resolveWindows } from '#libs/forms';
+import { resolvePeriod, resolveWindows, USUAL_WINDOW } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import type { ComputedMeasure, MeasuredDataset, Term } from './dataset.ts';
-
-const USUAL_WINDOW = 'last 24 hours';
 
 export interface Plan {
   dataset: MeasuredDataset;
