@@ -119,7 +119,7 @@ function inWords(form: Form): string {
 }
 
 function report(results: Result[]): void {
-  for (const { id, text, meaning, outcome, prompt, verdict } of results) {
+  for (const { id, text, meaning, outcome, verdict } of results) {
     const { intent, form, rejection } = verdict ?? {};
     if (outcome !== 'rules')
       console.log(JSON.stringify({ id, outcome, text, meaning, intent, reading: form && inWords(form), rejection }));
