@@ -12,7 +12,9 @@ import { callDirectly, withSystem } from './system.ts';
 /** Each question, with its right figure from the demo's raw rows. No recipe answers them. */
 const QUESTIONS: Record<string, (zone: Zone) => number> = {
   '404s on example.com yesterday': (zone) =>
-    events(visitorRequests(zone, day(DateTime.now().setZone(TIMEZONE), -1)).filter((row) => row.edgeResponseStatus === 404)),
+    events(
+      visitorRequests(zone, day(DateTime.now().setZone(TIMEZONE), -1)).filter((row) => row.edgeResponseStatus === 404),
+    ),
   'which DNS records of example.com are not proxied?': ({ records }) => records.filter((one) => !one.proxied).length,
 };
 const ROUNDS = { http: 300, slack: 30 };

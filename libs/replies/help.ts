@@ -68,19 +68,28 @@ export function help(abilities: Abilities, language: Language): Answer {
 }
 
 /** Shows a source's recipes by example, and then what its forms add. A recipe that is only a preset is left out. */
-function sourceHelp({ title, subjects = [], recipes, featured = [], presets = {} }: Catalog, language: Language): string[] {
+function sourceHelp(
+  { title, subjects = [], recipes, featured = [], presets = {} }: Catalog,
+  language: Language,
+): string[] {
   const list = (heading: string, examples: Phrase[]): string[] =>
     examples.length > 0 ? [[heading, ...examples.map((each) => `• ${each[language]}`)].join('\n')] : [];
   const isShown = (name: string): boolean =>
     !Object.hasOwn(presets, name) || featured.some((group) => group.recipes.includes(name));
   const resources = subjects.filter(({ kind }) => kind === 'resource');
   return [
-    ...list(`${title}:`, recipes.filter(({ name }) => isShown(name)).map(({ example }) => example)),
+    ...list(
+      `${title}:`,
+      recipes.filter(({ name }) => isShown(name)).map(({ example }) => example),
+    ),
     ...(subjects.length > 0 ? [COMBINING[language]] : []),
     ...subjects
       .filter((subject) => subject.kind === 'dataset')
       .flatMap((dataset) => list(datasetHeading(dataset, language), dataset.examples.slice(0, EXAMPLES_PER_DATASET))),
-    ...list(LISTS[language], resources.flatMap(({ examples }) => examples.slice(0, 1))),
+    ...list(
+      LISTS[language],
+      resources.flatMap(({ examples }) => examples.slice(0, 1)),
+    ),
   ];
 }
 

@@ -30,5 +30,7 @@ test('a series that a table already lists is not listed again', () => {
     { label: 'Requests', kind: 'count' },
   ];
   const tables = [{ columns, rows: series[0].points.map(({ at, value }) => [at, value]) }];
-  expect(linesOf({ headline: '', series, tables }).filter((line) => line.startsWith('2026-09-15 01:00'))).toHaveLength(1);
+  expect(linesOf({ headline: '', series, tables }).filter((line) => line.startsWith('2026-09-15 01:00'))).toHaveLength(
+    1,
+  );
 });

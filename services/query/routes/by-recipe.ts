@@ -25,10 +25,7 @@ const CATALOG_OF_RECIPE = new Map(
 type RecipeDeps = ProgramDeps & SessionDeps;
 
 /** Runs the recipe that the classifier chose. Returns nothing if the recipe does not fit and a model takes over. */
-export async function answerByRecipe(
-  deps: RecipeDeps,
-  context: RequestContext,
-): Promise<RouteResult> {
+export async function answerByRecipe(deps: RecipeDeps, context: RequestContext): Promise<RouteResult> {
   const { recipe = HELP, intent } = context.classified;
   if (recipe.name === HELP.name) return answerWithHelp(deps, context);
 

@@ -75,7 +75,9 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     const chart = last.getByRole('figure').first();
     expect(await chart.locator('path').count()).toBe(2);
     await chart.getByRole('group').press('ArrowRight');
-    await expect.poll(() => chart.locator('strong').allInnerTexts()).toEqual(Array(2).fill(expect.stringMatching(/^\d/)));
+    await expect
+      .poll(() => chart.locator('strong').allInnerTexts())
+      .toEqual(Array(2).fill(expect.stringMatching(/^\d/)));
     expect(faults).toEqual([]);
   });
 
