@@ -1,8 +1,8 @@
 // `opsgate ask` and `opsgate run`: send a question, a form or a program to the running system, and print the reply.
 import { createReadStream } from 'node:fs';
-import { messageOf, OpsError, parseJson, readBounded } from '#libs/base';
+import { messageOf, OpsError, parseJson, readBounded, withoutControls } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { withoutControls, type Result } from '#libs/replies';
+import type { Result } from '#libs/replies';
 import { connectClient } from '../client.ts';
 
 /** Room for the longest program allowed, even if each of its characters takes four bytes. */

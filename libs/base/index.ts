@@ -8,7 +8,7 @@ export { detectLanguage, Language, Phrase, type Locale } from './language.ts';
 export { createLogger, type Logger } from './log.ts';
 export { programTime } from './program-time.ts';
 export { BUNDLE, bundledName, commandName, shipped } from './shipped.ts';
-export { bigrams, clip, clipBetweenValues, counted } from './text.ts';
+export { bigrams, clip, clipBetweenValues, counted, withoutControls } from './text.ts';
 export {
   formatInstant,
   formatMoment,

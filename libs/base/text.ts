@@ -36,3 +36,8 @@ export function clipBetweenValues(text: string, maxChars: number): string {
 export function bigrams(word: string): string[] {
   return Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2));
 }
+
+/** Matches control characters. They become spaces, so that fetched data cannot control the terminal that shows it. */
+const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
+
+export const withoutControls = (text: string): string => text.replace(CONTROLS, ' ');

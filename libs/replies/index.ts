@@ -3,6 +3,6 @@
 export { createApiClient, type ApiClient } from './api-client.ts';
 export { toCsv } from './csv.ts';
 export { help } from './help.ts';
-export { plainText, textTable, withoutControls } from './plain-text.ts';
+export { plainText, textTable } from './plain-text.ts';
 export { toResult, type Result } from './result.ts';
 export { replyWithoutModel } from './without-model.ts';

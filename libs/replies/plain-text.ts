@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { commandName, type Locale } from '#libs/base';
+import { commandName, type Locale, withoutControls } from '#libs/base';
 import { cardFacts, cardHeadline, cardLines, nextActions } from '#libs/changes';
 import {
   fitPlot,
@@ -18,11 +18,6 @@ const MAX_ROWS = 50;
 const MAX_COLUMN_WIDTH = 60;
 const SPARKLINE_WIDTH = 60;
 const SPARKS = '▁▂▃▄▅▆▇█';
-
-/** Matches control characters. They become spaces, so that fetched data cannot control the terminal that shows it. */
-const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
-
-export const withoutControls = (text: string): string => text.replace(CONTROLS, ' ');
 
 export function plainText(reply: Reply): string {
   const { answer, evidence, request } = reply;

@@ -39,11 +39,12 @@ export function createFormReader(subjects: Subject[]): FormReader {
   };
 }
 
-function threadOf({ form, name, topics, places = [], params }: PreviousTurn = { params: {} }): Thread {
+function threadOf({ form, name, topics, isOrder = false, places = [], params }: PreviousTurn = { params: {} }): Thread {
   const zones = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
   // A form's scope can be a host, which says more than its zone. It is stale once another zone has been named.
   const isCurrent =
     places.length > 0 && (zones.length === 0 || places.every((place) => zones.some((zone) => place.endsWith(zone))));
   const scope = isCurrent ? places : zones;
-  return { form, isOpaque: !form && (name !== undefined || topics !== undefined), ...(scope.length > 0 && { scope }) };
+  const isOpaque = !form && (isOrder || name !== undefined || topics !== undefined);
+  return { form, isOpaque, ...(scope.length > 0 && { scope }) };
 }

@@ -34,7 +34,8 @@ function threadSoFar(
   ];
   const params = Object.fromEntries(scopes.flatMap((scope) => Object.entries(scope ?? {})));
   const intent = turns.at(-1)?.intent;
-  if (intent !== 'read' && intent !== 'unsure') return { params };
+  if (intent === undefined || intent === 'other') return { params };
+  if (intent !== 'read' && intent !== 'unsure') return { params, isOrder: true };
   // A follow-up such as "only Korea" has no topic, so look back to the last question that had one.
   return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
 }

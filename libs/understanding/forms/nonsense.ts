@@ -6,6 +6,7 @@ import { fieldsSplitBy, usualFigure } from './subjects/traits.ts';
 export function findNonsense(form: Form, subject: Subject): string | undefined {
   if (contradicts(form.where)) return 'A field cannot have two values at once.';
   if (asksForAbsent(form, subject)) return 'Only zones can be listed for having no events.';
+  if (groupsOneZone(form, subject)) return 'One zone cannot be grouped by zone.';
   return dividesByItself(form, subject) ? 'A rate is filtered or grouped by what it divides.' : undefined;
 }
 
@@ -20,6 +21,11 @@ function asksForAbsent({ having = [], by = [] }: Form, subject: Subject): boolea
   const isNone = ({ field, op, values, not }: Condition): boolean =>
     field === usualFigure(subject) && op === 'is' && values[0] === 0 && !not;
   return having.some(isNone) && by.some((name) => name !== subject.scope);
+}
+
+/** In "which sites send people to example.com?", the sites are not zones. */
+function groupsOneZone({ scope, by = [] }: Form, subject: Subject): boolean {
+  return subject.kind === 'dataset' && Array.isArray(scope) && scope.length === 1 && by.includes(subject.scope ?? '');
 }
 
 /** An error rate among 502s, or for each status, is 0% or 100% whatever happened. */

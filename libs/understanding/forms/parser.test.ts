@@ -184,6 +184,12 @@ describe('a follow-up', () => {
     ['a condition that the new subject lacks', 'zones with HSTS off ⇒ 트래픽 많은 순으로 10개만'],
     ['the zone to give an order', 'security level of example.com? ⇒ make it high'],
     ['things that only the last list knows', 'certificates expiring this year ⇒ do they get any visitors?'],
+    ['the rule behind some events', '403s on example.org today ⇒ which rule'],
+    ['a record to give it a value', 'where does www.example.org point ⇒ make it 192.0.2.9'],
+    ['an unread question, to narrow it', 'what broke since the freeze? ⇒ just DNS records'],
+    ['an unread question, with one state', 'swap that over ⇒ proxied?'],
+    ['a list that was named before', 'swap that over ⇒ 그 목록 어느 룰에서 써?'],
+    ['a period that it does not give', 'CPU time of the edge-router worker today ⇒ deployments in the meantime'],
     ['another list', 'audit log today ⇒ only the firewall events'],
   ])('that leans on %s is left alone: "%s"', (_, conversation) => {
     expect(read(conversation)).toBeUndefined();
@@ -223,6 +229,12 @@ describe('what is left alone', () => {
     ['a noun of two known words', 'anything on the status page for ICN?'],
     ['a rate among its own numerator', 'error rate of the 502s on example.com'],
     ['a question that only a weaker subject can read', 'do any zones still have under attack mode on from Tuesday'],
+    ['an order', '192.0.2.9 풀에서 빼'],
+    ['an order', 'old.example.com 전체를 https://www.example.com 으로 301 부탁해요'],
+    ['a zone that is described', 'mobile traffic for the Korea site?'],
+    ['sites that are not zones', 'which sites are sending people to www.example.com'],
+    ['maintenance', 'NRT 점검 있나'],
+    ['a state that is remembered', 'example.org 인증서 어때? 아까 pending이던데'],
     ['a wish', 'we need an MX record on example.net'],
     ['a message past the limit', `example.com traffic ${'please '.repeat(MAX_QUESTION_CHARS / 7)}`],
   ])('%s (%#)', (_, text) => {

@@ -13,6 +13,8 @@ export interface PreviousTurn {
   params: RecipeCall['params'];
   /** The topics of the last question, when no recipe answered it. */
   topics?: string[];
+  /** Set when the last message asked for a change, and no recipe took it. */
+  isOrder?: boolean;
   /** The form that the last answer read, whether a recipe, the rules or a model filled it. */
   form?: Form;
   /** The reading that was offered in place of the last answer. */
@@ -43,6 +45,7 @@ export function carryOverParams(
   const isOnTopic = candidate.recipe.topics.some((topic) => topics.includes(topic));
   if (!before) {
     // No built-in recipe answered the earlier question, so its filter and its window are unknown.
+    if (narrows(terms) || earlier.form?.where?.length || (earlier.isOrder && hasAny(terms, 'that'))) return undefined;
     const wasQuestion = earlier.name !== undefined || earlier.topics !== undefined;
     return (wasQuestion ? looksBack(candidate) || isOnTopic : onlySplits(terms, candidate)) ? undefined : params;
   }
@@ -61,7 +64,11 @@ function isFragment(terms: Term[], candidate: Candidate): boolean {
   if ('zone' in takes && !accountWide && !hasAny(terms, 'zone zones host')) return true;
   const opening = terms.find((term) => !isAny(term, SILENT));
   const goesOn = isAny(opening, 'and') || hasAny(terms, 'also that');
-  return goesOn || terms.some(({ typed = '' }) => NARROWING.test(typed)) || onlySplits(terms, candidate);
+  return goesOn || narrows(terms) || onlySplits(terms, candidate);
+}
+
+function narrows(terms: Term[]): boolean {
+  return terms.some(({ typed = '' }) => NARROWING.test(typed));
 }
 
 /** Whether a message only says how to split a result, as "by path" does, without saying what to split. */

@@ -71,7 +71,23 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "만료 2주 전에 여기 알려줘" (tell us here two weeks before it expires). */
   asksForReminder: ({ text }) => /\bin here\b|전에 .*알려|여기(?:에|로|다)? ?(?:알려|보내|올려)/.test(text),
   /** "192.0.2.13 빼줘" (take it out) may leave it out of a list, or take it out of the pool. */
-  takesOut: ({ subject, text }) => isInventory(subject) && /[\uE000-\uF8FF].*(?:빼|제외해) ?(?:줘|주)/.test(text),
+  takesOut: ({ subject, text }) =>
+    isInventory(subject) && /[\uE000-\uF8FF].*(?:(?:빼|제외해) ?(?:줘|주)|빼[라자]?[.!]*$)/.test(text),
+  /** "Make it 192.0.2.66", and "전체를 example.net으로" (all of it to example.net), give a thing its new value. */
+  turnsInto: ({ subject, parts, text, asks }) =>
+    (isInventory(subject) &&
+      parts.where?.some(({ op }) => op === 'is') === true &&
+      /\bmake (?:it|that)\b/i.test(text)) ||
+    (!asks && /[을를] [\uE000-\uF8FF] ?으?로 /.test(text)),
+  /** "The Japan site" is one of the zones, and not the traffic from Japan. */
+  describesZone: ({ subject, loose, text }) =>
+    subject.kind === 'dataset' &&
+    loose.some((term, at) => {
+      const field = senseOf(term, 'field');
+      const isOneZone = field !== undefined && field.name === subject.scope && !field.isPlural;
+      const last = loose[at - 1];
+      return isOneZone && last?.sense.kind === 'condition' && text.includes(`${last.typed} ${term.typed}`);
+    }),
   /** "Can I get a bucket?" */
   wantsOne: ({ subject, text, loose }) =>
     subject.kind === 'resource' &&

@@ -14,6 +14,8 @@ const asName = (term: Term | undefined): SenseOf<'literal'> => ({
 /** An adjective or a verb, such as "unused" or "oldest". A few words in -ing are common names. */
 const DERIVED_WORD = /^(?!staging|billing|marketing|landing).*(?:ed|ing|ly|est|ble|ful|less|ous|ive)$/i;
 const ADJECTIVE = /^(?:new|old|big|small|empty|stale|slow|fast|bad|good|main|other|same|each)$/i;
+/** These follow "in" or "the" as a name does: "in between", "in the meantime". */
+const IDIOM = /^(?:between|meantime|general|particular|progress|flight|question|common|case|moment|rest)$/i;
 
 /** Whether a term is the singular noun for the things that `key` names: "bucket", and not "buckets". */
 function isNoun(term: Term | undefined, { subject }: Site): boolean {
@@ -33,7 +35,8 @@ function mayHaveName(typed: string, site: Site): boolean {
 }
 
 function isName(term: Term, site: Site): boolean {
-  if (DERIVED_WORD.test(term.typed) || ADJECTIVE.test(term.typed) || !mayHaveName(term.typed, site)) return false;
+  const isOtherWord = [DERIVED_WORD, ADJECTIVE, IDIOM].some((words) => words.test(term.typed));
+  if (isOtherWord || !mayHaveName(term.typed, site)) return false;
   const { before, after } = site;
   const [next] = after;
   // "The uploads bucket".

@@ -27,6 +27,8 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const crossesLists = hasMoved && (subject.kind === 'resource' || earlier.subject.kind === 'resource');
   // "Only the proxied ones" picks among the rows of the last answer, and another subject has other rows.
   if (crossesLists && hints.has('only')) return undefined;
+  // "Make it…" edits the last question or gives an order. It never opens another subject.
+  if (hasMoved && /\bmake (?:it|that)\b/i.test(draft.text)) return undefined;
 
   const things = sharedThings(earlier, draft);
   if (things.length === 0 && asksForHistory(earlier, draft)) return historyConditions(earlier, subject);
@@ -45,8 +47,12 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
 
 /** With no zone to share, a bare "any records left?" can only be about the things that were just listed. */
 function standsAlone(draft: Draft, { form, subject }: Earlier): boolean {
-  if (Array.isArray(form.scope) || !form.where?.length) return true;
-  const { where, by, having } = draft.parts;
+  if (!form.where?.length) return true;
+  const { where, by, having, show } = draft.parts;
+  // After some events, "which rule?" asks for the one behind them, and a list would give them all.
+  const picksOne = draft.hints.has('which') && !isPlural(draft) && (where ?? by ?? show) === undefined;
+  if (picksOne && subject.kind === 'dataset' && draft.subject.kind === 'resource') return false;
+  if (Array.isArray(form.scope)) return true;
   const isWhole = (where ?? by ?? having) !== undefined || subject === draft.subject || isPlural(draft);
   return isWhole && !hasHint(draft, 'it', 'also');
 }

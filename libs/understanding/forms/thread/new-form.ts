@@ -1,7 +1,7 @@
 // A new question still takes its place and its period from the conversation.
 import { USUAL_WINDOW, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
-import { hasHint, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
+import { hasHint, hasLoose, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
 import type { Evidence } from '../words/terms.ts';
 import { carriedConditions, sharedThings, type Earlier } from './carried.ts';
@@ -52,10 +52,16 @@ function conditionsFrom(thread: Thread, earlier: Earlier | undefined, draft: Dra
 
 /** "Only those from Korea" narrows an answer, and so cannot be read when no form of that answer is known. */
 function isFragment(draft: Draft, { isOpaque, scope }: Thread): boolean {
-  const { parts, hints, isNamed } = draft;
-  const saysWhat = isNamed || parts.show !== undefined;
-  const saysWhich = (scope ?? parts.where ?? parts.by) !== undefined || isPlural(draft);
-  return hints.has('pronoun') || (isOpaque === true && !(saysWhat && saysWhich));
+  const { subject, parts, hints, isNamed } = draft;
+  if (hints.has('pronoun')) return true;
+  if (!isOpaque) return false;
+  // "Proxied?" names the records only by one of their states.
+  const isLoneCondition = draft.loose.length === 1 && hasLoose(draft, 'condition');
+  const saysWhat = (isNamed && !isLoneCondition) || parts.show !== undefined;
+  // After a change, "any hits yet?" is about the change, and not about the whole zone.
+  const place = subject.kind === 'dataset' && hints.has('which') ? undefined : scope;
+  const saysWhich = (place ?? parts.where ?? parts.by) !== undefined || isPlural(draft);
+  return hints.has('only') || !saysWhat || !saysWhich;
 }
 
 /** "Which zones…" looks beyond the zone under discussion. */
