@@ -181,6 +181,12 @@ describe('follow-ups', () => {
     ...['by country', 'top paths last hour', 'MX records', 'how many records'].map((text) => [text, unread]),
     ['by path', { params: {}, topics: [] }],
     ['by path', { params: { zone } }],
+    ['only dns', { params: { zone }, topics: ['audit'] }],
+    [
+      'which rule',
+      { params: { zone }, form: { of: 'traffic', where: [{ field: 'status', op: 'is', values: [429] }] } },
+    ],
+    ['any hits yet', { params: { zone }, isOrder: true }],
     ['top paths', lookup],
     ['how many records', { name: 'dns.list', params: { zone, type: 'MX' } }],
     ['bucket operations', { name: 'r2.storage', params: { name: 'data' } }],

@@ -114,7 +114,7 @@ export const traffic: CloudflareDataset = {
   phrases,
   filler: {
     en: `serve~, hit~, hammer~, handle~, receive~, return~, throw~, threw, send~, sent, come~, came, come~ in, get~, got, see~,
-      saw, seen, crawl~, pull~, scrape~, request~ by, requested, requesting, called, calling, fetched, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
+      saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
       eat~, do~, doing, visited, visiting, go~ to, land~, inbound, HTTP, edge, at the edge, user, people, ppl, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 긁~,
       붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
