@@ -3,7 +3,15 @@ import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { Form, MAX_GROUPINGS, type Condition, type Operator } from '#libs/messages';
 import { readComparison, readPeriod } from './periods/index.ts';
-import { FLAG_VALUES, type Dataset, type Field, type Resource, type Subject } from './subject.ts';
+import {
+  FLAG_VALUES,
+  type Dataset,
+  type Field,
+  type Report,
+  type Resource,
+  type Subject,
+  takesWindow,
+} from './subject.ts';
 
 const COMPARISONS: Operator[] = ['over', 'atLeast', 'under', 'atMost'];
 const OPERATORS: Record<NonNullable<Field['type']>, Operator[]> = {
@@ -46,12 +54,18 @@ export function findFault(form: Form, subject: Subject): string | undefined {
     by.length + (grain ? 1 : 0) > MAX_GROUPINGS && `There can be ${MAX_GROUPINGS} groupings, and grain is one.`,
     window && !readPeriod(window) && `"${window}" is not a period. Write it like "yesterday" or "last 3 hours".`,
     compare && !readComparison(compare) && `"${compare}" is not a period, or a step back such as "1 week earlier".`,
-    ...(subject.kind === 'dataset' ? measureFaults(form, subject) : listFaults(form, subject)),
+    window && !takesWindow(subject) && `${subject.name} takes no window.`,
+    ...faultsOfKind(form, subject),
   ];
   return faults.find((fault) => typeof fault === 'string' && fault !== '') || undefined;
 }
 
 type Faults = (string | false | undefined)[];
+
+function faultsOfKind(form: Form, subject: Subject): Faults {
+  if (subject.kind === 'report') return reportFaults(form, subject);
+  return subject.kind === 'dataset' ? measureFaults(form, subject) : listFaults(form, subject);
+}
 
 function measureFaults(form: Form, { measures }: Dataset): Faults {
   const { show = [], having = [], share = [], by = [], grain, order, top, count, compare } = form;
@@ -68,8 +82,8 @@ function measureFaults(form: Form, { measures }: Dataset): Faults {
   ];
 }
 
-function listFaults(form: Form, { name, fields, time }: Resource): Faults {
-  const { show = [], having = [], share = [], by = [], grain, order, window, compare } = form;
+function listFaults(form: Form, { fields }: Resource): Faults {
+  const { show = [], having = [], share = [], by = [], grain, order, compare } = form;
   const names = Object.keys(fields);
   const sortable = by.length > 0 ? [...by, 'count'] : names;
   return [
@@ -78,8 +92,19 @@ function listFaults(form: Form, { name, fields, time }: Resource): Faults {
     having.length > 0 && by.length === 0 && 'having needs a grouping.',
     order?.by && !sortable.includes(order.by) && unknownName('field', order.by, sortable),
     order && !order.by && by.length === 0 && 'order needs a field to sort by.',
-    window && !time && `${name} takes no window.`,
     (share.length > 0 || !!grain || !!compare) && 'A list takes no share, grain or compare.',
+  ];
+}
+
+const REPORT_PARTS = new Set(['version', 'of', 'scope', 'show', 'window', 'fresh']);
+
+function reportFaults(form: Form, { name, fields }: Report): Faults {
+  const names = Object.keys(fields);
+  return [
+    ...(form.show ?? []).map((part) => !names.includes(part) && unknownName('part', part, names)),
+    ...Object.entries(form).map(
+      ([part, value]) => value !== undefined && !REPORT_PARTS.has(part) && `${name} takes no ${part}.`,
+    ),
   ];
 }
 

@@ -1,5 +1,5 @@
 // Describes forms and subjects to a model or an agent, in few tokens. All of it comes from the declarations.
-import { label, type Field, type Measure, type Shorthand, type Subject, type Words } from './subject.ts';
+import { label, takesWindow, type Field, type Measure, type Shorthand, type Subject, type Words } from './subject.ts';
 
 /** A longer list of values, such as the countries, is shown by a few examples. */
 const MAX_VALUES = 16;
@@ -39,11 +39,10 @@ export function describeSubject(subject: Subject, { whole = false, isDetailed = 
 }
 
 function traits(subject: Subject): string[] {
-  const isTimed = subject.kind === 'dataset' || subject.time !== undefined;
   return [
-    subject.kind === 'dataset' ? 'dataset' : 'list',
+    { dataset: 'dataset', resource: 'list', report: 'report (takes only scope, show and window)' }[subject.kind],
     ...(subject.scope ? [] : ['no scope']),
-    ...(isTimed ? [] : ['no window']),
+    ...(takesWindow(subject) ? [] : ['no window']),
   ];
 }
 

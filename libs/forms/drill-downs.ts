@@ -3,7 +3,7 @@ import type { Clock, Language, Phrase } from '#libs/base';
 import type { Choice, Form } from '#libs/messages';
 import { findFault } from './check.ts';
 import { resolvePeriod, sayPeriod } from './periods/index.ts';
-import { label, type Subject } from './subject.ts';
+import { label, type Dataset, type Resource, type Subject } from './subject.ts';
 
 const MAX_REGROUPINGS = 3;
 /** The windows that an answer can be widened to, with their lengths in hours. */
@@ -18,6 +18,7 @@ interface Edit {
 
 /** `form` is the one that was read, so its scope and window are filled in. */
 export function drillDowns(form: Form, subject: Subject, asker: Clock & { language: Language }): Choice[] {
+  if (subject.kind === 'report') return [];
   const edits = [...regroupings(form, subject), ...overTime(form), ...comparison(form), ...widening(form, asker)];
   return edits
     .map((edit) => ({ label: edit.label[asker.language], form: withoutUndefined({ ...form, ...edit.change }) }))
@@ -34,7 +35,7 @@ const UNGROUPED: Partial<Form> = {
   count: undefined,
 };
 
-function regroupings(form: Form, subject: Subject): Edit[] {
+function regroupings(form: Form, subject: Dataset | Resource): Edit[] {
   // A threshold picks out some groups. Another grouping would quietly count the others too.
   if (form.having?.length || isAboutOneThing(form, subject)) return [];
   // An error rate by status is 0% or 100% in every row.

@@ -9,12 +9,14 @@ export { sayCondition, sayValues } from './say-condition.ts';
 export { sayForm } from './say.ts';
 export {
   label,
+  takesWindow,
   USUAL_WINDOW,
   valueLabel,
   type Dataset,
   type Field,
   type LiteralKind,
   type Measure,
+  type Report,
   type Resource,
   type Shorthand,
   type Subject,

@@ -113,7 +113,21 @@ export interface Resource extends Parts {
   drillDowns?: string[];
 }
 
-export type Subject = Dataset | Resource;
+/**
+ * A fixed analysis, such as a first look at an incident. Its fields are its parts, and a form's `show` says which are
+ * asked about. Beside that, it takes only a scope and a window.
+ */
+export interface Report extends Parts {
+  kind: 'report';
+  takesWindow?: true;
+}
+
+export type Subject = Dataset | Resource | Report;
+
+export function takesWindow(subject: Subject): boolean {
+  if (subject.kind === 'report') return subject.takesWindow === true;
+  return subject.kind === 'dataset' || subject.time !== undefined;
+}
 
 /** The window of a measure that names none, unless its dataset has another. */
 export const USUAL_WINDOW = 'last 24 hours';

@@ -85,5 +85,8 @@ export {
   type ListedResource,
 } from './forms/things.ts';
 
+// Forms: reports.
+export { defineReport, type ReadableReport } from './forms/report.ts';
+
 // Forms: the measure reader.
 export * from './forms/measure/index.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findFault, readComparison, readPeriod, sayForm } from '#libs/forms';
+import { findFault, readComparison, readPeriod, sayForm, takesWindow } from '#libs/forms';
 import { catalogs } from '#libs/sources';
 import { subjectsOf } from '#libs/sources/kit';
 import { fuzz, FUZZING } from '#test/fuzz';
@@ -32,6 +32,7 @@ const SAMPLES = {
 /** Values that are also words of the grammar, or that tidying would change. */
 const TEXTS = ['media-assets', 'not by top 5', 'Ｆｕｌｌ，width', "it's yesterday", 'a·b'];
 
+const withoutUndefined = (form) => JSON.parse(JSON.stringify(form));
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const some = (items, maxLength) => fc.uniqueArray(fc.constantFrom(...items), { minLength: 1, maxLength });
 const condition = (field, ops, values) =>
@@ -57,6 +58,15 @@ function conditionOn([name, { type = 'text', values, open, literals = [] }]) {
 function formOf(subject) {
   const isDataset = subject.kind === 'dataset';
   const fields = Object.keys(subject.fields);
+  const scope = subject.scope
+    ? maybe(fc.oneof(fc.constant('all'), some(['example.com', 'api.example.org'], 2)))
+    : fc.constant(undefined);
+  const window = takesWindow(subject) ? maybe(fc.constantFrom(...PERIODS)) : fc.constant(undefined);
+  if (subject.kind === 'report') {
+    const parts = fields.filter((name) => name !== subject.scope);
+    const show = parts.length > 0 ? maybe(some(parts, 2)) : fc.constant(undefined);
+    return fc.record({ of: fc.constant(subject.name), scope, show, window }).map(withoutUndefined);
+  }
   const figures = isDataset ? Object.keys(subject.measures) : ['count'];
   const conditioned = Object.entries(subject.fields).filter(([name]) => name !== subject.time);
   const conditions = (maxLength) =>
@@ -73,9 +83,7 @@ function formOf(subject) {
   return fc
     .record({
       of: fc.constant(subject.name),
-      scope: subject.scope
-        ? maybe(fc.oneof(fc.constant('all'), some(['example.com', 'api.example.org'], 2)))
-        : fc.constant(undefined),
+      scope,
       show: maybe(some(isDataset ? figures : fields, 3)),
       where: maybe(conditions(3)),
       by: maybe(some(fields, 2)),
@@ -88,14 +96,14 @@ function formOf(subject) {
       ),
       top: maybe(fc.integer({ min: 1, max: 1_000 })),
       count: maybe(fc.constant(true)),
-      ...((isDataset || subject.time) && { window: maybe(fc.constantFrom(...PERIODS)) }),
+      window,
       ...(isDataset && {
         share: maybe(conditions(2)),
         grain: maybe(fc.constantFrom('auto', '5m', '1h', '1d', '1w', '1mo')),
         compare: maybe(fc.constantFrom(...STEPS)),
       }),
     })
-    .map((form) => JSON.parse(JSON.stringify(form)))
+    .map(withoutUndefined)
     .filter((form) => !findFault(form, subject));
 }
 

@@ -25,6 +25,6 @@ export function formReply(result: FormResult, { subjects }: Catalog, request: Re
   return {
     status: 'answered',
     ...withReading(result, subject, request.language),
-    choices: drillDowns(form, subject, request),
+    choices: [...(result.choices ?? []), ...drillDowns(form, subject, request)],
   };
 }

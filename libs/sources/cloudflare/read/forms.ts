@@ -11,5 +11,6 @@ export const formReader =
     api.run.requireGrant(SOURCE);
     const { form, subject } = checkForm(given, subjects);
     if (subject.kind === 'dataset') return readMeasureForm(api, subject, form, api.run);
+    if (subject.kind === 'report') return subject.read(api, form);
     return readList(api, subject, form, api.run);
   };

@@ -1,16 +1,26 @@
 // Places the words that the rules left loose. Their meaning depends on the whole message: a field alone is a grouping
 // of a dataset but a column of a list, and "most" ranks by whatever is being measured.
-import type { Parts } from '../grammar/sense.ts';
+import type { Kind, Parts } from '../grammar/sense.ts';
 import { arrangeList } from './arrange-list.ts';
 import { arrangeMeasure } from './arrange-measure.ts';
-import { addParts, type Draft } from './draft.ts';
+import { addParts, looseOf, type Draft } from './draft.ts';
 
 /** Adds the loose words to the draft's parts. False means that a word finds no place. */
 export function arrange(draft: Draft, previous: Parts | undefined): boolean {
-  const { subject, parts } = draft;
-  const added =
-    subject.kind === 'dataset'
-      ? arrangeMeasure({ ...draft, subject }, previous)
-      : arrangeList({ ...draft, subject }, previous !== undefined);
-  return added?.every((each) => addParts(parts, each)) === true;
+  return partsToAdd(draft, previous)?.every((each) => addParts(draft.parts, each)) === true;
+}
+
+function partsToAdd(draft: Draft, previous: Parts | undefined): Parts[] | undefined {
+  const { subject } = draft;
+  if (subject.kind === 'report') return arrangeReport(draft);
+  return subject.kind === 'dataset'
+    ? arrangeMeasure({ ...draft, subject }, previous)
+    : arrangeList({ ...draft, subject }, previous !== undefined);
+}
+
+/** A report has nothing to count, rank or filter. Its loose fields are the parts that are asked about. */
+function arrangeReport(draft: Draft): Parts[] | undefined {
+  const placeable: Kind[] = ['parts', 'subject', 'phrase', 'field', 'separator', 'do'];
+  if (!draft.loose.every(({ sense }) => placeable.includes(sense.kind))) return undefined;
+  return looseOf(draft, 'field').flatMap(({ name }) => (name === draft.subject.scope ? [] : { show: [name] }));
 }

@@ -25,7 +25,7 @@ function threshold(
 /** Picks the figure for a threshold that has none beside it: one that is named elsewhere, or the first of its unit. */
 function unnamed(op: Operator, number: Quantity, site: Site): Sense | undefined {
   const { subject, terms, previous } = site;
-  if (subject.kind === 'resource') {
+  if (subject.kind !== 'dataset') {
     // "Buckets over 1 TB" is about the field that is in bytes.
     const name = number.unit && Object.keys(subject.fields).find((each) => subject.fields[each]?.unit === number.unit);
     return asCondition(conditionOn(subject, name ?? '', number, op)) ?? threshold({}, op, number, site);
