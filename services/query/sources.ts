@@ -1,10 +1,11 @@
+import type { z } from 'zod';
 import { OpsError, type Language } from '#libs/base';
 import { enabledInstances } from '#libs/config';
 import { checkForm, sayForm, type Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { allSources, catalogs } from '#libs/sources';
-import { subjectsOf, type Catalog, type Reader, type RecipeResult, type Session } from '#libs/sources/kit';
+import { subjectsOf, type Catalog, type Others, type Reader, type RecipeResult, type Session } from '#libs/sources/kit';
 
 export type FormResult = RecipeResult & { form: Form };
 
@@ -57,9 +58,9 @@ export function locateForm(given: unknown): { form: Form; subject: Subject; cata
   return { form, subject, catalog };
 }
 
-export function readForm(session: Session, form: Form): Promise<FormResult> {
+export function readForm(session: Session, form: Form, others: Others): Promise<FormResult> {
   if (!session.readForm) throw new Error('A catalog lists a subject that its reader cannot read');
-  return session.readForm(form);
+  return session.readForm(form, others);
 }
 
 /** Begins a form's answer with the form in words. */
@@ -70,4 +71,15 @@ export function withReading(result: FormResult, subject: Subject, language: Lang
 export function runRecipe(session: Session, name: string, params: unknown): Promise<RecipeResult> {
   if (!session.runRecipe) throw new Error('A catalog lists a recipe that its reader cannot run');
   return session.runRecipe(name, params);
+}
+
+export function unexpectedShape(title: string, cause: z.ZodError): OpsError {
+  const field = cause.issues[0]?.path.join('.') || 'result';
+  return new OpsError(
+    {
+      en: `${title} answered in a shape that I do not know (at "${field}"), so I give no figures.`,
+      ko: `${title} 응답이 예상한 형식과 달라("${field}") 수치를 제시하지 않습니다.`,
+    },
+    { code: 'unexpected_shape', cause },
+  );
 }

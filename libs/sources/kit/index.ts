@@ -44,7 +44,12 @@ export {
   type Recipe,
   type RecipeResult,
 } from './recipe.ts';
+export type { Others, Runbook } from './others.ts';
 export type { Run, CallClass } from './run.ts';
+
+// The timeline of what changed.
+export type { Timeline, TimelineEntry, TimelineSearch } from './timeline/entry.ts';
+export { nearestFirst, sayDistance, sayWho, timelineTable } from './timeline/onset.ts';
 
 // Parts for any reader.
 export { epochSeconds, isoFromMillis, isoFromNanos, isoFromSeconds } from './instants.ts';

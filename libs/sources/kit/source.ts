@@ -8,8 +8,10 @@ import type { SourceWords } from '#libs/understanding';
 import type { Action, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
 import type { ConversationHooks } from './conversation.ts';
+import type { Others, Runbook } from './others.ts';
 import type { ChangeRecipe, Recipe, RecipeResult } from './recipe.ts';
 import type { Run } from './run.ts';
+import type { TimelineEntry, TimelineSearch } from './timeline/entry.ts';
 
 export type { Instance };
 
@@ -116,7 +118,11 @@ export interface Session {
   /** Present when the catalog has recipes. */
   runRecipe?(name: string, params: unknown): Promise<RecipeResult>;
   /** Present when the catalog has subjects. It checks the form first, so the form may be untrusted. */
-  readForm?(form: unknown): Promise<RecipeResult & { form: Form }>;
+  readForm?(form: unknown, others: Others): Promise<RecipeResult & { form: Form }>;
+  /** The source's entries for the timeline, in any order. A part that cannot be read goes to `run.incomplete`. */
+  changes?(search: TimelineSearch): Promise<TimelineEntry[]>;
+  /** The runbook that is about these words. A page that only shares some of them is no match. */
+  runbook?(words: string): Promise<Runbook | undefined>;
   /** Present when the catalog has change recipes. It adds steps to the plan, and sends nothing. */
   planRecipe?(name: string, params: unknown): Promise<Planned[]>;
   /**

@@ -2,11 +2,12 @@
 import { OpsError } from '#libs/base';
 import { describeSubject } from '#libs/forms';
 import type { Job } from '#libs/sandbox';
-import type { RecipeResult, Run, Session } from '#libs/sources/kit';
+import type { Others, RecipeResult, Run, Session } from '#libs/sources/kit';
 import { locateForm, readForm, sourceOff, withReading, type ConnectedSource } from '../sources.ts';
 
 export function formFunctions(
   sessions: Map<ConnectedSource, Session>,
+  others: Others,
   run: Run,
   onRead: (result: RecipeResult) => void,
 ): Job['functions'] {
@@ -21,7 +22,7 @@ export function formFunctions(
   return {
     async 'forms.read'(given) {
       const { session, form, subject } = open(given);
-      const result = withReading(await readForm(session, form), subject, run.language);
+      const result = withReading(await readForm(session, form, others), subject, run.language);
       onRead(result);
       return result.data;
     },

@@ -6,6 +6,7 @@ import type { RecipeResult, Run } from '#libs/sources/kit';
 import { buildGuide, type GuideDeps } from '../briefing/guide.ts';
 import { describedRecipes, searchRecipes } from '../briefing/recipe-search.ts';
 import type { RequestContext } from '../context/context.ts';
+import { openOthers } from '../context/others.ts';
 import type { Recorder } from '../context/recorder.ts';
 import { present } from '../presenting/present.ts';
 import { runRecipe } from '../sources.ts';
@@ -34,7 +35,7 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
 
   Object.assign(
     functions,
-    formFunctions(sessions, run, (outcome) => outcomes.push(outcome)),
+    formFunctions(sessions, openOthers(granted, run), run, (outcome) => outcomes.push(outcome)),
   );
   for (const [source, session] of sessions) {
     Object.assign(functions, session.functions);

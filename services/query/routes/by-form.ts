@@ -2,6 +2,7 @@ import { drillDowns } from '#libs/forms';
 import type { ReplyBody, Request } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
 import type { RequestContext } from '../context/context.ts';
+import { openOthers } from '../context/others.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
 import { locateForm, readForm, withReading, type FormResult } from '../sources.ts';
 import { withSession, type SessionDeps } from './session.ts';
@@ -12,8 +13,8 @@ export async function answerByForm(deps: SessionDeps, asked: RequestContext): Pr
   const context = { ...asked, access: { ...asked.access, changes: undefined } };
   const { form, catalog } = locateForm(context.classified.form);
   const route = context.classified.formByModel ? 'form' : 'recipe';
-  return withSession(deps, context, catalog, { route, form }, async (session) =>
-    formReply(await readForm(session, form), catalog, context.request),
+  return withSession(deps, context, catalog, { route, form }, async (session, run) =>
+    formReply(await readForm(session, form, openOthers(context.access.granted, run)), catalog, context.request),
   );
 }
 

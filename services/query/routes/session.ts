@@ -5,12 +5,12 @@ import { OpsError } from '#libs/base';
 import type { Classified, ReplyBody } from '#libs/messages';
 import { replyWithoutModel } from '#libs/replies';
 import type { Service } from '#libs/runtime';
-import type { Catalog, Session } from '#libs/sources/kit';
+import type { Catalog, Run, Session } from '#libs/sources/kit';
 import { gateFor, type RequestContext } from '../context/context.ts';
 import type { Method } from '../context/recorder.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
 import { modelForRecipes, type ModelDeps } from '../model/recipe-questions.ts';
-import { sourceOff, type ConnectedSource } from '../sources.ts';
+import { sourceOff, unexpectedShape, type ConnectedSource } from '../sources.ts';
 
 /** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
 const AUDIT_SOURCE = 'audit';
@@ -23,7 +23,7 @@ export async function withSession(
   context: RequestContext,
   catalog: Catalog,
   method: Method,
-  work: (session: Session) => Promise<RouteResult>,
+  work: (session: Session, run: Run) => Promise<RouteResult>,
 ): Promise<RouteResult> {
   const { classified, recorder } = context;
   const reader = deps.sources.find((source) => source.catalog === catalog)?.reader;
@@ -33,7 +33,7 @@ export async function withSession(
   const { run } = gateFor(context);
   run.requireGrant(catalog.name);
   try {
-    return await work(reader.open(run, modelForRecipes(deps, context)));
+    return await work(reader.open(run, modelForRecipes(deps, context)), run);
   } catch (error) {
     if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
     if (!(error instanceof OpsError && error.code === 'not_applicable') || cameAsForm(classified)) throw error;
@@ -67,15 +67,4 @@ async function withoutSource(
 
 async function leaveToModel({ enqueue }: Pick<SessionDeps, 'enqueue'>, classified: Classified): Promise<undefined> {
   await enqueue('programs', { ...classified, recipe: undefined, form: undefined, formByModel: undefined });
-}
-
-function unexpectedShape(title: string, cause: z.ZodError): OpsError {
-  const field = cause.issues[0]?.path.join('.') || 'result';
-  return new OpsError(
-    {
-      en: `${title} answered in a shape that I do not know (at "${field}"), so I give no figures.`,
-      ko: `${title} 응답이 예상한 형식과 달라("${field}") 수치를 제시하지 않습니다.`,
-    },
-    { code: 'unexpected_shape', cause },
-  );
 }

@@ -2,6 +2,8 @@ import { afterEach } from 'vitest';
 import { startCloudflare, trafficRows, type CloudflareOptions, type DemoCloudflare, type Zone } from '#demo';
 import { Answer } from '#libs/messages';
 import { createReader } from '../../../libs/sources/cloudflare/read/index.ts';
+import { catalog } from '../../../libs/sources/cloudflare/catalog/index.ts';
+import { openOthers } from '../../../services/query/context/others.ts';
 import { timings, UNLIMITED, useRedis } from './reader.ts';
 import { testRun } from '../gate.ts';
 import { silentLog } from '../servers.ts';
@@ -61,7 +63,7 @@ export function useDemoAccounts() {
     }
     async function read(given: object, overrides: Overrides = {}) {
       const { run, evidence, progress } = testRun({ asOf: AS_OF, ...overrides });
-      const { data, answer, form } = await reader.open(run).readForm!(given);
+      const { data, answer, form } = await reader.open(run).readForm!(given, openOthers([{ catalog, reader }], run));
       return { data: JSON.parse(JSON.stringify(data)), answer: Answer.parse(answer), form, progress, ...evidence() };
     }
     return { demo: demos[0]!, demos, reader, ask, read };

@@ -7,10 +7,10 @@ import { SOURCE } from './http/connection.ts';
 
 export const formReader =
   (api: CloudflareApi): NonNullable<Session['readForm']> =>
-  async (given) => {
+  async (given, others) => {
     api.run.requireGrant(SOURCE);
     const { form, subject } = checkForm(given, subjects);
     if (subject.kind === 'dataset') return readMeasureForm(api, subject, form, api.run);
-    if (subject.kind === 'report') return subject.read(api, form);
+    if (subject.kind === 'report') return subject.read(api, form, others);
     return readList(api, subject, form, api.run);
   };
