@@ -52,12 +52,19 @@ export function bucketLine(host: string, bucket: string): Line {
   return [host, 'CNAME', 'public.r2.dev', { proxied: true, meta: { r2_bucket: bucket, read_only: true } }];
 }
 
-function basics({ name, index, role }: ZoneFacts): Line[] {
-  const origin = `192.0.2.${10 + (index % 240)}`;
+/** The addresses of a zone's two origin servers. */
+export function originAddresses({ index }: ZoneFacts): { web: string; api: string } {
+  const last = 10 + (index % 240);
+  return { web: `192.0.2.${last}`, api: index % 50 === 0 ? '203.0.113.7' : `198.51.100.${last}` };
+}
+
+function basics(zone: ZoneFacts): Line[] {
+  const { name, index, role } = zone;
+  const { web, api } = originAddresses(zone);
   const lines: Line[] = [
-    ['@', 'A', origin, PROXIED],
+    ['@', 'A', web, PROXIED],
     ['www', 'CNAME', name, PROXIED],
-    ['api', 'A', index % 50 === 0 ? '203.0.113.7' : `198.51.100.${10 + (index % 240)}`, PROXIED],
+    ['api', 'A', api, PROXIED],
     ['static', 'CNAME', name, PROXIED],
   ];
   if (role === 'ordinary' && index % 3 === 1) return lines;

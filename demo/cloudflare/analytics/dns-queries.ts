@@ -19,7 +19,7 @@ export interface DnsQueryRow extends Sample {
 const HOSTS = weighted([8, 'www.'], [6, ''], [5, 'api.'], [4, 'static.'], [1, 'wpad.'], [1, 'old.']);
 const TYPES = weighted([11, 'A'], [5, 'AAAA'], [2, 'HTTPS'], [1, 'MX'], [1, 'TXT']);
 
-const read = timeline<DnsQueryRow>('dns', ({ time, count }, random, zoneName) => {
+const read = timeline<DnsQueryRow>('dns', ({ time, count }, random, { name: zoneName }) => {
   const host = pick(random, HOSTS);
   const { ip, colo } = pick(random, VISITORS);
   return {

@@ -3,7 +3,8 @@ import type { Zone } from '../account/zones.ts';
 import { seededId } from '../../synthetic/random.ts';
 import { SECOND } from '../../synthetic/time.ts';
 import type { Window } from './timeline.ts';
-import { trafficRows, type TrafficRow } from './traffic.ts';
+import type { TrafficRow } from './traffic-row.ts';
+import { trafficRows } from './traffic.ts';
 
 export interface FirewallRow extends TrafficRow {
   action: string;
@@ -26,7 +27,7 @@ const RULES: Record<string, string> = {
 
 /** A visitor who solves a challenge sends the request again, and that is logged with an action of its own. */
 function isSolved({ securityAction, time }: TrafficRow): boolean {
-  return securityAction === 'managed_challenge' && (time / SECOND) % 7 === 0;
+  return securityAction === 'managed_challenge' && Math.floor(time / SECOND) % 7 === 0;
 }
 
 /**

@@ -66,7 +66,7 @@ export function r2StorageRows({ buckets }: Account, window: Window): R2StorageRo
   return rows.filter(within(window));
 }
 
-const readOperations = timeline('r2', ({ time, count }, random, bucketName) => {
+const readOperations = timeline('r2', ({ time, count }, random, { name: bucketName }) => {
   const actionType = pick(random, ACTIONS);
   const missing = random() < 0.04;
   const bytes = actionType === 'GetObject' && !missing ? count * between(random, 20_000, 900_000) : 0;

@@ -12,9 +12,11 @@ export interface Window {
 export interface Sample {
   time: number;
   count: number;
+  /** When the API begins to show the event. Without it, the event shows at once. */
+  arrivesAt?: number;
 }
 
-interface Stream {
+export interface Stream {
   id: string;
   name: string;
   eventsPerHour: number;
@@ -39,14 +41,15 @@ export function within({ since, until }: Window): (row: { time: number }) => boo
  * Makes a function that generates the sampled events of a stream, such as a zone's traffic, for a time window. An
  * hour's rows depend only on the stream and the hour, so totals agree however a query splits or groups them.
  */
-export function timeline<Row extends Sample>(
+export function timeline<Row extends Sample, Source extends Stream = Stream>(
   kind: string,
-  describe: (sample: Sample, random: Random, name: string) => Row,
-): (stream: Stream, window: Window) => Readonly<Row>[] {
+  describe: (sample: Sample, random: Random, stream: Source) => Row,
+): (stream: Source, window: Window) => Readonly<Row>[] {
   // The cache fits one day of rows for the default 300 zones, because a question about all zones reads that much.
   const recent = new LRUCache<string, Row[]>({ maxSize: 100_000, sizeCalculation: (rows) => rows.length });
 
-  function rowsForHour({ id, name, eventsPerHour, samplesPerHour }: Stream, hour: number): Row[] {
+  function rowsForHour(stream: Source, hour: number): Row[] {
+    const { id, eventsPerHour, samplesPerHour } = stream;
     const key = `${id}/${eventsPerHour}/${hour}`;
     const cached = recent.get(key);
     if (cached !== undefined) return cached;
@@ -55,7 +58,7 @@ export function timeline<Row extends Sample>(
     const meanCount = (eventsPerHour / samplesPerHour) * busyness(hour);
     const rows = Array.from({ length: samplesPerHour }, (_, slot) => {
       const time = hour + floorTo(((slot + random()) * HOUR) / samplesPerHour, SECOND);
-      return describe({ time, count: Math.ceil(meanCount * (0.5 + random())) }, random, name);
+      return describe({ time, count: Math.ceil(meanCount * (0.5 + random())) }, random, stream);
     });
     recent.set(key, rows);
     return rows;

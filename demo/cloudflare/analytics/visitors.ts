@@ -43,7 +43,7 @@ const CLIENTS = weighted(
   ],
 );
 
-const crawler = (name: string, botCategory: string): Omit<Visitor, 'ip' | 'country' | 'colo' | 'asn'> => ({
+const crawler = (name: string, botCategory: string): Software => ({
   browser: 'Unknown',
   os: 'Unknown',
   device: 'desktop',
@@ -67,11 +67,16 @@ const RARE_CLIENTS = [
   { ...PERSON, browser: 'ChromeMobileWebview', os: 'Android', device: 'mobile', agent: 'Mozilla/5.0 KAKAOTALK 25.1' },
 ];
 
-export interface Visitor {
+/** Where a request comes from. */
+export interface Address {
   ip: string;
   country: string;
   colo: string;
   asn: string;
+}
+
+/** The program that sends a request. */
+export interface Software {
   browser: string;
   os: string;
   device: string;
@@ -79,6 +84,8 @@ export interface Visitor {
   botScore: number;
   botCategory: string;
 }
+
+type Visitor = Address & Software;
 
 export const VISITORS: Visitor[] = Array.from({ length: NETWORKS.length * 4 }, (_, index) => ({
   ...cycle(NETWORKS, index),

@@ -19,7 +19,7 @@ export interface WorkerRow extends Sample {
   coloCode: string;
 }
 
-const read = timeline<WorkerRow>('workers', ({ time, count }, random, scriptName) => {
+const read = timeline<WorkerRow>('workers', ({ time, count }, random, { name: scriptName }) => {
   const failed = random() < 0.03;
   const subrequests = between(random, 0, 2);
   const cpuTime = between(random, 400, 9000);

@@ -8,6 +8,7 @@ import type { ScalarName } from './scalars.ts';
 export interface Row {
   time: number;
   count?: number;
+  arrivesAt?: number;
 }
 
 export function cell(row: Row, name: string): string | number {

@@ -9,7 +9,7 @@ import { trafficRows } from '../analytics/traffic.ts';
 import { workerRows } from '../analytics/workers.ts';
 import { HOUR } from '../../synthetic/time.ts';
 import { COARSE_TIMES, TIMES, cell, columns, timeColumn, type Dataset, type Dimension, type Row } from './dataset.ts';
-import { breakdown, distinct, max, mean, quantiles, sampleInterval, share, sum } from './metrics.ts';
+import { breakdown, distinct, max, mean, quantiles, sampleInterval, share, sum, sumOfEach } from './metrics.ts';
 
 function byPlan(free: number, pro = free, business = pro, enterprise = business): Record<Plan, number> {
   return { free, pro, business, enterprise };
@@ -86,12 +86,17 @@ export const ZONE_DATASETS: Dataset<Zone>[] = [
       ...REQUEST,
       ...columns(
         'string',
-        `cacheStatus clientDeviceType clientSSLProtocol coloCode edgeResponseContentTypeName requestSource
-         securityAction securitySource userAgentBrowser userAgentOS`,
+        `cacheStatus clientDeviceType clientSSLProtocol coloCode edgeResponseContentTypeName originIP
+         requestSource securityAction securitySource userAgentBrowser userAgentOS`,
       ),
     },
     metrics: {
-      sum: { edgeResponseBytes: bytes, edgeRequestBytes: sum('edgeRequestBytes'), visits: sum('visits') },
+      sum: {
+        edgeResponseBytes: bytes,
+        edgeRequestBytes: sum('edgeRequestBytes'),
+        visits: sum('visits'),
+        originResponseDurationMs: sumOfEach('originResponseDurationMs'),
+      },
       avg: {
         sampleInterval,
         edgeTimeToFirstByteMs: mean('edgeTimeToFirstByteMs'),

@@ -8,6 +8,10 @@ export function total(rows: Row[], name: string): number {
   return rows.reduce((sum, row) => sum + Number(cell(row, name)), 0);
 }
 
+function weightedTotal(rows: Row[], name: string): number {
+  return rows.reduce((sum, row) => sum + Number(cell(row, name)) * (row.count ?? 1), 0);
+}
+
 export function sum(name: string, only?: Test): Metric {
   return { type: 'uint64', of: (rows) => total(only ? rows.filter(only) : rows, name) };
 }
@@ -20,11 +24,14 @@ export function distinct(name: string): Metric {
   return { type: 'uint64', of: (rows) => new Set(rows.map((row) => cell(row, name))).size };
 }
 
+/** Builds a metric that adds up a per-event field, over all the events that the rows stand for. */
+export function sumOfEach(name: string): Metric {
+  return { type: 'uint64', of: (rows) => weightedTotal(rows, name) };
+}
+
 /** Builds a metric that averages a per-event field. Each row is weighted by the number of events it stands for. */
 export function mean(name: string, only: Test = () => true): Metric {
-  const weighted = (rows: Row[]): number =>
-    rows.reduce((all, row) => all + Number(cell(row, name)) * (row.count ?? 1), 0);
-  return { type: 'float64', of: (rows) => weighted(rows) / (total(rows.filter(only), 'count') || 1) };
+  return { type: 'float64', of: (rows) => weightedTotal(rows, name) / (total(rows.filter(only), 'count') || 1) };
 }
 
 export function share(test: Test): Metric {

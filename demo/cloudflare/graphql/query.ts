@@ -90,9 +90,10 @@ export function queryDataset(
     throw queryError(`cannot order by ${loose.dimension}: it is neither aggregated, nor a dimension`);
   }
 
+  const isWanted = toPredicate(dataset, filter);
   const rows = dataset
     .rows(owner, { since: window.since, until: Math.min(window.reach, now) })
-    .filter(toPredicate(dataset, filter))
+    .filter((row) => (row.arrivesAt ?? now) <= now && isWanted(row))
     .map((row) => (row.time > now - account.unsettledMs ? halved(row) : row));
   return sorted(grouped(dataset, rows, groupBy), orderBy ?? []).slice(0, limit);
 }
