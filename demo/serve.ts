@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { startCloudflare } from './cloudflare/server.ts';
-import { HOUR } from './synthetic/time.ts';
+import { HOUR, SECOND } from './synthetic/time.ts';
 import { startGame, type DemoGame } from './game/server.ts';
 
 const Port = z.coerce.number().int().min(0).max(65_535).optional();
@@ -11,6 +11,7 @@ const Variables = z.object({
   DEMO_WRITE_TOKEN: z.string().min(1).optional(),
   DEMO_RATE_LIMITS: z.enum(['on', 'off']).optional(),
   DEMO_LATENCY_MS: z.coerce.number().min(0).optional(),
+  DEMO_AUDIT_LAG_MS: z.coerce.number().min(0).default(30 * SECOND),
   DEMO_SQL_PORT: Port,
   DEMO_TELEMETRY_PORT: Port,
   DEMO_GAME_WRITE_SECRET: z.string().min(1).optional(),
@@ -30,6 +31,7 @@ export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
     tokens: { read: env.DEMO_READ_TOKEN, write: env.DEMO_WRITE_TOKEN },
     rateLimits: env.DEMO_RATE_LIMITS === 'off' ? false : {},
     latencyMs: env.DEMO_LATENCY_MS,
+    auditLagMs: env.DEMO_AUDIT_LAG_MS,
     keepRequests: false,
   });
 }

@@ -44,9 +44,9 @@ export interface DemoCloudflare {
 }
 
 export async function startCloudflare(options: CloudflareOptions = {}): Promise<DemoCloudflare> {
-  const { port = 0, seed = 1, zones = 300, zonePrefix, latencyMs = 0, rateLimits = {}, now = Date.now } = options;
+  const { port = 0, seed = 1, zones = 300, latencyMs = 0, rateLimits = {}, now = Date.now } = options;
   const { read, write, extra } = createTokens(seed, options.tokens);
-  const account = createAccount({ seed, zones, zonePrefix }, [read, write, ...extra], now());
+  const account = createAccount({ ...options, seed, zones }, [read, write, ...extra], now());
   const throttle: Throttle = rateLimits === false ? (_call, handle) => handle() : createThrottle(rateLimits);
   const requests: ReceivedRequest[] = [];
   const interceptors = new Set<Interceptor>();

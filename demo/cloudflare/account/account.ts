@@ -15,6 +15,8 @@ export interface AccountOptions {
   zones: number;
   /** Renames every zone, for a second account: with `eu`, example.com becomes eu-example-com.example. */
   zonePrefix?: string;
+  /** How long after a change the audit log begins to show it. The default is at once. */
+  auditLagMs?: number;
 }
 
 export interface Account {
@@ -30,6 +32,8 @@ export interface Account {
   fedramp: boolean;
   /** The account's audit entries, newest first. */
   auditLog: AuditEntry[];
+  /** The API does not yet show an audit entry that is younger than this. */
+  auditLagMs: number;
   /** Analytics younger than this show half of their real figures. */
   unsettledMs: number;
   /** Finds a zone by name. Throws when there is no such zone. */
@@ -55,6 +59,7 @@ export function createAccount(options: AccountOptions, tokens: Token[], now: num
       zones,
       buckets: seedBuckets(id, zones),
       fedramp: false,
+      auditLagMs: options.auditLagMs ?? 0,
       unsettledMs: 0,
       zone(name: string): Zone {
         const zone = account.zones.find((candidate) => candidate.name === domainToASCII(name));

@@ -43,6 +43,11 @@ export function createTokens(seed: number, options: TokenOptions = {}): { read: 
   return { read: everywhere('read'), write: everywhere('write'), extra: options.extra ?? [] };
 }
 
+/** The id by which Cloudflare knows the token of this name. It is no secret. */
+export function tokenId(name: string): string {
+  return seededId('token', name);
+}
+
 export function isAccountOwned({ value }: Token): boolean {
   return value.startsWith('cfat_');
 }

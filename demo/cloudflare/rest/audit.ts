@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Account } from '../account/account.ts';
 import { auditAction, type AuditEntry, type Change } from '../account/audit-log.ts';
+import { tokenId } from '../account/tokens.ts';
 import { cursorPage, equals, filtered, page, type Filters } from '../http/listing.ts';
 import { parseInput, success, type Reply } from '../http/reply.ts';
 import { accountRoute, type ApiCall, type Route } from '../http/route.ts';
@@ -14,6 +15,17 @@ const V2_BEGINS = Date.UTC(2026, 1, 8);
 const Moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform(Date.parse);
 const Period = z.object({ since: Moment, before: Moment });
 
+const actorContext = ({ actor }: AuditEntry): string => (actor.tokenName ? 'api_token' : 'dash');
+const actorTokenId = ({ actor }: AuditEntry): string | undefined => actor.tokenName && tokenId(actor.tokenName);
+const resourceScope = ({ zone }: AuditEntry): string => (zone ? 'zones' : 'accounts');
+
+/** Adds to each filter its opposite, such as `zone_id.not`. */
+function withNegations(filters: Filters<AuditEntry>): Filters<AuditEntry> {
+  const all = { ...filters };
+  for (const [name, test] of Object.entries(filters)) all[`${name}.not`] = (entry, value) => !test(entry, value);
+  return all;
+}
+
 const by = equals<AuditEntry>;
 const COMMON = { id: by(({ id }) => id) };
 const V1_FILTERS = {
@@ -23,18 +35,22 @@ const V1_FILTERS = {
   'actor.ip': by(({ actor }) => actor.ip),
   'zone.name': by(({ zone }) => zone?.name),
 };
-const V2_FILTERS = {
+const V2_FILTERS = withNegations({
   ...COMMON,
   action_type: V1_FILTERS['action.type'],
   actor_email: V1_FILTERS['actor.email'],
   actor_ip_address: V1_FILTERS['actor.ip'],
+  actor_context: by(actorContext),
+  actor_token_id: by(actorTokenId),
+  actor_token_name: by(({ actor }) => actor.tokenName),
   zone_name: V1_FILTERS['zone.name'],
   zone_id: by(({ zone }) => zone?.id),
   raw_method: by(({ method }) => method),
   resource_id: by(({ resourceId }) => resourceId),
   resource_product: by(({ product }) => product),
   resource_type: by(({ resourceType }) => resourceType),
-};
+  resource_scope: by(resourceScope),
+});
 
 /** Adds a write to the account's audit log. Every route that changes the account calls this. */
 export function logChange({ account, token, method, path, body, now }: ApiCall, { zone, ...change }: Change): void {
@@ -53,12 +69,13 @@ export function logChange({ account, token, method, path, body, now }: ApiCall, 
 }
 
 function select(
-  { account, query }: ApiCall,
+  { account, query, now }: ApiCall,
   period: z.ZodType<Partial<z.infer<typeof Period>>>,
   filters: Filters<AuditEntry>,
 ): AuditEntry[] {
   const { since = -Infinity, before = Infinity } = parseInput(period, query, 1001);
-  const entries = filtered(account.auditLog, query, filters).filter(({ time }) => time >= since && time < before);
+  const arrived = account.auditLog.filter(({ time }) => time <= now - account.auditLagMs);
+  const entries = filtered(arrived, query, filters).filter(({ time }) => time >= since && time < before);
   return query.direction === 'asc' ? entries.reverse() : entries;
 }
 
@@ -93,9 +110,10 @@ function showV2(entry: AuditEntry, account: Account): object {
     actor: {
       id: seededId(actor.email),
       type: 'user',
-      context: actor.tokenName ? 'api_token' : 'dash',
+      context: actorContext(entry),
       email: actor.email,
       ip_address: actor.ip,
+      token_id: actorTokenId(entry),
       token_name: actor.tokenName,
     },
     raw: { cf_ray_id: seededId(entry.id).slice(16), method: entry.method, status_code: 200, uri: entry.path },
@@ -103,7 +121,7 @@ function showV2(entry: AuditEntry, account: Account): object {
       id: entry.resourceId,
       product: entry.product,
       type: resourceType,
-      scope: zone ? 'zones' : 'accounts',
+      scope: resourceScope(entry),
       request: entry.request,
       response: entry.after,
     },

@@ -1,9 +1,8 @@
 import type { Account } from '../account/account.ts';
-import { isAccountOwned } from '../account/tokens.ts';
+import { isAccountOwned, tokenId } from '../account/tokens.ts';
 import { page, SMALL_PAGES } from '../http/listing.ts';
 import { failure, success, type Reply } from '../http/reply.ts';
 import { accountRoute, type ApiCall, type Route } from '../http/route.ts';
-import { seededId } from '../../synthetic/random.ts';
 
 function showAccount({ id, name }: Account): object {
   return { id, name, type: 'standard', settings: { enforce_twofactor: true }, created_on: '2018-11-05T09:00:00Z' };
@@ -16,7 +15,7 @@ function showAccount({ id, name }: Account): object {
 function verify({ token, account, params }: ApiCall): Reply {
   const owner = isAccountOwned(token) ? account.id : undefined;
   if (params.owner !== owner) return failure(401, 1000, 'Invalid API Token');
-  return success({ id: seededId('token', token.name), status: 'active' });
+  return success({ id: tokenId(token.name), status: 'active' });
 }
 
 export const identityRoutes: Route[] = [

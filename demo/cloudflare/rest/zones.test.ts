@@ -79,3 +79,20 @@ test('both audit logs show a write, and the second needs a period', async () => 
   const [old] = (await get(`${accountPath}/audit_logs`)).result;
   expect(old).toMatchObject({ id: newest.id, oldValue: expect.stringContaining('flexible') });
 });
+
+test('the audit log shows a write only after its lag, with the token that made it', async () => {
+  let now = Date.UTC(2026, 8, 15);
+  const { send, get, zonePath, accountPath } = await open({ zones: 3, now: () => now, auditLagMs: 60_000 });
+  const { id } = (await send('GET', '/user/tokens/verify')).result;
+  const v2 = `${accountPath}/logs/audit?since=2026-09-15&before=2026-09-16`;
+  await send('PATCH', `${zonePath('example.org')}/settings/ssl`, { value: 'off' });
+
+  now += 59_000;
+  expect((await get(v2)).result).toEqual([]);
+  expect((await get(`${accountPath}/audit_logs?since=2026-09-15`)).result).toEqual([]);
+  now += 1000;
+  expect((await get(`${v2}&actor_token_id=${id}`)).result).toMatchObject([
+    { action: { time: '2026-09-15T00:00:00.000Z' }, actor: { token_id: id, token_name: 'write' } },
+  ]);
+  expect((await get(`${v2}&actor_token_name.not=write`)).result).toEqual([]);
+});
