@@ -11,7 +11,10 @@ const Variables = z.object({
   DEMO_WRITE_TOKEN: z.string().min(1).optional(),
   DEMO_RATE_LIMITS: z.enum(['on', 'off']).optional(),
   DEMO_LATENCY_MS: z.coerce.number().min(0).optional(),
-  DEMO_AUDIT_LAG_MS: z.coerce.number().min(0).default(30 * SECOND),
+  DEMO_AUDIT_LAG_MS: z.coerce
+    .number()
+    .min(0)
+    .default(30 * SECOND),
   DEMO_SQL_PORT: Port,
   DEMO_TELEMETRY_PORT: Port,
   DEMO_GAME_WRITE_SECRET: z.string().min(1).optional(),

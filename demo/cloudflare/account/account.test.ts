@@ -37,6 +37,24 @@ test('the zones are mixed', () => {
   expect(Math.floor((Date.parse(uploaded.expires_on) - NOW) / (24 * HOUR))).toBe(18);
 });
 
+test('a few zones that receive mail have each mistake in their records', () => {
+  const zones = create().zones.filter(({ records }) => records.some(({ type }) => type === 'MX'));
+  const names = new Set(zones.flatMap(({ records }) => records.map(({ name }) => name)));
+  const count = (test) => zones.filter(({ records }) => test(records)).length;
+  const spf = (records) => records.filter(({ content }) => content.startsWith('"v=spf1'));
+  const isDangling = ({ type, content }) =>
+    type === 'CNAME' && /^(campaign|helpdesk)/.test(content) && !names.has(content);
+  const isExposed = (records) =>
+    records.some((one) => one.proxied && records.some(({ proxied, content }) => !proxied && content === one.content));
+
+  expect(count((records) => spf(records).length === 0)).toBe(3);
+  expect(count((records) => spf(records).length === 2)).toBe(3);
+  expect(count((records) => spf(records)[0]?.content.includes('+all'))).toBe(2);
+  expect(count((records) => !records.some(({ name }) => name.startsWith('_dmarc.')))).toBe(3);
+  expect(count((records) => records.some(isDangling))).toBe(3);
+  expect(count(isExposed)).toBe(4);
+});
+
 test('every address is from a documentation range', () => {
   const account = create();
   const addresses = account.zones.flatMap(({ records }) => records.filter(({ type }) => /^A+$/.test(type)));

@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import { cycle, seededId } from '../../synthetic/random.ts';
+import { withMistakes } from './mistakes.ts';
 import type { ZoneRole, ZoneFacts } from './zones.ts';
 
 export interface DnsRecord {
@@ -23,7 +24,7 @@ export interface DnsRecord {
 
 export const ADDRESS_TYPES = new Set(['A', 'AAAA', 'CNAME']);
 
-type Line = [host: string, type: string, content: string, rest?: Partial<DnsRecord>];
+export type Line = [host: string, type: string, content: string, rest?: Partial<DnsRecord>];
 
 const PROXIED = { proxied: true };
 const DMARC_POLICIES = ['quarantine', 'reject', 'quarantine', 'none', 'reject'];
@@ -131,7 +132,7 @@ const EXTRAS: Partial<Record<ZoneRole, (zone: ZoneFacts) => Line[]>> = {
 
 export function seedRecords(zone: ZoneFacts): DnsRecord[] {
   if (zone.role === 'new') return [];
-  return [...basics(zone), ...(EXTRAS[zone.role]?.(zone) ?? [])].map(([host, ...rest], index) =>
+  return [...withMistakes(basics(zone), zone), ...(EXTRAS[zone.role]?.(zone) ?? [])].map(([host, ...rest], index) =>
     createRecord(seededId(zone.id, 'record', index), zone.createdOn, [
       host === '@' ? zone.name : `${host}.${zone.name}`,
       ...rest,

@@ -39,6 +39,8 @@ export interface ZoneFacts {
 
 export interface Zone extends ZoneFacts {
   dnssec: boolean;
+  /** Whether DNSSEC was turned on, and still waits for its DS record at the registrar. */
+  dnssecPending: boolean;
   /** Makes every GraphQL query that reads this zone fail, as when its plan lacks a dataset. */
   analyticsDenied: boolean;
   /** Bodies of the latest purges, oldest first. */
@@ -83,7 +85,13 @@ export function isFeatured({ role }: ZoneFacts): boolean {
 
 export function createZone(facts: ZoneFacts, now: number): Zone {
   return lazily(
-    { ...facts, dnssec: facts.status === 'active' && facts.index % 3 === 0, analyticsDenied: false, purges: [] },
+    {
+      ...facts,
+      dnssec: facts.status === 'active' && facts.index % 3 === 0,
+      dnssecPending: facts.status === 'active' && facts.index % 90 === 89,
+      analyticsDenied: false,
+      purges: [],
+    },
     {
       records: () => seedRecords(facts),
       settings: () => seedSettings(facts),

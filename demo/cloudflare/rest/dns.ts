@@ -101,11 +101,19 @@ function zoneFile({ records }: Zone): Reply {
   return { status: 200, body: `${lines.join('\n')}\n` };
 }
 
-function dnssec({ id, name, dnssec: signed, createdOn }: Zone): Reply {
-  if (!signed) return success({ status: 'disabled', algorithm: null, digest: null, ds: null, modified_on: null });
+function dnssec({ id, name, dnssec: signed, dnssecPending, createdOn }: Zone): Reply {
+  if (!signed && !dnssecPending)
+    return success({ status: 'disabled', algorithm: null, digest: null, ds: null, modified_on: null });
   const digest = (seededId(id, 'ds') + seededId('ds', id)).toUpperCase();
   const ds = `${name}. 3600 IN DS 2371 13 2 ${digest}`;
-  return success({ status: 'active', algorithm: '13', digest, ds, key_tag: 2371, modified_on: createdOn });
+  return success({
+    status: signed ? 'active' : 'pending',
+    algorithm: '13',
+    digest,
+    ds,
+    key_tag: 2371,
+    modified_on: createdOn,
+  });
 }
 
 export const dnsRoutes: Route[] = [

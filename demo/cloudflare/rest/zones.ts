@@ -38,7 +38,8 @@ function showZone(zone: Zone, { id, name }: Account): object {
     status: zone.status,
     paused: zone.paused,
     type: zone.type,
-    development_mode: 0,
+    // The seconds that are left of development mode. The demo's never runs out.
+    development_mode: zone.settings.development_mode?.value === 'on' ? 10_800 : 0,
     name_servers: ['ada.ns.cloudflare.com', 'kip.ns.cloudflare.com'],
     original_name_servers: ['ns1.dns-host.example', 'ns2.dns-host.example'],
     original_registrar: cycle(REGISTRARS, zone.index),
