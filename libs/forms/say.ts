@@ -38,6 +38,7 @@ export function sayForm(form: Form, subject: Subject, language: Language): strin
     form.count && pick('how many', '몇 개'),
     window && sayPeriod(window)[language],
     compare && pick(`compared with ${sayComparison(compare).en}`, `${sayComparison(compare).ko} 대비`),
+    form.fresh && pick('fresh', '새로 조회'),
   ];
   const said = parts.filter(Boolean).join(SEPARATOR);
   return said.charAt(0).toUpperCase() + said.slice(1);

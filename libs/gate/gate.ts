@@ -100,6 +100,9 @@ export function openGate({
         call.ms = Math.round(performance.now() - started);
       }
     },
+    reuse(target, summary) {
+      admit(target, summary).outcome = 'reused';
+    },
     pauseIfAffected: (target, resource) => round.beforeRead(target, resource),
     requireChanges(attempt) {
       if (attempt && !changes) admit(attempt, attempt.summary);

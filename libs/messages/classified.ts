@@ -20,6 +20,8 @@ export const Classified = Received.extend({
   form: Form.optional(),
   /** Set when a model filled in the form. */
   formByModel: z.literal(true).optional(),
+  /** Set when the message asks for a live read. A recipe may have no form to say so. */
+  fresh: z.literal(true).optional(),
   /** Readings that explain most of the message, best first. They are offered when no model can answer. */
   nearestForms: z.array(Form).optional(),
   /** Recipes to suggest when no model can answer. */

@@ -75,6 +75,8 @@ export const Form = z.strictObject({
   top: z.int().min(1).max(MAX_TOP).optional(),
   /** Asks how many things or groups there are. */
   count: z.boolean().optional(),
+  /** Reads everything live, and nothing from a snapshot. */
+  fresh: z.boolean().optional(),
 });
 export type Form = z.infer<typeof Form>;
 

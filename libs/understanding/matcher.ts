@@ -1,6 +1,7 @@
 // Classifies a message by rules: as a change, a recipe, a form, or none of them.
 import { MAX_TEXT_CHARS, type Form, type RecipeCall, type Scope } from '#libs/messages';
 import type { Reading } from './forms/index.ts';
+import { findFreshWords, withFresh } from './fresh.ts';
 import { splitClauses, onlyAsks, type Clause } from './intent/clauses.ts';
 import {
   asksDefinition,
@@ -33,6 +34,8 @@ export interface Classification extends MessageIntent {
   recipe?: RecipeCall;
   /** The form to read, when no recipe fits. It too is set only when every word is explained. */
   form?: Form;
+  /** Set when the message asks for a live read. */
+  fresh?: true;
   /** Without a recipe or a form: the nearest readings, which the asker can confirm. */
   nearestForms?: Form[];
   /** The knowledge sheets that the message touches. */
@@ -67,8 +70,7 @@ const STEPS = [asChangeRecipe, asOrder, asFollowUp, asReadRecipe, asOffTopic, as
 /** The matcher is a pure function, and takes time linear in the length of the message. index.ts explains its steps. */
 export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[] = []): Matcher {
   const rules = createRulebook(sources, teamPhrases);
-  return (typed, previous) => {
-    if (isLongerThan(MAX_TEXT_CHARS, typed)) return { intent: 'unsure', topics: [], nearest: [] };
+  const match: Matcher = (typed, previous) => {
     if (previous?.offered && isYes(typed)) return withForm(previous.offered, rules);
     const message = readMessage(typed, previous, rules);
     const courtesy = findCourtesy(message.terms);
@@ -79,6 +81,21 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     }
     return unmatched(message, rules);
   };
+  return (typed, previous) => {
+    if (isLongerThan(MAX_TEXT_CHARS, typed)) return { intent: 'unsure', topics: [], nearest: [] };
+    const plain = match(typed, previous);
+    const words = findFreshWords(typed);
+    if (!words) return plain;
+    return withFresh(plain, words, words.rest === '' ? askedAgain(previous, rules) : match(words.rest, previous));
+  };
+}
+
+/** The conversation's last question. A change is never asked for again. */
+function askedAgain(previous: PreviousTurn | undefined, rules: Rulebook): Classification | undefined {
+  if (previous?.name === undefined) return previous?.form && withForm(previous.form, rules);
+  const { name, params } = previous;
+  const recipe = rules.candidates.find((candidate) => candidate.recipe.name === name)?.recipe;
+  return recipe && { intent: 'read', recipe: { name, params }, topics: recipe.topics, nearest: [name] };
 }
 
 function readMessage(typed: string, previous: PreviousTurn | undefined, rules: Rulebook): Message {

@@ -1,5 +1,5 @@
 // Works out what a message in a conversation can build on.
-import { HELP, type Received, type Scope, type Turn } from '#libs/messages';
+import { HELP, type Form, type Received, type Scope, type Turn } from '#libs/messages';
 import type { Matcher } from './matcher.ts';
 import type { SourceWords } from './phrasing/phrasing.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
@@ -15,10 +15,14 @@ export function previousTurn(
     ({ text, recipe, form }) => form ?? (recipe && recipe.name !== HELP.name) ?? !matcher(text).courtesy,
   );
   if (questions.length === 0 && !context) return undefined;
-  const { recipe, form, offered } = questions.at(-1) ?? {};
+  const { recipe, form: last, offered } = questions.at(-1) ?? {};
+  const form = last && withoutFresh(last);
   const places = questions.map((turn) => turn.form?.scope).findLast((scope) => Array.isArray(scope));
   return { ...(recipe ?? threadSoFar(questions, context, matcher, sources)), form, offered, places };
 }
+
+/** "Fresh" holds for one answer, and not for its follow-ups. */
+const withoutFresh = ({ fresh: _fresh, ...form }: Form): Form => form;
 
 /** With no recipe to build on, the thread still has the last zone that was named, and its topics. */
 function threadSoFar(

@@ -21,15 +21,18 @@ export async function connectSources({
   redis,
   timings,
   log,
-}: Pick<Service, 'env' | 'policy' | 'redis' | 'timings' | 'log'>): Promise<ConnectedSource[]> {
+  sealer,
+  now,
+}: Pick<Service, 'env' | 'policy' | 'redis' | 'timings' | 'log' | 'sealer' | 'now'>): Promise<ConnectedSource[]> {
   const sources: ConnectedSource[] = [];
+  const snapshot = { sealer: sealer('snapshot'), now };
   for (const { catalog, read } of allSources) {
     const instances = enabledInstances(catalog, policy, env);
     if (instances.length === 0) continue;
     const { createReader } = await read();
     sources.push({
       catalog,
-      reader: createReader({ instances, policy: policy[catalog.name], redis, timings: timings.sources, log }),
+      reader: createReader({ instances, policy: policy[catalog.name], redis, timings: timings.sources, log, snapshot }),
     });
   }
   return sources;

@@ -13,6 +13,9 @@ export const PLAN_PREFIX = 'plan:';
 /** Sign-in codes and sessions are left out, so that a restore cannot revive a used code or an ended session. */
 const SESSION_PREFIX = 'console:';
 
+/** The fleet snapshot and its marks are left out too. They would be out of date, and can be read again. */
+const SNAPSHOT_PREFIX = 'snapshot';
+
 const WRITERS = { string: 'SET', hash: 'HSET', zset: 'ZADD', list: 'RPUSH', set: 'SADD' };
 
 /** One Redis key in a backup. `DUMP` would be shorter, but an older server refuses what a newer one has dumped. */
@@ -68,7 +71,8 @@ export async function* readRecords(redis: Redis): AsyncGenerator<string> {
     }
   }
   const isRest = (name: string): boolean =>
-    !API_KEYS.includes(name) && !name.startsWith(PLAN_PREFIX) && !name.startsWith(SESSION_PREFIX);
+    !API_KEYS.includes(name) &&
+    ![PLAN_PREFIX, SESSION_PREFIX, SNAPSHOT_PREFIX].some((prefix) => name.startsWith(prefix));
 
   yield* dumpKeys(API_KEYS);
   for await (const ids of namesUnder(redis, KEY_PREFIX + PLAN_PREFIX))

@@ -6,7 +6,8 @@ export const SourceCall = z.object({
   instance: z.string(),
   /** Describes the call in one line, such as `GET /zones?page=2`. */
   summary: z.string(),
-  outcome: z.enum(['ok', 'refused', 'failed', 'planned']),
+  /** `reused` stands for reads that a snapshot answered, so that no call was made. */
+  outcome: z.enum(['ok', 'refused', 'failed', 'planned', 'reused']),
   ms: z.number(),
 });
 export type SourceCall = z.infer<typeof SourceCall>;

@@ -16,6 +16,7 @@ export type KeyPurpose =
   | 'signing'
   | 'verifying'
   | 'journals'
+  | 'snapshot'
   | 'plans'
   | 'team'
   | 'access'
@@ -70,13 +71,13 @@ export const WALLS: Record<ServiceName, Wall> = {
   query: {
     variables: /^(LLM_\w+|OPSGATE_MODEL_CONCURRENCY)$/,
     sources: ['read'],
-    keys: ['concealed', 'journals', 'team', 'audit'],
+    keys: ['concealed', 'journals', 'snapshot', 'team', 'audit'],
     publishes: ['programs', 'proposed', 'replies', 'announcements', 'events'],
     consumes: ['recipes', 'programs', 'applied'],
     redis: {
-      owns: 'budget:* limiter:* concealed:*',
-      reads: 'team:* examples writable allowance:*',
-      commands: `${BUDGET} ${LIMITER}`,
+      owns: 'budget:* limiter:* concealed:* snapshot:*',
+      reads: 'team:* examples writable allowance:* snapshot-mark:*',
+      commands: `${BUDGET} ${LIMITER} mget pexpiretime strlen`,
     },
   },
   approval: {
@@ -85,7 +86,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     publishes: ['applied', 'replies', 'events'],
     consumes: ['proposed', 'decided'],
     redis: {
-      owns: 'plan:* plans:* claim:* clicks:* writable limiter:*',
+      owns: 'plan:* plans:* claim:* clicks:* writable limiter:* snapshot-mark:*',
       reads: 'frozen revoked:*',
       commands: `${LIMITER} del exists expire pexpireat hdel hget hgetall hincrby hset hsetnx hvals zrangebyscore`,
     },

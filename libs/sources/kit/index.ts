@@ -34,6 +34,7 @@ export type {
   Reader,
   ReaderOptions,
   Session,
+  SnapshotUse,
 } from './source.ts';
 export {
   defineRecipe,

@@ -49,6 +49,8 @@ export interface Run extends Clock, Locale {
   pass<Read, Result>(target: Target, call: CallClass<Read>, send: (read: Read) => Promise<Result>): Promise<Result>;
   /** Throws unless the asker is granted the source. Call it before answering without `pass`, such as from a cache. */
   requireGrant(source: string): void;
+  /** Records that the answer used what an earlier request had read. It checks the grant, as `pass` does. */
+  reuse(target: Target, summary: string): void;
   /**
    * Stops the program here if a write that it has planned would change `resource`. The program resumes in the next
    * round, once the write is applied. `pass` already does this for a call that names its `resource`.

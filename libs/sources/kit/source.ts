@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import type { Logger, Phrase } from '#libs/base';
+import type { Logger, Phrase, Sealer } from '#libs/base';
 import type { Config, Instance, SourceConfig } from '#libs/config';
 import type { Subject } from '#libs/forms';
 import type { Form, Preview, Scope } from '#libs/messages';
@@ -100,7 +100,12 @@ export interface ReaderOptions {
   /** Defaults to `TIMINGS.sources`. Tests pass shorter timings. */
   timings?: Timings['sources'];
   log: Logger;
+  /** What a source needs to keep a snapshot. Only the query service gives it. */
+  snapshot?: { sealer: Sealer; now: () => number };
 }
+
+/** Whether an answer may `reuse` what earlier answers read, or must read everything live and `renew` what is kept. */
+export type SnapshotUse = 'reuse' | 'renew';
 
 /** Asks a model about some data, and returns the JSON in its reply. The JSON is untrusted. The model has no tools. */
 export type AskModelAbout = (question: { system: string; data: unknown; maxTokens: number }) => Promise<unknown>;
@@ -109,8 +114,9 @@ export type AskModelAbout = (question: { system: string; data: unknown; maxToken
 export interface Reader {
   /**
    * Called once for each request. `askModel` is given when a model is connected and the asker's words chose the recipe.
+   * `snapshot` is given only to answer a question by a form or a built-in recipe. Without it, every read is live.
    */
-  open(run: Run, askModel?: AskModelAbout): Session;
+  open(run: Run, askModel?: AskModelAbout, snapshot?: SnapshotUse): Session;
 }
 
 /** A reader opened for one request: the recipes and functions that the request can call. */

@@ -1,5 +1,5 @@
 import { drillDowns } from '#libs/forms';
-import type { ReplyBody, Request } from '#libs/messages';
+import type { ReplyBody } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
 import type { RequestContext } from '../context/context.ts';
 import { openOthers } from '../context/others.ts';
@@ -14,18 +14,23 @@ export async function answerByForm(deps: SessionDeps, asked: RequestContext): Pr
   const { form, catalog } = locateForm(context.classified.form);
   const route = context.classified.formByModel ? 'form' : 'recipe';
   return withSession(deps, context, catalog, { route, form }, async (session, run) =>
-    formReply(await readForm(session, form, openOthers(context.access.granted, run)), catalog, context.request),
+    formReply(await readForm(session, form, openOthers(context.access.granted, run)), catalog, context),
   );
 }
 
 /** Makes the reply for a form's result. It begins with the form in words, and ends with the drill-downs. */
-export function formReply(result: FormResult, { subjects }: Catalog, request: Request): ReplyBody {
-  const { form } = result;
+export function formReply(
+  result: FormResult,
+  { subjects }: Catalog,
+  { request, classified }: RequestContext,
+): ReplyBody {
+  // "Fresh" is said back, but holds for this answer only.
+  const { fresh = classified.fresh, ...form } = result.form;
   const subject = subjects?.find(({ name }) => name === form.of);
   if (!subject) throw new Error('A result holds a form about a subject that its source lacks');
   return {
     status: 'answered',
-    ...withReading(result, subject, request.language),
+    ...withReading({ ...result, form: { ...form, ...(fresh && { fresh }) } }, subject, request.language),
     choices: [...(result.choices ?? []), ...drillDowns(form, subject, request)],
   };
 }

@@ -38,7 +38,7 @@ export async function answerByRecipe(deps: RecipeDeps, context: RequestContext):
     const planned = intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
     if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
     const { form = preset, ...result } = await runRecipe(session, recipe.name, recipe.params);
-    return form ? formReply({ ...result, form }, catalog, context.request) : { status: 'answered', ...result };
+    return form ? formReply({ ...result, form }, catalog, context) : { status: 'answered', ...result };
   });
 }
 

@@ -5,7 +5,7 @@ import { OpsError } from '#libs/base';
 import type { Classified, ReplyBody } from '#libs/messages';
 import { replyWithoutModel } from '#libs/replies';
 import type { Service } from '#libs/runtime';
-import type { Catalog, Run, Session } from '#libs/sources/kit';
+import type { Catalog, Run, Session, SnapshotUse } from '#libs/sources/kit';
 import { gateFor, type RequestContext } from '../context/context.ts';
 import type { Method } from '../context/recorder.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
@@ -33,12 +33,18 @@ export async function withSession(
   const { run } = gateFor(context);
   run.requireGrant(catalog.name);
   try {
-    return await work(reader.open(run, modelForRecipes(deps, context)), run);
+    return await work(reader.open(run, modelForRecipes(deps, context), snapshotUse(context)), run);
   } catch (error) {
     if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
     if (!(error instanceof OpsError && error.code === 'not_applicable') || cameAsForm(classified)) throw error;
     return leaveToModel(deps, classified);
   }
+}
+
+/** A request that may plan a change never sees a snapshot. */
+function snapshotUse({ access, classified }: RequestContext): SnapshotUse | undefined {
+  if (access.changes) return undefined;
+  return classified.fresh || classified.form?.fresh ? 'renew' : 'reuse';
 }
 
 /** A form that was sent as data means exactly what it says, so no model is asked to read it another way. */

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { startCloudflare, type CloudflareOptions } from '#demo';
+import { createSealer, deriveKey } from '#libs/base';
 import { connectRedis, TIMINGS } from '#libs/runtime';
+import type { SnapshotUse } from '#libs/sources/kit';
 import { createReader } from '../../../libs/sources/cloudflare/read/index.ts';
 import { testRun } from '../gate.ts';
 import { silentLog, startRedis, type TestServer } from '../servers.ts';
@@ -57,12 +59,18 @@ export function useCloudflareReader() {
       { name: 'default', variables: { ...variablesFor(demo), ...variables } },
       ...(eu ? [{ name: 'eu', variables: variablesFor(eu) }] : []),
     ];
-    const replica = () => createReader({ instances, policy, redis, timings, log: silentLog });
+    const snapshot = { sealer: createSealer(deriveKey('test', 'snapshot')), now: options.now ?? Date.now };
+    const replica = (own = instances) =>
+      createReader({ instances: own, policy, redis, timings, log: silentLog, snapshot });
     const reader = replica();
 
-    function open(overrides?: Parameters<typeof testRun>[0], from = reader) {
+    /** The session reads live, unless `snapshot` is `reuse` or `renew`. */
+    function open(
+      { snapshot: use, ...overrides }: Parameters<typeof testRun>[0] & { snapshot?: SnapshotUse } = {},
+      from = reader,
+    ) {
       const gate = testRun(overrides);
-      const session = from.open(gate.run);
+      const session = from.open(gate.run, undefined, use);
       const call = (name: string, ...args: unknown[]) => session.functions[`cloudflare.${name}`]!(...args);
       return { ...gate, session, call, api: from.api(gate.run) };
     }

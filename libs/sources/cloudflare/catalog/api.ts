@@ -20,6 +20,8 @@ export interface Zone {
   active: boolean;
   /** Set on a zone with a CNAME setup, whose DNS is hosted elsewhere. */
   partial?: boolean;
+  /** Set on a zone whose records are transferred from other name servers. */
+  secondary?: boolean;
   account: Account;
 }
 
@@ -29,8 +31,13 @@ export interface ReadOptions {
   query?: Query;
   /** The R2 jurisdiction, which Cloudflare takes as a header. */
   jurisdiction?: string;
-  /** Marks the read as part of a scan over many zones. The rate limiter lets small reads go ahead of such reads. */
+  /**
+   * Marks the read as part of a scan over many zones. The rate limiter lets small reads go ahead of such reads, and the
+   * fleet snapshot may answer them.
+   */
   bulk?: boolean;
+  /** Keeps the fleet snapshot from answering. */
+  live?: boolean;
 }
 
 /**
@@ -57,6 +64,8 @@ export interface CloudflareApi {
    * Returns the reply's `data.viewer`. Throws on any GraphQL error, and records the query's time filters as windows.
    */
   graphql(account: Account, query: string, variables: object, options?: Pick<ReadOptions, 'bulk'>): Promise<unknown>;
+  /** How many calls a scan could make now without waiting for the quota. A read from the fleet snapshot takes none. */
+  callsLeft(account: Account): Promise<number>;
   /** Warns the asker if the rate limit will make this many calls slow. Call it before a scan. */
   warnIfSlow(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
 }

@@ -1,6 +1,15 @@
 // The reader: it reads forms, runs recipes, and gives programs their `cloudflare` functions. It holds only read tokens. `http/`
 // sends one read within the rate limits, and `directory/` finds the instance that reaches a zone or account.
-import { requireRecipe, type Reader, type ReaderOptions, type Run, type Session } from '#libs/sources/kit';
+// `snapshot/` keeps what reads of the whole fleet return.
+import {
+  requireRecipe,
+  type AskModelAbout,
+  type Reader,
+  type ReaderOptions,
+  type Run,
+  type Session,
+  type SnapshotUse,
+} from '#libs/sources/kit';
 import { changeRecipes } from '../catalog/actions/change-recipes.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { recipes } from '../catalog/recipes/index.ts';
@@ -9,6 +18,7 @@ import { formReader } from './forms.ts';
 import { openPlanning } from './planning.ts';
 import { programFunctions } from './program.ts';
 import { createRouteSearch } from './search.ts';
+import { createSnapshot } from './snapshot/index.ts';
 
 export interface CloudflareReader extends Reader {
   /** Cloudflare as a recipe sees it during one run. */
@@ -18,14 +28,19 @@ export interface CloudflareReader extends Reader {
 export function createReader(options: ReaderOptions): CloudflareReader {
   const connected = connectInstances(options);
   const search = createRouteSearch();
+  const withSnapshot = options.snapshot && createSnapshot(options, options.snapshot, (run) => openApi(run, connected));
 
-  function open(run: Run): Session {
+  function open(run: Run, _askModel?: AskModelAbout, use?: SnapshotUse): Session {
+    function answer<Result>(read: (api: CloudflareApi) => Promise<Result>): Promise<Result> {
+      if (use === 'renew') connected.directory.forgetLists();
+      return use && withSnapshot ? withSnapshot(run, use, read) : read(openApi(run, connected));
+    }
     const planning = openPlanning(run, connected);
     return {
       functions: programFunctions(run, connected, planning),
       search,
-      readForm: formReader(openApi(run, connected)),
-      runRecipe: async (name, params) => requireRecipe(recipes, name).answer(openApi(run, connected), params, run),
+      readForm: async (...given) => answer((api) => formReader(api)(...given)),
+      runRecipe: async (name, params) => answer((api) => requireRecipe(recipes, name).answer(api, params, run)),
       async planRecipe(name, params) {
         run.requireChanges();
         return requireRecipe(changeRecipes, name).plan(planning, params);

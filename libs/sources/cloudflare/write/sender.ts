@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { TIMINGS } from '#libs/runtime';
@@ -6,10 +7,11 @@ import { CloudflarePolicy } from '../catalog/policy.ts';
 import { createClient, type HttpReply } from '../read/http/client.ts';
 import { openEnvelope } from '../read/http/envelope.ts';
 import { createQuotas, retryAfterMs, type Quotas } from '../read/http/quotas.ts';
+import { markWrite } from '../read/snapshot/marks.ts';
 import { dryRunOf, requirePassed } from './dry-run.ts';
 import type { Write } from './procedure.ts';
 
-/** The part of the send timeout that is reserved for making the receipt. */
+/** The part of the send timeout that is reserved for marking the snapshot and making the receipt. */
 const RECEIPT_MS = 1_000;
 const NO_CONTENT = 204;
 /** The prefix of an account-owned token. Such a token has its own rate limit. */
@@ -41,6 +43,24 @@ export function createSender(token: string, { name, variables }: Instance, optio
   const slowDown = ({ status, headers }: HttpReply): Promise<void> =>
     status === 429 ? quotas.backOff('rest', headers) : quotas.observeHeaders(headers);
 
+  /** Waits only briefly, so that a slow Redis neither holds up the write nor loses its outcome. */
+  async function mark(write: Write, state: 'sending' | 'settled'): Promise<void> {
+    const marked = markWrite(options.redis, write, state).catch(() =>
+      options.log.warn({ instance: name }, 'could not mark a write in the fleet snapshot'),
+    );
+    await Promise.race([marked, sleep((sendTimeoutMs - timeoutMs) / 3, undefined, { ref: false })]);
+  }
+
+  async function sendOnce(write: Write, permission: string): Promise<WriteResult> {
+    // Only the timeout ends a write early. Cancelling it would not stop the change, and would lose the reply.
+    const reply = await client(write, new AbortController().signal).catch(() => undefined);
+    if (!reply) return unclear('no whole answer came', '응답을 끝까지 받지 못함');
+
+    // Do not await this: the write's outcome must not be delayed or lost if Redis is slow or down.
+    slowDown(reply).catch(() => options.log.warn({ instance: name }, 'could not record the cloudflare rate limit'));
+    return classifyReply(reply, permission);
+  }
+
   return {
     sendTimeoutMs,
     // Calls are booked on the read token's quota: a plan mostly reads, and questions compete for that quota.
@@ -57,13 +77,10 @@ export function createSender(token: string, { name, variables }: Instance, optio
     },
 
     async send(write, permission) {
-      // Only the timeout ends a write early. Cancelling it would not stop the change, and would lose the reply.
-      const reply = await client(write, new AbortController().signal).catch(() => undefined);
-      if (!reply) return unclear('no whole answer came', '응답을 끝까지 받지 못함');
-
-      // Do not await this: the write's outcome must not be delayed or lost if Redis is slow or down.
-      slowDown(reply).catch(() => options.log.warn({ instance: name }, 'could not record the cloudflare rate limit'));
-      return classifyReply(reply, permission);
+      await mark(write, 'sending');
+      const result = await sendOnce(write, permission);
+      await mark(write, result.kind === 'unclear' ? 'sending' : 'settled');
+      return result;
     },
   };
 }

@@ -42,6 +42,8 @@ export interface Directory {
   /** Finds the zone that holds a host name or URL. If several zones match, the longest name wins. */
   find(run: Run, name: string): Promise<Zone>;
   byId(run: Run, id: string): Promise<Zone | undefined>;
+  /** Makes the next list of zones a new one. */
+  forgetLists(): void;
   /** Returns an account's name, which is known only after one of the account's zones has been read. */
   accountName(id: string): string | undefined;
 }
@@ -66,6 +68,7 @@ export function createDirectory(connections: Connection[]): Directory {
         plan: row.plan ?? 'unknown',
         active: row.status === 'active',
         ...(row.type === 'partial' && { partial: true }),
+        ...(row.type === 'secondary' && { secondary: true }),
         account,
       };
       seen.set(zone.id, zone);
@@ -148,5 +151,5 @@ export function createDirectory(connections: Connection[]): Directory {
     return cachedMatch(host) ?? (host === '' ? locate() : hosts.get(host, run, locate));
   }
 
-  return { zones, instanceZones, find, byId, accountName: (id) => accountNames.get(id) };
+  return { zones, instanceZones, find, byId, forgetLists, accountName: (id) => accountNames.get(id) };
 }

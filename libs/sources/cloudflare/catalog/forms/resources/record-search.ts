@@ -21,11 +21,14 @@ export function fetchRecords(api: CloudflareApi, form: Form): Promise<Fetched<Zo
   const query = Object.fromEntries(where.flatMap(toFilter)) as Query;
   // "Does anything point at this?" is about every zone.
   const unnamed = where.some(({ field }) => field === 'content') ? 'all' : 'default';
+  // People shut a server down on the strength of that answer, so it never comes from the snapshot.
+  const live = where.some(({ field }) => field === 'content' || field === 'text');
   return readEachZone(
     api,
     form,
-    (zone, options) => {
-      if (!options.bulk) noteNotLive(api, zone);
+    (zone, { bulk }) => {
+      const options = { bulk, live };
+      if (!bulk) noteNotLive(api, zone);
       return zone.hosts.length > 0 ? readHosts(api, zone, options) : readRecords(api, zone, { ...options, query });
     },
     { unnamed },

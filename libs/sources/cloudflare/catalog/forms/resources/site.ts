@@ -13,7 +13,7 @@ export interface Site {
   zone: Zone;
   /** The zone's name, or the host in it whose mail records are asked about. */
   domain: string;
-  options: { bulk: boolean };
+  options: { bulk: boolean; live?: boolean };
   /** The parts that the form's fields need. */
   needs: Set<string>;
   details(): Promise<ZoneDetails>;
@@ -42,6 +42,8 @@ export async function fetchSites(
   if (bulk && callsPerZone > 0) {
     await pMap(byAccount(zones), ([account, own]) => api.warnIfSlow(account, { rest: own.length * callsPerZone }));
   }
+  // "Whose SPF includes this sender?" is a search by a record's content, which never comes from the snapshot.
+  const live = where.some(({ field, op }) => fields[field]?.needs === 'mail' && !fields[field].values && op !== 'set');
   const readDetails = bulk ? readFromLists(api) : (zone: Zone) => readZone(api, zone, { bulk });
 
   const things = found.map(({ zone, domain = zone.name, details }): Site => {
@@ -53,7 +55,7 @@ export async function fetchSites(
     return {
       zone,
       domain,
-      options: { bulk },
+      options: { bulk, live },
       needs,
       once,
       details: async () => details ?? once('details', () => readDetails(zone)),

@@ -17,9 +17,9 @@ export async function readSetting(api: CloudflareApi, zone: Zone, id: string, op
 /** Reads all settings in one call. That route is deprecated, so this returns undefined once it is gone. */
 export function readAllSettings(api: CloudflareApi, zone: Zone, options: object): Promise<Setting[] | undefined> {
   const all = api.get(zone.account, `/zones/${zone.id}/settings`, options);
-  return fallBackOn<Setting[] | undefined>(
-    WITHDRAWN,
-    all.then((rows) => parse(z.array(Setting), rows)),
-    async () => undefined,
-  );
+  return unlessWithdrawn(all.then((rows) => parse(z.array(Setting), rows)));
+}
+
+export function unlessWithdrawn<Value>(allSettings: Promise<Value>): Promise<Value | undefined> {
+  return fallBackOn<Value | undefined>(WITHDRAWN, allSettings, async () => undefined);
 }
