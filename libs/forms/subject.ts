@@ -45,7 +45,7 @@ export interface Field extends Words {
   ahead?: true;
 }
 
-/** A figure that is computed over a dataset's events. */
+/** A figure that is computed over a dataset's events. A percentile has the name of its average, and then `P95` or the like. */
 export interface Measure extends Words {
   unit: Unit;
   /** Whether the figures of groups add up to the total. Only such a measure has shares. */
@@ -120,6 +120,8 @@ export interface Resource extends Parts {
 export interface Report extends Parts {
   kind: 'report';
   takesWindow?: true;
+  /** For a report that can explain another answer: the parts that bear on that answer's form, if any do. */
+  partsFor?(earlier: Form): string[] | undefined;
 }
 
 export type Subject = Dataset | Resource | Report;

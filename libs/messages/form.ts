@@ -83,3 +83,17 @@ export type Form = z.infer<typeof Form>;
 /** A form that the asker can run with one click: a drill-down of an answer, or a reading to confirm. */
 export const Choice = z.object({ label: z.string(), form: Form });
 export type Choice = z.infer<typeof Choice>;
+
+/** What tells one row of an answer from the others, by field. A follow-up such as "the first one" stands for it. */
+export const Row = z.record(Name, z.string());
+export type Row = z.infer<typeof Row>;
+
+/** People point at the first few rows, and a longer text is no name. */
+export const MAX_ROWS = 10;
+const MAX_ROW_CHARS = 300;
+
+export function rowsOf(entries: Record<string, unknown>[] | undefined): Row[] | undefined {
+  const isName = (cell: [string, unknown]): cell is [string, string] =>
+    typeof cell[1] === 'string' && cell[1] !== '' && cell[1].length <= MAX_ROW_CHARS;
+  return entries?.slice(0, MAX_ROWS).map((entry) => Object.fromEntries(Object.entries(entry).filter(isName)));
+}

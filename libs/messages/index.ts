@@ -8,7 +8,7 @@ export { AuditEvent } from './audit-event.ts';
 export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
-export { Choice, Condition, Form, MAX_GROUPINGS, MAX_TOP, Operator } from './form.ts';
+export { Choice, Condition, Form, MAX_GROUPINGS, MAX_ROWS, MAX_TOP, Operator, Row, rowsOf } from './form.ts';
 export {
   failure,
   footerLines,

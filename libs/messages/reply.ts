@@ -3,7 +3,7 @@ import { OpsError, type Phrase } from '#libs/base';
 import { Answer, Triage } from './answer/answer.ts';
 import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
 import { Amendments, Card } from './card.ts';
-import { Choice, Form } from './form.ts';
+import { Choice, Form, Row } from './form.ts';
 import { isGranted, RecipeCall, Request } from './request.ts';
 import { Route } from './route.ts';
 import { encodeStage, type Stage } from './stage.ts';
@@ -41,6 +41,8 @@ export const Reply = z.object({
   recipe: RecipeCall.optional(),
   /** The form that was read. With a `recipe`, it is the form that the recipe is a preset of. */
   form: Form.optional(),
+  /** The first rows of the answer to `form`. */
+  rows: z.array(Row).optional(),
   /** The drill-downs of `form`. With no `route`, they are the readings that are offered in place of an answer. */
   choices: z.array(Choice).optional(),
   /** The programs that ran to their end, in order. A model or the team wrote them. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Language } from '#libs/base';
-import { Form } from './form.ts';
+import { Form, Row } from './form.ts';
 
 export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
@@ -74,7 +74,7 @@ export type RecipeCall = z.infer<typeof RecipeCall>;
 export const Scope = z.record(z.string(), z.string());
 export type Scope = z.infer<typeof Scope>;
 
-/** An earlier question of the conversation and how it was answered. Holds no fetched data. */
+/** An earlier question of the conversation and how it was answered. Of the fetched data, it holds only `rows`. */
 export const Turn = z.object({
   id: z.string(),
   text: z.string(),
@@ -82,7 +82,8 @@ export const Turn = z.object({
   code: z.string().optional(),
   /** The form that was read. A follow-up edits it. */
   form: Form.optional(),
-  /** The first of the readings that were offered in place of an answer. "Yes" confirms it. */
+  rows: z.array(Row).optional(),
+  /** The first of the forms that the reply offered. If it offered them in place of an answer, "yes" confirms it. */
   offered: Form.optional(),
   /** The sources that the turn used. A follow-up may build on the turn's code only if its asker is granted them all. */
   sources: z.array(z.string()).default([]),

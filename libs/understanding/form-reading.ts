@@ -1,6 +1,6 @@
 // Puts the form parser to work for the matcher: it gives the parser the thread, and holds back a form when the rest of
 // the message shows that something else may be meant.
-import type { Subject } from '#libs/forms';
+import { findTimePhrases, type Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { createFormParser, type Reading, type Thread } from './forms/index.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
@@ -39,12 +39,14 @@ export function createFormReader(subjects: Subject[]): FormReader {
   };
 }
 
-function threadOf({ form, name, topics, isOrder = false, places = [], params }: PreviousTurn = { params: {} }): Thread {
+function threadOf(previous: PreviousTurn = { params: {} }): Thread {
+  const { form, rows, offered, earlier = [], text = '', name, topics, isOrder = false, places = [], params } = previous;
   const zones = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
   // A form's scope can be a host, which says more than its zone. It is stale once another zone has been named.
   const isCurrent =
     places.length > 0 && (zones.length === 0 || places.every((place) => zones.some((zone) => place.endsWith(zone))));
   const scope = isCurrent ? places : zones;
   const isOpaque = !form && (isOrder || name !== undefined || topics !== undefined);
-  return { form, isOpaque, ...(scope.length > 0 && { scope }) };
+  const hasHiddenLimits = isOpaque && !isOrder && (earlier.length > 0 || findTimePhrases(text).length > 0);
+  return { form, rows, offered, earlier, isOpaque, hasHiddenLimits, ...(scope.length > 0 && { scope }) };
 }

@@ -71,7 +71,7 @@ const STEPS = [asChangeRecipe, asOrder, asFollowUp, asReadRecipe, asOffTopic, as
 export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[] = []): Matcher {
   const rules = createRulebook(sources, teamPhrases);
   const match: Matcher = (typed, previous) => {
-    if (previous?.offered && isYes(typed)) return withForm(previous.offered, rules);
+    if (previous?.offered && !previous.form && isYes(typed)) return withForm(previous.offered, rules);
     const message = readMessage(typed, previous, rules);
     const courtesy = findCourtesy(message.terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };

@@ -15,10 +15,18 @@ export function previousTurn(
     ({ text, recipe, form }) => form ?? (recipe && recipe.name !== HELP.name) ?? !matcher(text).courtesy,
   );
   if (questions.length === 0 && !context) return undefined;
-  const { recipe, form: last, offered } = questions.at(-1) ?? {};
-  const form = last && withoutFresh(last);
+  const { recipe, rows, offered, text } = questions.at(-1) ?? {};
+  const [form, ...earlier] = questions.map((turn) => turn.form && withoutFresh(turn.form)).toReversed();
   const places = questions.map((turn) => turn.form?.scope).findLast((scope) => Array.isArray(scope));
-  return { ...(recipe ?? threadSoFar(questions, context, matcher, sources)), form, offered, places };
+  return {
+    ...(recipe ?? threadSoFar(questions, context, matcher, sources)),
+    text,
+    form,
+    rows,
+    earlier,
+    offered,
+    places,
+  };
 }
 
 /** "Fresh" holds for one answer, and not for its follow-ups. */

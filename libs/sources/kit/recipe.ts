@@ -1,7 +1,7 @@
 // A recipe is a ready-made answer to a common question. It needs no model, and programs can call it too.
 import { z } from 'zod';
 import { OpsError, type Locale, type Phrase } from '#libs/base';
-import type { Answer, Choice, Form, Triage } from '#libs/messages';
+import type { Answer, Choice, Form, Row, Triage } from '#libs/messages';
 import type { Planned } from './change.ts';
 
 export interface RecipeResult {
@@ -10,6 +10,8 @@ export interface RecipeResult {
   triage?: Triage | undefined;
   /** The form that was read, with the scope and window that the reader chose filled in. */
   form?: Form | undefined;
+  /** The first rows of the answer to the form, made by `rowsOf`. */
+  rows?: Row[] | undefined;
   /** Next questions that follow from what was found, to offer as buttons before the usual drill-downs. */
   choices?: Choice[];
 }

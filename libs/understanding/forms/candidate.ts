@@ -4,14 +4,15 @@ import { Form } from '#libs/messages';
 import { arrange } from './draft/arrange.ts';
 import { complete } from './draft/complete.ts';
 import { meansSomethingElse } from './draft/doubts.ts';
-import { hasLoose, isSame, type Draft } from './draft/draft.ts';
+import { hasHint, hasLoose, isSame, type Draft } from './draft/draft.ts';
 import { gather } from './draft/gather.ts';
 import { canBe } from './grammar/sense.ts';
 import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
 import { sharesKind } from './subjects/traits.ts';
 import { editForm, startsAfresh } from './thread/follow-up.ts';
-import { newForm, type Thread } from './thread/new-form.ts';
+import { newForm } from './thread/new-form.ts';
+import { answered, partsThatDiffer, threadsMeant, type Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
 
 /** How a message shows its subject, the strongest way first. */
@@ -28,9 +29,19 @@ export interface Candidate {
   cost: number;
 }
 
+/** Of several questions that a message may go back to, it means the one that it changes least. */
 export function candidateOf(split: Split, text: string, given: Thread): Candidate | undefined {
-  const { subject, hints, cost } = split;
-  const thread = hints.has('anew') ? { ...given, form: undefined } : given;
+  const found = threadsMeant(split, given).flatMap((thread) => {
+    const candidate = candidateIn(thread, split, text);
+    return candidate
+      ? { candidate, changes: thread.form ? partsThatDiffer(candidate.form, thread.form).length : 0 }
+      : [];
+  });
+  return found.toSorted((a, b) => a.changes - b.changes)[0]?.candidate;
+}
+
+function candidateIn(thread: Thread, split: Split, text: string): Candidate | undefined {
+  const { subject, cost } = split;
   const previous = thread.form?.of === subject.name ? thread.form : undefined;
   const draft = draftOf(split, text, thread, previous);
   if (!draft || !arrange(draft, previous) || isNoQuestion(draft, thread, previous)) return undefined;
@@ -56,6 +67,7 @@ function draftOf({ subject, terms, hints }: Split, text: string, thread: Thread,
     hints,
     previous: previous ?? { of: subject.name, scope: thread.form?.scope ?? thread.scope },
     isFollowUp: previous !== undefined || (thread.form !== undefined && sharesKind(subject, thread.subject)),
+    answered: answered(thread, subject),
   });
   const draft = gather(rewritten, subject, hints, text);
   // A form that is spelled out begins with its subject.
@@ -74,9 +86,10 @@ function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
   return Form.safeParse(form).success && !findFault(form, subject) && (isSpelledOut || !findNonsense(form, subject));
 }
 
-/** An edit that changes nothing was misread. The exception is "as percentages", which a table of groups has already. */
+/** An edit that changes nothing was misread, unless it asks again, or for percentages, which groups have already. */
 function repeats(form: Form, previous: Form, draft: Draft): boolean {
-  return isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
+  const isWanted = hasHint(draft, 'again', 'return', 'both') || (form.by !== undefined && hasLoose(draft, 'share'));
+  return isSame(form, previous) && !isWanted;
 }
 
 function rankOf({ subject, isNamed }: Draft): number {

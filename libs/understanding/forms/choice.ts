@@ -1,7 +1,7 @@
 // Several subjects may each make a form of the same words. This orders them, and picks one only if it clearly wins.
 import { candidateOf, RANKS, type Candidate } from './candidate.ts';
 import { isInventory, isLog, namesOwnThing } from './subjects/traits.ts';
-import type { Thread } from './thread/new-form.ts';
+import type { Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
 
 /** A term costs 1, so a smaller difference than this is only one of filler. */

@@ -19,4 +19,4 @@
 // found them safe to drop. Failing that, nearest.ts finds readings to offer. subjects/ has the facts about a subject
 // that every step needs.
 export { createFormParser, type Reading } from './parser.ts';
-export type { Thread } from './thread/new-form.ts';
+export type { Thread } from './thread/thread.ts';

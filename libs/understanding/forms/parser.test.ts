@@ -179,7 +179,7 @@ describe('a follow-up', () => {
 
   test.each([
     ['a question that no form answered', 'why is checkout slow? ⇒ by path'],
-    ['a row of the answer', 'top IPs on example.com ⇒ paths for the first one'],
+    ['a row that the answer lacks', 'top IPs on example.com ⇒ paths for the first one'],
     ['a row of the answer', 'blocks by rule on example.com ⇒ show me that rule'],
     ['a condition that the new subject lacks', 'zones with HSTS off ⇒ 트래픽 많은 순으로 10개만'],
     ['the zone to give an order', 'security level of example.com? ⇒ make it high'],

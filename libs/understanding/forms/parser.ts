@@ -5,7 +5,7 @@ import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
-import type { Thread } from './thread/new-form.ts';
+import type { Thread } from './thread/thread.ts';
 import { splitAsides } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
 import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
@@ -42,18 +42,30 @@ interface Attempt {
 export function createFormParser(subjects: Subject[]): FormParser {
   return (message, given = {}) => {
     if (message.length > MAX_QUESTION_CHARS) return { nearest: [] };
-    const thread = { ...given, subject: subjects.find(({ name }) => name === given.form?.of) };
     const { text, literals } = liftLiterals(message);
     const said = { text: withoutOpening(text), literals };
-    const whole = attempt(said, subjects, thread);
-    const last = whole.candidates.length > 0 ? whole : (attemptWithoutAsides(said, subjects, thread) ?? whole);
-    const winner = clearWinner(last.candidates);
-    if (winner) return { form: winner.form, isEdit: winner.isEdit, nearest: [] };
-    return {
-      nearest: guesses(last, thread)
-        .slice(0, MAX_NEAREST)
-        .map(({ form }) => form),
-    };
+    const after = (form: Form | undefined): Thread => ({
+      ...given,
+      form,
+      subject: subjects.find(({ name }) => name === form?.of),
+    });
+    const [thread, finding] = [after(given.form), after(given.offered)];
+    const reading = read(said, subjects, thread);
+    // After a first look, "by country" divides the events that it found unusual, and not all events.
+    const hasFinding = thread.subject?.kind === 'report' && finding.subject?.kind === 'dataset';
+    return hasFinding && reading.form?.of !== thread.subject?.name ? read(said, subjects, finding) : reading;
+  };
+}
+
+function read(said: Lifted, subjects: Subject[], thread: Thread): Reading {
+  const whole = attempt(said, subjects, thread);
+  const last = whole.candidates.length > 0 ? whole : (attemptWithoutAsides(said, subjects, thread) ?? whole);
+  const winner = clearWinner(last.candidates);
+  if (winner) return { form: winner.form, isEdit: winner.isEdit, nearest: [] };
+  return {
+    nearest: guesses(last, thread)
+      .slice(0, MAX_NEAREST)
+      .map(({ form }) => form),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Form, RecipeCall } from '#libs/messages';
+import type { Form, RecipeCall, Row } from '#libs/messages';
 import { SILENT } from '../vocabulary/index.ts';
 import { hasAny, isAny, parseConcepts, type Term } from '../phrasing/term.ts';
 import type { Candidate } from './read-recipe.ts';
@@ -17,7 +17,13 @@ export interface PreviousTurn {
   isOrder?: boolean;
   /** The form that the last answer read, whether a recipe, the rules or a model filled it. */
   form?: Form;
-  /** The reading that was offered in place of the last answer. */
+  /** The last question as it was typed. */
+  text?: string;
+  /** The first rows of the last answer. */
+  rows?: Row[];
+  /** The forms of the questions before the last, newest first. A question that had none is a gap. */
+  earlier?: (Form | undefined)[];
+  /** The first form that the last reply offered: a drill-down of `form`, or without one, a reading to confirm. */
   offered?: Form;
   /** The zones or hosts that the conversation's latest form was about. Only a read takes them over. */
   places?: string[];

@@ -152,7 +152,7 @@ function withBanner(reply: Reply, banner: string | undefined): Reply {
  * commands and messages that ingest refused do not become turns.
  */
 function toTurn(reply: Reply): Turn | undefined {
-  const { request, status, route, recipe, form, choices, programs } = reply;
+  const { request, status, route, recipe, form, rows, choices, programs } = reply;
   // An agent keeps its own context, and may have many tasks going under one key.
   if (whoAsked(request).kind === 'agent') return undefined;
   const isSmallTalk = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
@@ -163,8 +163,7 @@ function toTurn(reply: Reply): Turn | undefined {
     const isFirstReply = round === 1 && (phase === 'refused' || (phase === 'pending' && update === 0));
     return isFirstReply && !request.revisits ? { id: request.id, text: request.input.text, sources: [] } : undefined;
   }
-  // A private answer's program is dropped. It can contain data, and the follow-up may be shown to the channel.
-  const code = isPrivate(reply) ? undefined : programs?.at(-1);
-  const offered = route === undefined ? choices?.[0]?.form : undefined;
-  return { id: request.id, text: request.input.text, recipe, form, offered, code, sources: sourcesUsed(reply) };
+  // What can hold a private answer's data is dropped, because the follow-up may be shown to the channel.
+  const shown = isPrivate(reply) ? {} : { code: programs?.at(-1), rows, offered: choices?.[0]?.form };
+  return { id: request.id, text: request.input.text, recipe, form, ...shown, sources: sourcesUsed(reply) };
 }

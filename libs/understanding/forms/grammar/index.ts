@@ -1,8 +1,9 @@
 // The words that belong to no subject. They are written as a subject's words are (see `Words` in libs/forms).
 import { FILLER } from './filler.ts';
+import { FOLLOW_UPS } from './follow-ups.ts';
 import { MARKERS } from './markers.ts';
 
-export const GRAMMAR = [...MARKERS, ...FILLER];
+export const GRAMMAR = [...MARKERS, ...FILLER, ...FOLLOW_UPS];
 
 /** The endings that ask, state, describe or join. */
 const MOODS =

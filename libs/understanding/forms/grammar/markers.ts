@@ -154,10 +154,7 @@ const ARRANGEMENTS = [
   ),
   means({ kind: 'where' }, 'where, 어디, 어디 어디, 어디서, 어딘지, 어딘가요, 어딨어'),
   means({ kind: 'when' }, 'when, what date, 언제, 언젠지, 언제까지, 며칠, 날짜'),
-  means(
-    { kind: 'unanswered' },
-    'to use, (has|have|had|need|needs|got) to, the (top|first|last|latest|biggest|worst|other) 1',
-  ),
+  means({ kind: 'unanswered' }, 'to use, (has|have|had|need|needs|got) to, the (biggest|worst|other) 1'),
   means({ kind: 'chart' }, '(graph|chart|plot) (it|that|this|), visualize, 그래프, 차트'),
 ];
 

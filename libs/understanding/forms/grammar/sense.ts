@@ -50,6 +50,16 @@ export type Marker =
   /** Removes a part in a follow-up, as in "drop the country filter". */
   | 'drop'
   | 'dropAfter'
+  /** Widens the last question again: "other zones", "anywhere else", "not just /cart". */
+  | 'other'
+  | 'elsewhere'
+  | 'notOnly'
+  | 'notOnlyAfter'
+  /** Stands for something in the last answer: "the same IP", "the latest one". */
+  | 'same'
+  | 'latest'
+  /** "The other end" of a ranking. */
+  | 'reverse'
   /** "해줘" (do it). After the name of an action or a setting, it gives an order. */
   | 'do';
 
@@ -69,6 +79,11 @@ export type Hint =
   | 'back' // "what about" goes on from it
   | 'pronoun' // "those" stands for its answer
   | 'it' // "its" may stand for a thing in it
+  | 'edit' // "my bad" can only be about it
+  | 'again' // "refresh" repeats it
+  | 'both' // "those two" joins it with the one before
+  | 'return' // "back to" goes on from an earlier one
+  | 'then' // "at that time" takes its period
   | 'anew' // "another question" leaves it
   // How the next term is brought in.
   | 'is' // "are", ":"
@@ -92,6 +107,8 @@ export type Sense =
   /** "Most" or "oldest". `of` says what is ranked, where the word itself does. */
   | { kind: 'rank'; direction: Direction; of?: 'time' | 'moment' | 'size' | 'badness'; by?: string }
   | { kind: 'growth'; direction?: Direction }
+  /** A row of the last answer, counted from 1. */
+  | { kind: 'row'; position: number }
   /** "Hour" or "day" as the thing asked for, as in "the busiest hour". */
   | { kind: 'timeUnit'; grain: string }
   /** "In GB" or "몇 ms" (how many ms), which asks for a figure by its unit. */

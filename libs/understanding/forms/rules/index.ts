@@ -6,6 +6,7 @@ import { GROUPING_RULES } from './groupings.ts';
 import { CONDITION_LIST_RULES, VALUE_LIST_RULES } from './lists.ts';
 import { NAME_RULES } from './names.ts';
 import { CORRECTION_RULES, NEGATION_RULES } from './negation.ts';
+import { LIFTING_RULES, POINTER_RULES, WIDENING_RULES } from './pointers.ts';
 import { LIMIT_RULES, RANKING_RULES } from './rankings.ts';
 import { rewrite, type Context } from './rewrite.ts';
 import { EVERYWHERE_RULES, SCOPE_RULES, SHORT_HOST_RULES } from './scope.ts';
@@ -16,6 +17,8 @@ import { DATE_RULES, TIME_RULES } from './time.ts';
 
 /** The order matters: "top 5" must claim its number before a field can, and "not" needs its condition to be whole. */
 const RULES = [
+  ...POINTER_RULES,
+  ...WIDENING_RULES,
   ...NAME_RULES,
   ...SHORT_HOST_RULES,
   ...EVERYWHERE_RULES,
@@ -29,6 +32,7 @@ const RULES = [
   ...SCOPE_RULES,
   ...BARE_VALUE_RULES,
   ...CONDITION_LIST_RULES,
+  ...LIFTING_RULES,
   ...NEGATION_RULES,
   ...CORRECTION_RULES,
   ...SHARE_RULES,

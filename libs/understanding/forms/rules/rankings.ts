@@ -42,9 +42,13 @@ export const RANKING_RULES: Rule[] = [
     return isPlaced && (COUNTED.test(term?.typed ?? '') || hints.has('look')) && limit(number, term);
   }),
   // "Make it 60" gives a new value to the one number that the last question had.
-  rule(['number'], ([{ values, unit }], { previous, terms }) => {
-    const isAlone = terms.every((term) => isOptional(term) || canBe(term, 'number'));
-    return isAlone && unit === undefined && renumbered(previous, values[0] ?? 0);
+  // After a ranking, "give me 25" asks for that many, and a bare "25" is no length of time.
+  rule(['number'], ([number], { previous, terms, hints, matched: [term], after, isFollowUp }) => {
+    if (!isFollowUp || number.unit) return undefined;
+    if (hints.has('look') && after.length === 0) return limit(number, term);
+    const isAlone = terms.every((other) => isOptional(other) || canBe(other, 'number'));
+    const candidates = previous.by && !hints.has('back') ? { ...previous, window: undefined } : previous;
+    return isAlone && renumbered(candidates, number.values[0] ?? 0);
   }),
   // "Most bandwidth", "대역폭 가장 많은".
   rule(['rank', 'measure'], ([rank, measure]) => rank.of !== 'time' && [{ ...rank, by: measure.name }, measure]),
@@ -57,7 +61,9 @@ export const RANKING_RULES: Rule[] = [
 /** Returns the part that holds the form's only number, with a new value in its place. */
 function renumbered(previous: Form, value: number): Sense | undefined {
   const { of: _, scope: __, ...earlier } = previous;
-  const [holder, ...others] = Object.entries(earlier).filter(([, part]) => NUMBER_IN_PART.test(JSON.stringify(part)));
+  const [holder, ...others] = Object.entries(earlier).filter(([, part]) =>
+    NUMBER_IN_PART.test(JSON.stringify(part ?? '')),
+  );
   if (!holder || others.length > 0) return undefined;
   const [name, part] = holder;
   const pieces = JSON.stringify(part).split(NUMBER_IN_PART);

@@ -3,7 +3,7 @@
 //
 //   rule(['by', 'field'], ([, { name }]) => asParts({ by: [name] }))
 import type { Subject } from '#libs/forms';
-import type { Form } from '#libs/messages';
+import type { Form, Row } from '#libs/messages';
 import {
   canBe,
   hintsOf,
@@ -23,6 +23,15 @@ type Filled<Wanted> = Wanted extends `${infer Required}?`
     ? Filled<One> | Filled<Other>
     : SenseOf<Wanted & Kind>;
 
+/** What the last answer showed. */
+export interface Answered {
+  rows: Row[];
+  /** The fields that its rows are grouped by. */
+  by: string[] | undefined;
+  /** The fields that have just one value in it, with that value. */
+  pinned: Row;
+}
+
 /** What a rule can know beyond the senses that it matched. */
 export interface Context {
   subject: Subject;
@@ -30,6 +39,7 @@ export interface Context {
   previous: Form;
   /** Whether `previous` was asked. Otherwise it only holds the scope under discussion. */
   isFollowUp: boolean;
+  answered: Answered;
   hints: Set<Hint>;
   /** Whether the message is a form as an answer says it, part by part. */
   isSpelledOut: boolean;

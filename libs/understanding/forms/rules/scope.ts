@@ -25,11 +25,12 @@ export const SHORT_HOST_RULES: Rule[] = [
     const [zone, name = ''] = [lastZone(site), site.matched[0]?.typed];
     return zone !== undefined && USUAL_HOSTS.test(name) && asHost(`${name.toLowerCase()}.${zone}`);
   }),
-  // After example.com, ".net" is example.net.
+  // After api.example.com, ".net" is api.example.net.
   rule(['literal|unknown'], ([sense], site) => {
     const [zone, name = ''] = [lastZone(site), sense.kind === 'literal' ? sense.values[0] : site.matched[0]?.typed];
     const ending = USUAL_ENDINGS.exec(name)?.[1]?.toLowerCase();
-    return zone !== undefined && ending !== undefined && asHost(zone.replace(/\..*/, `.${ending}`));
+    if (zone === undefined || ending === undefined) return undefined;
+    return asHost(String(site.previous.scope).replace(zone, zone.replace(/\..*/, `.${ending}`)));
   }),
 ];
 

@@ -1,25 +1,13 @@
 // A new question still takes its place and its period from the conversation.
-import { USUAL_WINDOW, type Subject } from '#libs/forms';
+import { takesWindow, USUAL_WINDOW, type Report } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
+import { isInventory, isLog } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { carriedConditions, sharedThings, type Earlier } from './carried.ts';
 import { hasCondition } from './conditions.ts';
-
-/** What the conversation has been about. */
-export interface Thread {
-  /** The form that answered the last question. */
-  form?: Form;
-  /** The subject of `form`. */
-  subject?: Subject;
-  /** The zone under discussion. */
-  scope?: string[];
-  /** Set when the last question was answered some other way, so that a fragment has nothing known to build on. */
-  isOpaque?: boolean;
-  /** Set when the grammar of the message suggests an order, in words that are not known. */
-  isDoubtful?: boolean;
-}
+import type { Thread } from './thread.ts';
 
 export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form | undefined {
   const { subject, parts, hints } = draft;
@@ -28,40 +16,79 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const earlier = thread.form && thread.subject && { form: thread.form, subject: thread.subject };
   // After a question about one bucket, "and its CORS?" need not say "bucket" again.
   const isOfSameThing = earlier !== undefined && evidence.ownWords > 0 && sharedThings(earlier, draft).length > 0;
-  if (!isOfSameThing && !showsSubject(draft, evidence)) return undefined;
+  if ((!isOfSameThing && !showsSubject(draft, evidence)) || onlyMovesLastQuestion(draft, thread)) return undefined;
 
   const leansOnThread = !parts.scope && !hints.has('anew');
-  const carried = leansOnThread ? conditionsFrom(thread, earlier, draft) : [];
+  const carried = leansOnThread ? partsFrom(thread, earlier, draft) : {};
   if (!carried) return undefined;
-  if (carried.length > 0)
-    form.where = [...carried.filter(({ field }) => !hasCondition(field, parts.where)), ...(parts.where ?? [])];
+  const kept = (carried.where ?? []).filter(({ field }) => !hasCondition(field, parts.where));
+  if (kept.length > 0) form.where = [...kept, ...(parts.where ?? [])];
+  if (carried.show) form.show ??= carried.show;
 
   const { scope = thread.scope, window } = earlier?.form ?? {};
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
-  // A change or a deployment is often older than the events that it explains, so a list keeps its own period.
-  const goesOn = leansOnThread || hasHint(draft, 'back', 'also');
-  // An answer's form holds the usual window even if nobody asked for it, and each dataset has its own.
-  if (goesOn && subject.kind === 'dataset' && window && window !== USUAL_WINDOW) form.window ??= window;
+  if (hints.has('then') && !(window ?? form.window)) return undefined;
+  if (window && keepsWindow(draft, window, leansOnThread)) form.window ??= window;
   return form;
 }
 
-function conditionsFrom(thread: Thread, earlier: Earlier | undefined, draft: Draft): Condition[] | undefined {
-  if (earlier) return carriedConditions(draft, earlier);
-  return isFragment(draft, thread) ? undefined : [];
+/** "Check every zone" and "is there a rule for it on example.com?" take the last question elsewhere. Neither stands alone. */
+function onlyMovesLastQuestion(draft: Draft, { form, isOpaque = false }: Thread): boolean {
+  const { subject, parts, hints } = draft;
+  if ((!form && !isOpaque) || !parts.scope) return false;
+  const isBareFleet = subject.scope === 'self' && Object.keys(parts).length === 1 && parts.scope === 'all';
+  return (isBareFleet && !hasLoose(draft, 'list')) || (hints.has('pronoun') && subject.kind !== 'report');
+}
+
+function keepsWindow(draft: Draft, window: string, leansOnThread: boolean): boolean {
+  const { subject, hints } = draft;
+  if (hints.has('then')) return takesWindow(subject);
+  // A change or a deployment is often older than the events that it explains, so a list keeps its own period.
+  if (!takesWindow(subject) || isLog(subject)) return false;
+  // An answer's form holds the usual window even if nobody asked for it, and each subject has its own.
+  return window !== USUAL_WINDOW && (leansOnThread || hasHint(draft, 'back', 'also'));
+}
+
+function partsFrom(
+  thread: Thread,
+  earlier: Earlier | undefined,
+  draft: Draft,
+): Pick<Form, 'where' | 'show'> | undefined {
+  const { subject } = draft;
+  if (subject.kind === 'report') return reportParts(thread, { ...draft, subject });
+  const where: Condition[] | undefined = earlier
+    ? carriedConditions(draft, earlier)
+    : isFragment(draft, thread)
+      ? undefined
+      : [];
+  return where && { where };
+}
+
+/** A bare "why?" is about the last answer, so the report has to cover what that showed. */
+function reportParts({ form, isOpaque }: Thread, draft: Draft<Report>): Pick<Form, 'show'> | undefined {
+  const { subject, parts } = draft;
+  const covered = form && subject.partsFor?.(form);
+  if (covered) return { show: covered };
+  const standsAlone =
+    !subject.partsFor || (parts.show !== undefined && !hasHint(draft, 'pronoun')) || !(form ?? isOpaque);
+  return standsAlone ? {} : undefined;
 }
 
 /** "Only those from Korea" narrows an answer, and so cannot be read when no form of that answer is known. */
-function isFragment(draft: Draft, { isOpaque, scope }: Thread): boolean {
+function isFragment(draft: Draft, { isOpaque, hasHiddenLimits, scope }: Thread): boolean {
   const { subject, parts, hints, isNamed } = draft;
-  if (hints.has('pronoun')) return true;
+  if (hasHint(draft, 'pronoun', 'return')) return true;
   if (!isOpaque) return false;
-  // "Proxied?" names the records only by one of their states.
-  const isLoneCondition = draft.loose.length === 1 && hasLoose(draft, 'condition');
-  const saysWhat = (isNamed && !isLoneCondition) || parts.show !== undefined;
+  if (hasHint(draft, 'only', 'also', 'both', 'again', 'it') || hasLoose(draft, 'removal')) return true;
+  if (!isInventory(subject) && !parts.window && (hasHiddenLimits || (parts.order?.by && !isNamed))) return true;
+  // "Proxied?" names the records only by one of their states, and "which rule?" picks one of the last answer's.
+  const isLoneWord =
+    draft.loose.length === 1 && (hasLoose(draft, 'condition') || (hints.has('which') && !isPlural(draft)));
+  const saysWhat = (isNamed && !isLoneWord) || parts.show !== undefined;
   // After a change, "any hits yet?" is about the change, and not about the whole zone.
   const place = subject.kind === 'dataset' && hints.has('which') ? undefined : scope;
   const saysWhich = (place ?? parts.where ?? parts.by) !== undefined || isPlural(draft);
-  return hints.has('only') || !saysWhat || !saysWhich;
+  return !saysWhat || !saysWhich;
 }
 
 /** "Which zones…" looks beyond the zone under discussion. */

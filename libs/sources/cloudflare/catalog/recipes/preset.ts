@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { Answer, Form } from '#libs/messages';
-import { parseParams, presentMeasure, type Measured, type Recipe } from '#libs/sources/kit';
+import { measureRows, parseParams, presentMeasure, type Measured, type Recipe } from '#libs/sources/kit';
 import { resolveQuestion, type AnalyticsParams } from '../analytics/question.ts';
 import type { CloudflareApi } from '../api.ts';
 import type { CloudflareDataset } from '../forms/datasets/declaration.ts';
@@ -51,6 +51,7 @@ export function definePreset<Params extends AnalyticsParams, Data>(
       const shown = { ...reading, ...(reading.groups && { groups: reading.groups.slice(0, form.top) }) };
       const answer = presentMeasure(shown, subjectName(reading.scope), locale);
       return {
+        rows: measureRows(shown),
         data: { scope: reading.scope, window: reading.window, ...data },
         answer: { ...answer, facts: [...(definition.facts?.(data) ?? []), ...(answer.facts ?? [])] },
       };

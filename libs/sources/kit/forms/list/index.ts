@@ -1,7 +1,7 @@
 // The list reader, which answers any form about a resource of any source. It finds the things that match (select.ts),
 // counts them by groups (groups.ts) or puts them in order (display.ts), and says the result (present-*.ts).
 import type { Locale, Window } from '#libs/base';
-import type { Answer, Form } from '#libs/messages';
+import { rowsOf, type Answer, type Form } from '#libs/messages';
 import type { RecipeResult } from '../../recipe.ts';
 import type { Run } from '../../run.ts';
 import type { Fetched, FieldValue, ListedResource } from '../things.ts';
@@ -71,6 +71,7 @@ async function arrange(listing: Listing, selection: Selection, locale: Locale): 
     data: { ...data, ...(hasMore && { has_more: true }), ...(coverage && { coverage }), ...(window && { window }) },
     answer,
     form,
+    rows: rowsOf(data.groups ?? data.items),
   };
 }
 

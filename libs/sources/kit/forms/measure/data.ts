@@ -1,5 +1,6 @@
 // The result of a measure form as plain data, for programs and the HTTP API.
 import type { Window } from '#libs/base';
+import { MAX_ROWS, rowsOf, type Row } from '#libs/messages';
 import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
 import type { Figures } from './tally.ts';
@@ -26,6 +27,14 @@ export interface MeasureData {
   points?: MeasureEntry[];
 }
 
+function namedKeys({ form }: Measured['plan'], { keys }: Entry): Row {
+  return Object.fromEntries(keys.map((key, index) => [form.by?.[index] ?? '', key]));
+}
+
+export function measureRows({ plan, groups }: Measured): Row[] | undefined {
+  return rowsOf(groups?.slice(0, MAX_ROWS).map((group) => namedKeys(plan, group)));
+}
+
 export function measureData({
   plan,
   total,
@@ -38,7 +47,7 @@ export function measureData({
 }: Measured): MeasureData {
   const [window, compared] = plan.windows;
   const toData = (entry: Entry): MeasureEntry => ({
-    ...Object.fromEntries(entry.keys.map((key, index) => [plan.form.by?.[index] ?? '', key] as const)),
+    ...namedKeys(plan, entry),
     ...(entry.at !== undefined && { at: entry.at, partial: entry.partial }),
     ...entry.figures,
     ...(entry.before && { before: entry.before, change: changeOf(entry, plan.lead) }),

@@ -5,6 +5,7 @@ import { MAX_GROUPINGS, type Form } from '#libs/messages';
 import {
   isEmptyMeasure,
   measureData,
+  measureRows,
   planMeasure,
   presentMeasure,
   readMeasure,
@@ -66,6 +67,7 @@ export async function readMeasureForm(
   // DNS queries are narrowed by a name, which needs no proxy.
   if (isOfHosts && dataset.host === 'host' && isEmptyMeasure(measured)) api.run.notice(HOST_MAY_BE_WRONG);
   return {
+    rows: measureRows(measured),
     data: {
       ...measureData(measured),
       ...(coverage && { coverage: { read: coverage.zones, failed: coverage.failed } }),

@@ -1,0 +1,89 @@
+// The words with which a message points back: at the last question, at an earlier one, or at a row of the answer.
+import { PLEASE, type Declaration } from './declaration.ts';
+import type { Hint, Sense } from './sense.ts';
+
+const means = (sense: Sense, words: string, suffixes?: string): Declaration => ({ sense, words, suffixes });
+const filler = (hint: Hint | undefined, words: string): Declaration => means({ kind: 'filler', hint }, words);
+
+/** "One" has become "1" by the time that words are looked up. 꺼 and 거 are "the one". */
+const row = (position: number, en: string, ko: string): Declaration =>
+  means(
+    { kind: 'row', position },
+    `(the|that) (${en}) 1, (the|that|) (${en}) (row|entry|result|item), (row|#) ${position},
+    ${position} (등|위) (그거|꺼|거|은|는|만${position === 1 ? '|' : ''}), (${ko}) (에|) (꺼|거|것|놈|애|항목|줄)`,
+  );
+
+const POINTERS = [
+  row(1, 'first|1st|top', '첫 번째|첫째|맨 위|제일 위|젤 위|맨 첫'),
+  row(2, 'second|2nd', '두 번째|둘째|2 번째'),
+  row(3, 'third|3rd', '세 번째|셋째|3 번째'),
+  row(4, 'fourth|4th', '네 번째|4 번째'),
+  row(5, 'fifth|5th', '다섯 번째|5 번째'),
+  means({ kind: 'latest' }, '(the|) (last|latest|newest|most recent) 1, (마지막|제일 최근|가장 최근|최신) (꺼|거|것)'),
+  means({ kind: 'same' }, '(the|that|) same, 같은, 동일한, 똑같은, (그 분|그 사람|걔|그 놈) (의|)'),
+];
+
+const WIDENINGS = [
+  means({ kind: 'other' }, '(any|the|our|all|all the|all our|) other, (the|) rest of (the|our), 다른, 딴, 나머지, 타'),
+  means(
+    { kind: 'elsewhere' },
+    'elsewhere, (anywhere|everywhere|somewhere|where) else, across everything, (다른|딴) (데|곳)',
+  ),
+  means({ kind: 'notOnly' }, 'not (just|only), rather than just, instead of just'),
+  means({ kind: 'notOnlyAfter' }, '', '만 말고, 뿐만 아니라, 뿐 아니라'),
+  means(
+    { kind: 'reverse' },
+    '(the|) other (end|way|way round|way around), reverse~, flip~, 반대로, 거꾸로, 역순, 역순으로',
+  ),
+];
+
+const INTERJECTIONS = `hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
+  상세히, 상세하게, 자세하게, 나란히, 끊어서, 앗, 앜, 헉, 흠, 엥, 오호, 오키, ㅇㅇ, 잠만, 아차, 아하, 아예, 설마, 그렇게, 저렇게, 이렇게, 보자면, 놓고 보면, 따지면, 치면`;
+
+/** What people say as they correct themselves, or react to an answer. */
+const REACTIONS = `my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|url|day|date|link), typo,
+  (that is|thats|its|it is|) too (many|much|long|noisy), too spread out, (thats|that is) (a lot|odd|weird|high|low),
+  (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타, 였어요, 였음, 였네요, 이었어요`;
+
+/** Verbs that act on the answer, and so cannot be orders about anything else. */
+const EDITS = `redo, rerun, re run, run (it|that|this), try, start from, zoom out (to|), stretch (it|that|) to,
+  extend (it|that|) to, expand (it|that|) to, broaden (it|that|) to, switch (it|that|) to, how (did|does) (it|that) look,
+  (기준|기간|범위|조건|단위) (을|를|은|는|) (바꿔|변경해) ${PLEASE}, 기준으로 (바꿔|변경해) ${PLEASE}, 기준으로 바꿔서,
+  기간 (을|은|), 범위 (를|는|), 끊어 ${PLEASE}, 까 ${PLEASE}, 까 보면, 풀어서, 펼쳐 ${PLEASE}, 펼쳐서, 열어 ${PLEASE},
+  확대해 ${PLEASE}, 확대해서, 돌려 (봐|봐줘)`;
+
+const HINTS = [
+  filler(
+    'again',
+    `again, refresh, once more, 1 more time, (update|updated) (that|it|the numbers), 다시, 새로 고침, 새로고침해 ${PLEASE}, 한 번 더, 재조회`,
+  ),
+  filler(
+    'both',
+    `both, both of (them|those|these), (those|these|the) 2, all 3, 둘 다, 둘이, 둘이 합쳐서, 둘, (두|2) (개|가지|곳|군데) (다|모두|), 두,
+    양쪽, 양쪽 다, 셋 다, (세|3) (개|가지|곳) (다|모두)`,
+  ),
+  filler(
+    'return',
+    `(go|going|) back to, from (before|earlier), earlier 1, 아까, 아까 (그|그거|본|봤던|보던|거|꺼), 처음 (거|꺼),
+    (돌아가서|돌아와서|와서)`,
+  ),
+  filler(
+    'then',
+    `(around|about|back|at|by) then, (at|around|in|during|over|for) (that|the same) (time|period|window|range),
+    (the|) same (period|window|range|time frame), that (day|week|month), 그때, 그 (시간|시간대|기간|날|무렵|즈음|사이),
+    같은 (기간|시간대|구간)`,
+  ),
+  filler(
+    'back',
+    `make (it|that), same (table|question|format|chart|list|breakdown|numbers|deal), likewise, (같은|동일한) (식|형식|방식|포맷|양식) 으로,
+    동일하게, 그래, 그래요, 그런가요, 그런가, 그랬~, 마찬가지~`,
+  ),
+  filler('also', `(같이|함께) (넣어서|넣어 ${PLEASE}), 넣어서, 까지 포함해서, throw in, while you are at it`),
+  filler('pronoun', '(that|this) 1, behind (them|those|that|it), (그|이|저) (것들|애들|놈들), 저거, 얘들, 걔, 걔들'),
+  // "From that" is one term, and still points at the next word in "from that IP".
+  filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
+  filler('edit', `${REACTIONS}, ${EDITS}`),
+  filler(undefined, INTERJECTIONS),
+];
+
+export const FOLLOW_UPS: Declaration[] = [...POINTERS, ...WIDENINGS, ...HINTS];

@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { sayForm } from '#libs/forms';
+import { catalogs } from '#libs/sources';
+import { subjectsOf } from '#libs/sources/kit';
+import { createMatcher, previousTurn } from '#libs/understanding';
+
+const subjects = subjectsOf(catalogs);
+const matcher = createMatcher(catalogs);
+const presets = Object.assign({}, ...catalogs.map((catalog) => catalog.presets));
+
+/** Reads the turns of a conversation, which are separated by "⇒". Every answer has the given rows. */
+function read(conversation, rows = []) {
+  const history = [];
+  for (const text of conversation.split(' ⇒ ')) {
+    const { recipe, form } = matcher(text, previousTurn({ history }, matcher, catalogs));
+    history.push({ text, recipe, form: form ?? presets[recipe?.name]?.(recipe.params), rows, sources: [] });
+  }
+  const { form } = history.at(-1);
+  const subject = subjects.find(({ name }) => name === form?.of);
+  return form && sayForm(form, subject, 'en');
+}
+
+describe('a pointer at the last answer', () => {
+  const ips = [{ ip: '203.0.113.7' }, { ip: '203.0.113.8' }];
+  const event = [{ ip: '203.0.113.7', rule: 'block-admin-probes', zone: 'example.com' }];
+  const ray = 'ray 8c55d1e2f3a04b97 on example.com';
+  test.each([
+    ['top IPs on example.com today ⇒ paths for the second one', ips, 'IP address 203.0.113.8 · by path · today'],
+    ['example.com 오늘 IP별 ⇒ 1등 경로별로', ips, 'IP address 203.0.113.7 · by path · today'],
+    ['5xx by zone today ⇒ the top one by host', [{ zone: 'example.org' }], 'example.org · status 5xx · by host'],
+    ['example.com by UA today ⇒ okhttp only', [{ userAgent: 'OkHttp/4.1' }], 'user agent containing “OkHttp”'],
+    ['example.com by host today ⇒ legacy by path', [{ host: 'legacy.example.com' }], 'legacy.example.com'],
+    [`${ray} ⇒ blocks from that IP today`, event, 'IP address 203.0.113.7'],
+    ['SSL mode of example.net ⇒ which other zones are set the same', [{ sslMode: 'flexible' }], 'SSL mode flexible'],
+  ])('"%s" picks a row', (conversation, rows, reading) => {
+    expect(read(conversation, rows)).toContain(reading);
+  });
+
+  test.each([
+    ['a row past the end', 'top IPs on example.com today ⇒ paths for the third one', ips],
+    ['a field with several values', 'top IPs on example.com today ⇒ paths for that IP', ips],
+    ['a word that no row has', 'example.com by UA today ⇒ shady only', [{ userAgent: 'OkHttp/4.1' }]],
+  ])('%s is left alone', (_, conversation, rows) => {
+    expect(read(conversation, rows)).toBeUndefined();
+  });
+});
+
+test.each([
+  // Numbers and measures.
+  [
+    'bytes by path on example.com 24h ⇒ give me 25',
+    'Traffic: data transfer · example.com · by path · top 25 · last 24 hours',
+  ],
+  ['TTFB on example.com today ⇒ p99', 'Traffic: p99 TTFB · example.com · today'],
+  ['5xx by zone today ⇒ 건수 말고 비율로', 'Traffic · share of status 5xx · by zone · today'],
+  ['5xx by zone today ⇒ as a rate ⇒ by status', 'Traffic · status 5xx · by status · today'],
+  ['busiest zones last week ⇒ now the other end', 'Traffic · by zone · lowest first · last week'],
+  // Widening.
+  ['404s on api.example.org today ⇒ wrong one, .com', 'Traffic · api.example.com · status 404 · today'],
+  ['404s on example.org today ⇒ anywhere else?', 'Traffic · all zones · status 404 · by zone · today'],
+  ['404s on example.org/cart today ⇒ not just /cart', 'Traffic · example.org · status 404 · today'],
+  ['plan of example.net ⇒ count per plan', 'Zones: plan · all zones · by plan'],
+  // Two questions as one, and going back.
+  [
+    'requests from Japan on example.com today ⇒ Taiwan? ⇒ both, hourly',
+    'Traffic: requests · example.com · country Japan or Taiwan · by country · per hour · today',
+  ],
+  [
+    'brotli on example.com? ⇒ tiered cache? ⇒ both of those for example.org',
+    'Zones: Brotli, Tiered Cache · example.org',
+  ],
+  [
+    '520s on example.com today ⇒ plan of example.org ⇒ back to the 520s, by path',
+    'Traffic · example.com · status 520 · by path · today',
+  ],
+  ['520s on example.com today ⇒ refresh', 'Traffic · example.com · status 520 · today'],
+  [
+    'errors of the auth-edge worker yesterday ⇒ was there a deploy around then',
+    'Cloudflare deployments · name “auth-edge” · yesterday',
+  ],
+])('"%s" is read as "%s"', (conversation, reading) => {
+  expect(read(conversation)).toBe(reading);
+});
+
+test.each([
+  ['a question that was not asked', '4xx on example.com today ⇒ plan of example.org ⇒ back to the 520s'],
+  [
+    'two questions that differ in more than one part',
+    '404s on example.com today ⇒ bytes on example.org ⇒ both, hourly',
+  ],
+  ['the period of an unread question', 'how did the frobnicator do on example.com last week? ⇒ worst offenders'],
+  ['an unread question, to widen it', 'who frobnicated example.com? ⇒ 전체 존으로 넓혀서'],
+  ['an unread question, to sort it', 'who frobnicates example.com? ⇒ sort by bandwidth'],
+  ['a thing that another subject named', 'IP lists ⇒ 이거 쓰는 룰이 example.com에 있나'],
+  ['an answer that is not there', 'too many requests from 203.0.113.9 on example.com'],
+])('a message that leans on %s is left alone', (_, conversation) => {
+  expect(read(conversation)).toBeUndefined();
+});
