@@ -2,7 +2,7 @@
 //   cloudflare/  a Cloudflare account, behind its REST and GraphQL APIs
 //   game/        a game backend with planted faults, behind SQL, Redis streams, Prometheus, Loki, Tempo and MCP
 //   synthetic/   the seeded random numbers and the time units from which both generate their data
-//   runbooks/    the runbooks and tickets of the game
+//   runbooks/    the runbooks and tickets of the game and the account
 //   team/        the glossary and recipes of its team
 export type { Account } from './cloudflare/account/account.ts';
 export type { Bucket } from './cloudflare/account/buckets.ts';
@@ -25,6 +25,7 @@ export type { Scenario, Slice, Symptom, Truth } from './cloudflare/incidents/sce
 export { applyScenario } from './cloudflare/incidents/traffic.ts';
 export { PLANTED_SECRET } from './cloudflare/rest/secrets.ts';
 export { startCloudflare, type CloudflareOptions, type DemoCloudflare } from './cloudflare/server.ts';
+export { plantStories } from './cloudflare/stories/plant.ts';
 export { startGame, type DemoGame } from './game/server.ts';
 export { GAME_POLICY } from './game/settings.ts';
 export { allActivities, errorBurstWindow } from './game/story/background.ts';

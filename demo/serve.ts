@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { startCloudflare } from './cloudflare/server.ts';
+import { plantStories } from './cloudflare/stories/plant.ts';
 import { HOUR, SECOND } from './synthetic/time.ts';
 import { startGame, type DemoGame } from './game/server.ts';
 
@@ -10,6 +11,7 @@ const Variables = z.object({
   DEMO_READ_TOKEN: z.string().min(1).optional(),
   DEMO_WRITE_TOKEN: z.string().min(1).optional(),
   DEMO_RATE_LIMITS: z.enum(['on', 'off']).optional(),
+  DEMO_STORIES: z.enum(['on', 'off']).optional(),
   DEMO_LATENCY_MS: z.coerce.number().min(0).optional(),
   DEMO_AUDIT_LAG_MS: z.coerce
     .number()
@@ -25,11 +27,11 @@ type Given = Record<string, string | undefined>;
 
 /**
  * Starts the simulated Cloudflare account, configured by the `DEMO_` variables. The server keeps no request log,
- * because it may run for days.
+ * because it may run for days. Its stories are planted again each hour, to keep them recent.
  */
-export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
+export async function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
   const env = Variables.parse(given);
-  return startCloudflare({
+  const demo = await startCloudflare({
     port: env.DEMO_PORT,
     tokens: { read: env.DEMO_READ_TOKEN, write: env.DEMO_WRITE_TOKEN },
     rateLimits: env.DEMO_RATE_LIMITS === 'off' ? false : {},
@@ -37,6 +39,11 @@ export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
     auditLagMs: env.DEMO_AUDIT_LAG_MS,
     keepRequests: false,
   });
+  if (env.DEMO_STORIES !== 'off') {
+    plantStories(demo.account, Date.now());
+    setInterval(() => plantStories(demo.account, Date.now()), HOUR).unref();
+  }
+  return demo;
 }
 
 /**

@@ -1,6 +1,7 @@
 // A simulated Cloudflare API. account/ holds the account's state, and analytics/ generates its traffic. rest/ and
-// graphql/ serve that data, and http/ has the code that all routes share. Every test can afford to start its own
-// server, because a zone's contents are generated on first use and the GraphQL schema is built once per process.
+// graphql/ serve that data, and http/ has the code that all routes share. incidents/ gives a zone traffic in which
+// something goes wrong, and stories/ plants the demo's own incidents. Every test can afford to start its own server,
+// because a zone's contents are generated on first use and the GraphQL schema is built once per process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
 import { createAccount, type Account, type AccountOptions } from './account/account.ts';

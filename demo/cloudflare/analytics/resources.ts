@@ -56,3 +56,11 @@ export const RESOURCES = weighted<Resource>(
   [1, atEdge('/index.php', 403, { action: 'block', source: 'firewallManaged' })],
   [1, { ...endpoint('/api/search', 'GET'), security: { action: 'log', source: 'firewallManaged' } }],
 );
+
+/** Now and then a rate limit or DDoS protection stops a request before the rule that would have. */
+export function stoppedEarlier(resource: Resource, second: number): Resource {
+  if (second % 5 !== 0) return resource;
+  if (resource.path === '/login')
+    return { ...resource, status: 429, security: { action: 'block', source: 'ratelimit' } };
+  return resource.path === '/index.php' ? { ...resource, security: { action: 'block', source: 'l7ddos' } } : resource;
+}

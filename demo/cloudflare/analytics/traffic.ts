@@ -2,7 +2,7 @@ import { originAddresses } from '../account/records.ts';
 import { isFeatured, type Zone } from '../account/zones.ts';
 import { between, pick, weighted, type Random } from '../../synthetic/random.ts';
 import { SECOND } from '../../synthetic/time.ts';
-import { RESOURCES, type Resource } from './resources.ts';
+import { RESOURCES, stoppedEarlier } from './resources.ts';
 import { timeline, type Sample, type Stream, type Window } from './timeline.ts';
 import { FROM_ORIGIN, trafficRow, type TrafficRow } from './traffic-row.ts';
 import { SCANNERS, VISITORS } from './visitors.ts';
@@ -23,14 +23,6 @@ const STATUSES = weighted(
   [1, 503],
   [1, 522],
 );
-
-/** Now and then a rate limit or DDoS protection stops a request before the rule that would have. */
-function stoppedEarlier(resource: Resource, second: number): Resource {
-  if (second % 5 !== 0) return resource;
-  if (resource.path === '/login')
-    return { ...resource, status: 429, security: { action: 'block', source: 'ratelimit' } };
-  return resource.path === '/index.php' ? { ...resource, security: { action: 'block', source: 'l7ddos' } } : resource;
-}
 
 function describe(sample: Sample, random: Random, { name, origins }: Site): TrafficRow {
   const resource = stoppedEarlier(pick(random, RESOURCES), sample.time / SECOND);

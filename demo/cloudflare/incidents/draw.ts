@@ -112,7 +112,8 @@ export function drawScenario(seed: number | string, now: number, options: DrawOp
   const { zone = 'example.com', symptom = drawn } = options;
   const isQuiet = symptom === 'none';
   const life = drawLife(random, logUniform(random, isQuiet ? 1 : 30, 100_000));
-  const scenario: Scenario = { seed, zone, life, episodes: [], detailedSince: minute - 8 * DAY };
+  const thinning = [{ before: minute - 8 * DAY, rowsPerMinute: 2 }];
+  const scenario: Scenario = { seed, zone, life, episodes: [], thinning };
 
   const lookalike = pick(random, isQuiet ? IN_QUIET_ZONES : BESIDE_INCIDENTS);
   if (lookalike) addLookalike(random, scenario, lookalike, minute);

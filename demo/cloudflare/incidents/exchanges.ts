@@ -1,9 +1,9 @@
 // Draws single requests of a scenario's zone, and lets episodes change how they are answered.
-import { RESOURCES } from '../analytics/resources.ts';
+import { RESOURCES, stoppedEarlier } from '../analytics/resources.ts';
 import { FROM_ORIGIN, type Exchange } from '../analytics/traffic-row.ts';
-import { SCANNERS } from '../analytics/visitors.ts';
+import { SCANNERS, VISITORS } from '../analytics/visitors.ts';
 import { chooser, logNormal, logUniform } from '../../synthetic/distributions.ts';
-import { pick, weighted, type Random } from '../../synthetic/random.ts';
+import { between, pick, weighted, type Random } from '../../synthetic/random.ts';
 import { fits, type Member, type Population } from './population.ts';
 import type { Episode, Life, Scenario, Slice } from './scenario.ts';
 
@@ -13,7 +13,7 @@ export type DrawExchange = (random: Random, health: Health) => Exchange;
 
 const ANSWERS = weighted([86, 200], [3, 302], [2, 400], [2, 401], [6, 404], [1, 429]);
 const FAILURES = weighted([5, 500], [2, 502], [1, 503], [1, 504], [1, 520], [1, 522]);
-const PROBES = RESOURCES.filter(({ security, status }) => security && status);
+const PROBES = RESOURCES.filter(({ security, status }) => security ?? status);
 /** The share of the origin's answers that take many times as long as the others. */
 const STALL_RATE = 0.003;
 /** Cloudflare waits no longer than this for an origin. */
@@ -45,17 +45,30 @@ export function visitsOf(population: Population, slice: Slice): DrawExchange {
   };
 }
 
-/** Draws a scanner's request, which the firewall stops. */
-export function probe(random: Random, { zone }: Scenario): Exchange {
-  const [resource, scanner] = [pick(random, PROBES), pick(random, SCANNERS)];
-  const { host, security } = resource;
-  const answer = { originIp: '', cacheStatus: 'none', status: 403, originMs: 0, security };
-  return { host: host + zone, resource, address: scanner, software: scanner, ...answer };
+/** Draws a request that one of the zone's rules acts on. */
+export function probe(random: Random, { zone, life }: Scenario, { originMs }: Health): Exchange {
+  const resource = stoppedEarlier(pick(random, PROBES), between(random, 0, 59));
+  const { host, security, status = 200 } = resource;
+  const visitor = pick(random, security ? SCANNERS : VISITORS);
+  return {
+    host: host + zone,
+    resource,
+    address: visitor,
+    software: visitor,
+    originIp: pick(random, life.origins[host] ?? ['']),
+    cacheStatus: pick(random, resource.cacheStatuses),
+    status,
+    originMs: Math.ceil(originMs),
+    security,
+  };
+}
+
+export function blockedStatus(source: string): number {
+  return source === 'ratelimit' ? 429 : 403;
 }
 
 export function blocked(exchange: Exchange, source: string): Exchange {
-  const status = source === 'ratelimit' ? 429 : 403;
-  return { ...exchange, cacheStatus: 'none', status, security: { action: 'block', source } };
+  return { ...exchange, cacheStatus: 'none', status: blockedStatus(source), security: { action: 'block', source } };
 }
 
 function valuesOf({ host, resource, originIp, address, software }: Exchange): Slice {
@@ -77,13 +90,15 @@ export function affected(
   }
   if (random() >= effect.share * strength) return exchange;
   if (effect.kind === 'remove') return undefined;
-  if (exchange.security) return exchange;
-  const fromOrigin = FROM_ORIGIN.has(exchange.cacheStatus);
+  if (exchange.cacheStatus === 'none') return exchange;
   switch (effect.kind) {
     case 'fail':
-      return fromOrigin ? { ...exchange, status: pick(random, effect.statuses) } : exchange;
+      if (!FROM_ORIGIN.has(exchange.cacheStatus)) return exchange;
+      return { ...exchange, status: pick(random, effect.statuses), originIp: effect.originIp ?? exchange.originIp };
     case 'uncache':
-      return fromOrigin ? exchange : { ...exchange, cacheStatus: effect.cacheStatus };
+      return exchange.resource.cacheStatuses.includes('hit')
+        ? { ...exchange, cacheStatus: effect.cacheStatus }
+        : exchange;
     case 'block':
       return blocked(exchange, 'firewallCustom');
   }

@@ -3,6 +3,7 @@
 import { FROM_ORIGIN } from '../analytics/traffic-row.ts';
 import { logUniform, totalWeight, uniform } from '../../synthetic/distributions.ts';
 import { pick, weighted, type Random } from '../../synthetic/random.ts';
+import { blockedStatus } from './exchanges.ts';
 import type { Page, Population } from './population.ts';
 import type { Dimension, Effect, Life, Slice, Symptom, Truth } from './scenario.ts';
 import { drawPlace, type Place } from './slices.ts';
@@ -91,11 +92,13 @@ function blocks(setting: Setting): Fault {
   const least = Math.max(0.04, life.probeRate);
   const isAttack = random() < 0.6;
   const where = place(setting, population.pages, AT_EDGE, isAttack ? 0 : least);
-  const blockedBy = pick(random, ['firewallManaged', 'ratelimit', 'l7ddos']);
+  const service = pick(random, ['firewallManaged', 'ratelimit', 'l7ddos']);
+  const blockedBy = isAttack ? service : 'firewallCustom';
   const effect: Effect = isAttack
     ? { kind: 'add', times: logUniform(random, least, uniform(random, 0.2, 0.5)), blockedBy }
     : { kind: 'block', share: shareOf(random, where, least) };
-  return { ...where, effect };
+  const status = String(blockedStatus(blockedBy));
+  return { ...where, effect, implied: { ...where.implied, status } };
 }
 
 export const FAULTS: Record<Symptom, (setting: Setting) => Fault> = { errors, surge, drop, latency, cache, blocks };

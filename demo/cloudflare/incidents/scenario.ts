@@ -24,7 +24,7 @@ export interface Life {
   noise: number;
   /** The share of the requests to the origin that fail. */
   errorRate: number;
-  /** The share of all requests that come from scanners, most of which the firewall stops. */
+  /** The share of all requests that a rule acts on. Most come from scanners, and are stopped. */
   probeRate: number;
   /** The mean response time of the origin, without its rare stalls. */
   originMs: number;
@@ -38,8 +38,8 @@ export interface Life {
 
 /** What happens to the requests of a slice. A `share` is of those to which it can happen. */
 export type Effect =
-  /** Requests to the origin fail, each with one of the statuses. */
-  | { kind: 'fail'; share: number; statuses: number[] }
+  /** Requests to the origin fail, each with one of the statuses. With `originIp`, they went there instead. */
+  | { kind: 'fail'; share: number; statuses: number[]; originIp?: string }
   /** More requests come: `times` the zone's usual number. The firewall's service `blockedBy` stops them all. */
   | { kind: 'add'; times: number; blockedBy?: string }
   | { kind: 'remove'; share: number }
@@ -82,8 +82,8 @@ export interface Scenario {
   zone: string;
   life: Life;
   episodes: Episode[];
-  /** Earlier hours have few rows, which keeps a question about a month cheap. */
-  detailedSince: number;
+  /** Limits on the rows of earlier minutes, oldest first. They keep a question about a month cheap. */
+  thinning: { before: number; rowsPerMinute: number }[];
   /** The time of a single request that failed. */
   failedAt?: number;
   /** What only looks wrong. */

@@ -13,18 +13,18 @@ import type { Scenario } from './scenario.ts';
 import { rhythm, strength, wander } from './volume.ts';
 
 /** As Cloudflare does, the demo samples a busy minute more thinly: its interval doubles until this few rows are left. */
-const MAX_ROWS_PER_MINUTE = { detailed: 240, earlier: 2 };
+const MAX_ROWS_PER_MINUTE = 240;
 
 /** The latest hours of all scenarios. It holds about three days of a busy zone. */
 const recent = new LRUCache<string, TrafficRow[]>({ maxSize: 200_000, sizeCalculation: (rows) => rows.length + 1 });
 
 /** Makes a function that generates the rows of the minute that starts at a given time, oldest first. */
 function minutesOf(scenario: Scenario): (minute: number, random: Random) => TrafficRow[] {
-  const { seed, life, episodes, detailedSince, failedAt } = scenario;
+  const { seed, life, episodes, thinning, failedAt } = scenario;
   const population = populationOf(scenario);
   const visit = visitsOf(population, {});
   const ordinary: DrawExchange = (random, health) =>
-    random() < life.probeRate ? probe(random, scenario) : visit(random, health);
+    random() < life.probeRate ? probe(random, scenario, health) : visit(random, health);
   const additions = episodes.flatMap((episode) => {
     const { effect, slice } = episode;
     if (effect.kind !== 'add') return [];
@@ -47,11 +47,13 @@ function minutesOf(scenario: Scenario): (minute: number, random: Random) => Traf
     const sources = [
       { times: 1, draw: ordinary },
       ...additions.map(({ episode, times, draw }) => ({ times: times * strength(episode, minute), draw })),
-    ].map(({ times, draw }) => ({ requests: times * usual * logNormal(random, life.noise), draw }));
+    ]
+      .filter(({ times }) => times > 0)
+      .map(({ times, draw }) => ({ requests: times * usual * logNormal(random, life.noise), draw }));
     const active = episodes.filter((episode) => strength(episode, minute) > 0);
 
     const expected = sources.reduce((sum, { requests }) => sum + requests, 0);
-    const mostRows = MAX_ROWS_PER_MINUTE[minute < detailedSince ? 'earlier' : 'detailed'];
+    const mostRows = thinning.find(({ before }) => minute < before)?.rowsPerMinute ?? MAX_ROWS_PER_MINUTE;
     let count = life.sampleInterval;
     while (expected / count > mostRows) count *= 2;
 
