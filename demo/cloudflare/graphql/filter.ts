@@ -101,6 +101,23 @@ export function timeBounds(dataset: Dataset, filter: Filter): Bounds {
   return combine(all, Math.max, Math.min);
 }
 
+/**
+ * The separate windows in which a filter can match, oldest first. A query for the same hour of several days joins them
+ * with `OR`, and the days between them need not be generated.
+ */
+export function timeWindows(dataset: Dataset, filter: Filter): Window[] {
+  const whole = timeBounds(dataset, filter);
+  const alternatives = [filter, ...(filter.AND ?? [])].find(({ OR }) => OR?.length)?.OR ?? [{}];
+  const parts = alternatives.map((each) => combine([whole, timeBounds(dataset, each)], Math.max, Math.min));
+  const windows: Window[] = [];
+  for (const { since, reach } of parts.sort((left, right) => left.since - right.since)) {
+    const last = windows.at(-1);
+    if (last && since <= last.until) last.until = Math.max(last.until, reach);
+    else if (since < reach) windows.push({ since, until: reach });
+  }
+  return windows;
+}
+
 function combine(bounds: Bounds[], ofStarts: Math['min'], ofEnds: Math['min']): Bounds {
   return {
     since: ofStarts(...bounds.map(({ since }) => since)),

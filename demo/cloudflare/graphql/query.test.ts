@@ -23,6 +23,14 @@ async function openZone(name = 'example.com') {
 }
 
 describe('figures', () => {
+  test('windows that are joined with OR count each row once, and nothing between them', async () => {
+    const { zone, rows } = await openZone();
+    const hours = (from, to) => ({ since: NOW - from * HOUR, until: NOW - to * HOUR });
+    const windows = [hours(2, 0), hours(26, 24), hours(3, 1), hours(60, 50)].map((each) => `{ ${during(each)} }`);
+    const expected = [hours(3, 0), hours(25, 24)].flatMap((each) => trafficRows(zone, each));
+    expect(total(await rows(groups(`${during(hours(25, 0))}, OR: [${windows.join()}]`)))).toBe(total(expected));
+  });
+
   test('any split of a window, under any grouping, adds up to the raw rows', async () => {
     const { zone, rows } = await openZone();
     const dimensions = fc.subarray(['cacheStatus', 'clientCountryName', 'datetimeHour', 'edgeResponseStatus'], {

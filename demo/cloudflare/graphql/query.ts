@@ -6,7 +6,7 @@ import { compare } from '../http/listing.ts';
 import type { ApiCall } from '../http/route.ts';
 import { cell, type Dataset, type Row } from './dataset.ts';
 import { queryError } from './document.ts';
-import { timeBounds, filteredFields, toPredicate, type Filter } from './filter.ts';
+import { timeBounds, timeWindows, filteredFields, toPredicate, type Filter } from './filter.ts';
 import { countNode, enforceLimits } from './limits.ts';
 import { total } from './metrics.ts';
 
@@ -91,8 +91,8 @@ export function queryDataset(
   }
 
   const isWanted = toPredicate(dataset, filter);
-  const rows = dataset
-    .rows(owner, { since: window.since, until: Math.min(window.reach, now) })
+  const rows = timeWindows(dataset, filter)
+    .flatMap(({ since, until }) => dataset.rows(owner, { since, until: Math.min(until, now) }))
     .filter((row) => (row.arrivesAt ?? now) <= now && isWanted(row))
     .map((row) => (row.time > now - account.unsettledMs ? halved(row) : row));
   return sorted(grouped(dataset, rows, groupBy), orderBy ?? []).slice(0, limit);
