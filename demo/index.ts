@@ -32,3 +32,5 @@ export { allActivities, errorBurstWindow } from './game/story/background.ts';
 export { FAULTS, HARMLESS } from './game/story/faults.ts';
 export type { Activity, Story } from './game/story/story.ts';
 export type { Tables } from './game/story/tables.ts';
+export { normal, poisson } from './synthetic/distributions.ts';
+export { seededRandom, type Random } from './synthetic/random.ts';

@@ -97,6 +97,16 @@ const AREAS: Area[] = [
     message: "The eval of the form prompt runs the classifier's own steps, and no other service's.",
     bans: [TESTS, INTERNALS],
   },
+  {
+    root: 'evals',
+    covers: ['incidents/account.ts'],
+    allowed: [
+      'libs/sources/cloudflare/read/index.ts',
+      'libs/sources/cloudflare/catalog/forms/reports/first-look/examine.ts',
+    ],
+    message: "The eval of the first look runs Cloudflare's reader, and no service.",
+    bans: [TESTS, INTERNALS],
+  },
 ];
 
 /** The linter sees an import as it is written, so each depth needs its own count of `../` to leave the root. */

@@ -96,3 +96,6 @@ export { defineReport, type ReadableReport } from './forms/report.ts';
 
 // Forms: the measure reader.
 export * from './forms/measure/index.ts';
+
+// The examination behind a first look.
+export * from './first-look/index.ts';

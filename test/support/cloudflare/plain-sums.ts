@@ -113,6 +113,7 @@ export const PLAIN: Record<
       device: column('clientDeviceType'),
       browser: named('userAgentBrowser', { Chrome: /Chrome/, Safari: /Safari/, Samsung: /Samsung/ }),
       os: column('userAgentOS'),
+      originIp: column('originIP'),
       tls: (row) => row.clientSSLProtocol.replace(/TLSv|none/, ''),
       action: named('securityAction', ACTIONS),
     },

@@ -3,7 +3,7 @@ import type { Phrase } from '#libs/base';
 import type { Run } from '#libs/sources/kit';
 
 /** Cloudflare's figures for the latest minutes keep rising for about this long. */
-const UNSETTLED_MINUTES = 5;
+export const UNSETTLED_MINUTES = 5;
 /** In a window this short, the minutes whose figures are still rising can change the conclusion. */
 const SHORT_WINDOW_MINUTES = 30;
 

@@ -1,4 +1,5 @@
 // The dimensions that only HTTP traffic has.
+import { storedAddresses } from './addresses.ts';
 import { value, type Dimension } from './declaration.ts';
 import { actions } from './security.ts';
 
@@ -111,6 +112,12 @@ export const trafficDimensions = {
     },
   },
   dataCentre: dataCentreDimension('coloCode'),
+  originIp: {
+    column: 'originIP',
+    en: 'origin address, origin (IP|IP address), (backend|upstream) (IP|address)',
+    ko: '오리진 주소, (오리진|원본) (IP|아이피|IP 주소)',
+    stored: storedAddresses,
+  },
   tls: {
     column: 'clientSSLProtocol',
     en: 'TLS version, TLS, SSL (version|protocol), TLS protocol',

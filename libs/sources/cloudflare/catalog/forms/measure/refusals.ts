@@ -7,14 +7,17 @@ import type { CloudflareDataset } from '../datasets/declaration.ts';
 
 const PLANS: Record<string, string> = { free: 'Free', pro: 'Pro', business: 'Business', enterprise: 'Enterprise' };
 
+/** Whether a query was refused because the plan lacks this column or quantity. The refusal may have been reworded. */
+export function isWithheld(path: string, error: OpsError): boolean {
+  const withheld = withheldField(error.cause instanceof OpsError ? error.cause : error);
+  return path.split('.').at(-1)?.toLowerCase() === withheld;
+}
+
 /** Cloudflare names a field of its schema. The asker knows it as a dimension or a measure. `zones` is the scope. */
 export function nameWhatPlanLacks({ fields, measures }: CloudflareDataset, error: OpsError, zones: Owner[]): OpsError {
-  const withheld = withheldField(error);
-  if (withheld === undefined) return error;
-  const isWithheld = (path: string): boolean => path.split('.').at(-1)?.toLowerCase() === withheld;
   const part =
-    Object.values(fields).find(({ column }) => isWithheld(column)) ??
-    Object.values(measures).find(({ of }) => isWithheld(of.quantity));
+    Object.values(fields).find(({ column }) => isWithheld(column, error)) ??
+    Object.values(measures).find(({ of }) => isWithheld(of.quantity, error));
   if (!part) return error;
 
   const [en, ko] = [label(part, 'en'), label(part, 'ko')];
@@ -29,7 +32,7 @@ export function nameWhatPlanLacks({ fields, measures }: CloudflareDataset, error
         en: `The plan of those zones does not include ${en} in its analytics.`,
         ko: `해당 존의 플랜에서는 ${ko} 분석을 제공하지 않습니다.`,
       };
-  return new OpsError(reason, { code: error.code });
+  return new OpsError(reason, { code: error.code, cause: error });
 }
 
 /** Says what can still be asked about a period whose single requests are gone. */

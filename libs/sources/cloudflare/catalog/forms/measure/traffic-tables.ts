@@ -13,7 +13,7 @@ import { withoutZone, type MeasureScope } from './store.ts';
 import type { Table } from './table.ts';
 
 /** How long every pricing plan keeps single requests. */
-const DETAILED_DAYS = 31;
+export const DETAILED_DAYS = 31;
 /** The widest window of hourly totals that every plan answers in one piece, with room for rounding. */
 const HOURLY_HOURS = 70;
 

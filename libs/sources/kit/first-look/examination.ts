@@ -1,0 +1,96 @@
+// Examines a scope. A few members each get a close look. Many are screened first, and the worst of them get one.
+import type { Window } from '#libs/base';
+import type { Run } from '../run.ts';
+import { leaderOf, worstFirst } from './echoes.ts';
+import type { Examination, SymptomState } from './finding.ts';
+import { frameOf, QUICK } from './frame.ts';
+import { figureOf, isAbnormal, judge, type Judged } from './judge.ts';
+import { examineMember, type Look } from './member.ts';
+import { openReading, windowOf, type Span } from './reading.ts';
+import { requestSeries } from './series.ts';
+import type { Examinable, Symptom } from './symptom.ts';
+
+const MAX_CLOSE_LOOKS = 3;
+const WORST_FIRST = ['abnormal', 'unread', 'thin', 'normal'] as const;
+
+/** `unread` lists the members of which no symptom could be read. */
+export async function examineMembers(
+  run: Run,
+  source: Examinable,
+  members: string[],
+  window: Window,
+): Promise<Examination & { unread: string[] }> {
+  const asked = { from: Date.parse(window.from), to: Date.parse(window.to) };
+  const screened = members.length > MAX_CLOSE_LOOKS ? await screen(run, source, members, asked) : undefined;
+  const chosen =
+    screened
+      ?.filter(({ worst }) => worst)
+      .map(({ member }) => member)
+      .slice(0, MAX_CLOSE_LOOKS) ?? members;
+  const close = await Promise.all(chosen.map((member) => examineMember(run, source, member, asked)));
+  const looks = [...inOrder(close), ...(screened ?? []).filter(({ member }) => !chosen.includes(member))];
+
+  const findings = looks.flatMap((look) => look.findings);
+  const suspects = looks.flatMap((look) => look.suspects);
+  const states = looks.flatMap(({ judged }) => judged.map(({ state }) => state));
+  const isNormal = states.includes('normal') && !states.includes('unread') && suspects.length === 0;
+  const { from } = frameOf(asked, Date.parse(run.asOf), source, QUICK).window;
+  return {
+    verdict: findings.length > 0 ? 'abnormal' : isNormal ? 'normal' : 'unknown',
+    window: from > asked.from ? windowOf({ ...asked, from }) : window,
+    findings,
+    symptoms: Object.entries(source.symptoms).map(([name, symptom]) => stateOf(name, symptom, looks)),
+    suspects,
+    unsearched: looks.flatMap((look) => look.unsearched),
+    unread: looks.filter(({ judged }) => judged.every(({ state }) => state === 'unread')).map(({ member }) => member),
+  };
+}
+
+/** Judges every member in coarse intervals, and returns them with the worst first. */
+async function screen(run: Run, source: Examinable, members: string[], window: Span): Promise<Look[]> {
+  const frame = frameOf(window, Date.parse(run.asOf), source, QUICK);
+  const request = requestSeries(source, Object.values(source.symptoms), frame);
+  const results = await openReading(source.openAll(members), source, run.signal).read(request.queries);
+  const looks = members.map((member): Look => {
+    const judged = Object.entries(source.symptoms).map(([name, symptom]) =>
+      judge(name, symptom, frame, request.seriesOf(results, symptom, member)),
+    );
+    const abnormal = judged.filter(isAbnormal).sort(worstFirst);
+    const worst = abnormal.find((each) => !leaderOf(each, abnormal));
+    const suspects = worst ? [{ member, symptom: worst.name }] : [];
+    return { member, judged, leaders: new Map(), worst, findings: [], suspects, unsearched: [] };
+  });
+  return inOrder(looks);
+}
+
+function inOrder(looks: Look[]): Look[] {
+  return looks.toSorted((a, b) =>
+    a.worst && b.worst ? worstFirst(a.worst, b.worst) : Number(!a.worst) - Number(!b.worst),
+  );
+}
+
+function stateOf(name: string, symptom: Symptom, looks: Look[]): SymptomState {
+  const all = looks.flatMap((look) =>
+    look.judged.filter((each) => each.name === name).map((judged) => ({ look, judged })),
+  );
+  const state = WORST_FIRST.find((each) => all.some(({ judged }) => judged.state === each)) ?? 'thin';
+  const worst = all.filter(({ judged }) => judged.state === state);
+  const reason = worst[0]?.judged.reason;
+  const [follows] = worst.every(({ look }) => look.leaders.has(name))
+    ? worst.map(({ look }) => look.leaders.get(name))
+    : [];
+  return {
+    symptom: name,
+    state,
+    ...(reason && { reason }),
+    members: state === 'normal' ? [] : worst.map(({ look }) => look.member),
+    ...(follows && { follows }),
+    ...figuresOf(symptom, all.length === 1 ? all[0]?.judged : undefined),
+    unit: symptom.unit,
+  };
+}
+
+function figuresOf(symptom: Symptom, judged: Judged | undefined): Pick<SymptomState, 'figure' | 'usual'> {
+  const { bad = 0, usual = 0, total = 0 } = (judged && isAbnormal(judged) ? judged.change : judged?.sums) ?? {};
+  return { figure: figureOf(symptom, bad, total), usual: figureOf(symptom, usual, total) };
+}

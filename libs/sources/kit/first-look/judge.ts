@@ -1,0 +1,156 @@
+// Judges one symptom of one member: is it unusual, and from when to when?
+import { OpsError, type Phrase } from '#libs/base';
+import { isoFromMillis } from '../instants.ts';
+import type { Point } from './finding.ts';
+import { MINUTE, overlap, type Frame } from './frame.ts';
+import { findDepartures, type Departure } from './onset.ts';
+import type { Span } from './reading.ts';
+import { sum, timesOver } from './score.ts';
+import type { Series } from './series.ts';
+import type { Symptom } from './symptom.ts';
+import { inSamples, trackOf, type Track } from './track.ts';
+import { habitualTimes, usualRates, type Day } from './usual.ts';
+
+/** A window with fewer samples than this is too thin to judge. */
+const MIN_SAMPLES = 30;
+/** A change must have at least this many events in excess, or missing. */
+const MIN_EVENTS = 5;
+/** A change has ended only after this long without it. */
+const MIN_RECOVERY = 3 * MINUTE;
+
+const THIN = {
+  en: `Fewer than ${MIN_SAMPLES} events were sampled in the window.`,
+  ko: `구간의 표본이 ${MIN_SAMPLES}건 미만입니다.`,
+};
+const NO_USUAL = {
+  en: 'Other days have no events to compare with.',
+  ko: '비교할 다른 날의 데이터가 없습니다.',
+};
+
+/** The amounts of a period: what was, of what total, and what would have been usual. */
+export interface Sums {
+  bad: number;
+  total: number;
+  usual: number;
+}
+
+export interface Change extends Span, Sums {
+  hasEnded: boolean;
+  beganEarlier: boolean;
+}
+
+export interface Judged {
+  name: string;
+  symptom: Symptom;
+  state: 'normal' | 'abnormal' | 'thin' | 'unread';
+  reason?: Phrase;
+  /** Of the whole window. */
+  sums?: Sums;
+}
+
+export interface Abnormal extends Judged {
+  change: Change;
+  frame: Frame;
+  today: Track;
+  days: Day[];
+  /** The usual `bad` amount of each interval. */
+  usual: number[];
+}
+
+export function isAbnormal(judged: Judged): judged is Abnormal {
+  return judged.state === 'abnormal';
+}
+
+export function judge(name: string, symptom: Symptom, frame: Frame, series: Series | OpsError): Judged | Abnormal {
+  if (series instanceof OpsError) return { name, symptom, state: 'unread', reason: series.phrase };
+  const { grain, starts, window } = frame;
+  const days = frame.shifts
+    .map((shift): Day => {
+      const intervals = starts.map((start) => series(start + shift));
+      return { ...trackOf(symptom, intervals), shift, isRead: intervals.map(Boolean) };
+    })
+    .filter(({ samples }) => sum(samples) > 0);
+  const rates = usualRates(days, starts.length, grain);
+  const today = trackOf(symptom, judgedIntervals(symptom, frame, series, rates));
+  const usual = today.total.map((total, index) => total * (rates[index] ?? 0));
+
+  const sums = sumsIn(window, { frame, today, usual });
+  const samples = Math.max(
+    sumIn(
+      window,
+      frame,
+      starts.map((start) => series(start)?.samples ?? 0),
+    ),
+    symptom.per ? 0 : sumIn(window, frame, inSamples(today, usual)),
+  );
+  if (samples < MIN_SAMPLES) return { name, symptom, state: 'thin', reason: THIN };
+  if (sums.total === 0) return { name, symptom, state: 'thin', reason: days.length > 0 ? THIN : NO_USUAL };
+
+  const { direction, least } = symptom;
+  const [counts, expected] = [inSamples(today), inSamples(today, usual)];
+  const isNews = (departure: Departure): boolean =>
+    Math.abs(sum(counts.slice(departure.onset, departure.end)) - sum(expected.slice(departure.onset, departure.end))) >=
+      MIN_EVENTS &&
+    timesOver(departure.ratio, direction) >
+      habitualTimes(days, rates, departure, { grain, direction }) * least.times ** 0.5;
+
+  const changes = findDepartures(counts, expected, { direction, minTimes: least.times })
+    .filter(isNews)
+    .map((departure) => changeOf(departure, { frame, today, usual }))
+    .filter((each) => overlap(each, window) > 0)
+    .filter((each) => Math.abs(figureOf(symptom, each.bad - each.usual, each.total) ?? 0) >= (least.difference ?? 0));
+  const change = changes.find(({ hasEnded }) => !hasEnded) ?? changes[0];
+  if (!change) return { name, symptom, state: 'normal', sums };
+  return { name, symptom, state: 'abnormal', sums, change, frame, today, days, usual };
+}
+
+/** Leaves out the intervals that have no usual. For a falling count, only the settled minutes are expected to be there. */
+function judgedIntervals(
+  { per, direction }: Symptom,
+  { starts, settled }: Frame,
+  series: Series,
+  rates: (number | undefined)[],
+): ReturnType<Series>[] {
+  return starts.map((start, index) => {
+    const interval = rates[index] === undefined ? undefined : series(start);
+    if (!interval || per || direction === 'up') return interval;
+    return start < settled ? { ...interval, total: Math.min(interval.total, (settled - start) / MINUTE) } : undefined;
+  });
+}
+
+type Compared = Pick<Abnormal, 'frame' | 'today' | 'usual'>;
+
+function changeOf({ onset, end }: Departure, compared: Compared): Change {
+  const { frame, today } = compared;
+  const [from, last] = [frame.from + onset * frame.grain, frame.from + end * frame.grain];
+  const isSeenAfter = today.total.slice(end).some(Boolean);
+  const hasEnded = isSeenAfter && last + MIN_RECOVERY <= Math.min(frame.to, frame.settled);
+  const span = { from, to: hasEnded ? last : frame.to };
+  return { ...span, ...sumsIn({ from, to: last }, compared), hasEnded, beganEarlier: onset === 0 };
+}
+
+/** Adds up the values of the intervals that a span touches. */
+export function sumIn(span: Span, { from, grain }: Frame, values: number[]): number {
+  const [first, end] = [Math.floor((span.from - from) / grain), Math.ceil((span.to - from) / grain)];
+  return sum(values.slice(Math.max(0, first), Math.max(0, end)));
+}
+
+export function sumsIn(span: Span, { frame, today, usual }: Compared): Sums {
+  return {
+    bad: sumIn(span, frame, today.bad),
+    total: sumIn(span, frame, today.total),
+    usual: sumIn(span, frame, usual),
+  };
+}
+
+export function figureOf({ unit }: Symptom, amount: number, total: number): number | null {
+  return total > 0 ? (amount / total) * (unit === 'percent' ? 100 : 1) : null;
+}
+
+export function pointsOf({ symptom, frame, today, usual }: Abnormal): Point[] {
+  return frame.starts.map((start, index) => ({
+    at: isoFromMillis(start),
+    figure: figureOf(symptom, today.bad[index] ?? 0, today.total[index] ?? 0),
+    usual: figureOf(symptom, usual[index] ?? 0, today.total[index] ?? 0),
+  }));
+}
