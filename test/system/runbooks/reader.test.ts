@@ -20,7 +20,9 @@ async function folderWith(files: Record<string, string | Buffer>, overrides = {}
   }
   for (const [name, content] of Object.entries(files)) await write(name, content);
   const { run, evidence } = testRun(overrides);
-  const { functions } = createReader({ instances: [{ name: 'default', variables: { RUNBOOKS_DIR: root } }] }).open(run);
+  const { functions, runbook } = createReader({
+    instances: [{ name: 'default', variables: { RUNBOOKS_DIR: root } }],
+  }).open(run);
   const [search, fetch] = [functions['docs.search'], functions['docs.fetch']];
   return {
     root,
@@ -28,6 +30,7 @@ async function folderWith(files: Record<string, string | Buffer>, overrides = {}
     evidence,
     search,
     fetch,
+    runbook,
     idsFor: async (words) => (await search(words)).pages.map(({ id }) => id),
   };
 }
@@ -37,6 +40,20 @@ const PAGES = {
   'cache.md': '# 캐시무효화\n\nredis의 결과를 비운다.',
   'avatar.md': '# Timeouts\n\nfetchAvatars was retrying in score_worker.',
 };
+
+test('a runbook is linked only if it is about a whole phrase', async () => {
+  const { runbook } = await folderWith({
+    'tls.md':
+      '---\ntags: [인증서 만료]\nurl: https://wiki.example.com/tls\n---\n# Expired certificates\nSee error 526.',
+    'login.md': '---\nurl: javascript:alert(1)\n---\n# Login errors\nWatch the error rate. An origin takes 522 ms.',
+  });
+  const tls = { id: 'tls.md', title: 'Expired certificates', url: 'https://wiki.example.com/tls' };
+  for (const words of ['error 526, login', 'certificate expires', 'outage, 인증서가 만료']) {
+    expect(await runbook(words)).toEqual(tls);
+  }
+  expect(await runbook('login error')).toEqual({ id: 'login.md', title: 'Login errors' });
+  expect(await runbook('error 522, origin errors, error rate, the,')).toBeUndefined();
+});
 
 test.each([
   ['데드레터를', 'dead.md'],

@@ -5,6 +5,7 @@ import type { DocsApi, Hit } from '../catalog/api.ts';
 import type { PageUse } from '../catalog/citation.ts';
 import { readPage, resolveRoot } from './folder.ts';
 import type { Matches } from './search-index.ts';
+import { isAbout } from './match.ts';
 import { excerptAround, type Page } from './page.ts';
 
 const MAX_HITS = 20;
@@ -38,6 +39,17 @@ export function openApi(
     }
   }
 
+  async function firstAbout(phrases: string[]): Promise<Page | undefined> {
+    const root = await resolveRoot(directory);
+    for (const phrase of phrases) {
+      for (const { id } of (await find(phrase, MAX_HITS)).pages) {
+        const page = await readPage(root, id);
+        if (isAbout(page, phrase)) return page;
+      }
+    }
+    return undefined;
+  }
+
   return {
     search: defineFunction('docs.search', [Words, SearchOptions], async (words, options) => {
       const { pages, skipped } = await client.send(`search ${JSON.stringify(words)}`, () => find(words, options.limit));
@@ -53,6 +65,10 @@ export function openApi(
     fetch: defineFunction('docs.fetch', [PageId, z.strictObject({})], async (id) => {
       const { title, text } = await read('fetch', id);
       return { id, title, text };
+    }),
+    match: defineFunction('docs.match', [Words, z.strictObject({})], async (words) => {
+      const page = await client.send(`match ${JSON.stringify(words)}`, () => firstAbout(words.split(',')));
+      return { page: page ? { id: page.id, title: page.title, ...(page.url && { url: page.url }) } : null };
     }),
   };
 }

@@ -8,10 +8,10 @@ const ENTRY_START = /\n(?=[\p{L}\d_][\p{L}\d_-]* *:)/u;
 const COMMENT_LINES = /^#.*$/gm;
 
 const Tags = z.union([z.string(), z.array(z.string()).transform((tags) => tags.join(' '))]);
-const Fields = z.object({ title: z.string(), tags: Tags, keywords: Tags });
+const Fields = z.object({ title: z.string(), tags: Tags, keywords: Tags, url: z.string() });
 type Fields = z.infer<typeof Fields>;
 
-const NONE: Fields = { title: '', tags: '', keywords: '' };
+const NONE: Fields = { title: '', tags: '', keywords: '', url: '' };
 
 /**
  * Splits a page into its front matter and its body. Text that only looks like front matter, such as prose between two

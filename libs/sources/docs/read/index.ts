@@ -29,6 +29,12 @@ export function createReader({ instances }: Pick<ReaderOptions, 'instances'>): R
       const find = openSearchIndex(directory);
       return (client) => openApi(client, directory, find);
     },
+    forOthers: (folders) => ({
+      async runbook(words) {
+        const found = await folders.each((docs) => docs.match(words));
+        return found.find(({ page }) => page)?.page ?? undefined;
+      },
+    }),
   });
 }
 

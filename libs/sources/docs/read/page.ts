@@ -6,6 +6,7 @@ import { searchTerms } from './terms.ts';
 const MAX_TITLE_CHARS = 200;
 const MAX_EXCERPT_CHARS = 600;
 
+const WEB_ADDRESS = /^https?:\/\/\S{1,2000}$/;
 const COMMENTS = /^(?:\s*<!--(?:(?!-->).){0,4000}-->)*/s;
 /**
  * Matches a `#` heading or an underlined heading, but only at the top of a page. Further down, a `#` line may be a
@@ -19,6 +20,8 @@ export interface Page {
   title: string;
   tags: string;
   text: string;
+  /** Where people read the page, if its front matter says so. */
+  url?: string;
 }
 
 export function parsePage(id: string, markdown: string): Page {
@@ -30,6 +33,7 @@ export function parsePage(id: string, markdown: string): Page {
     title: clipBetweenValues(title.replaceAll(/\s+/g, ' ').trim(), MAX_TITLE_CHARS),
     tags: `${fields.tags} ${fields.keywords}`.trim(),
     text: text.trim(),
+    ...(WEB_ADDRESS.test(fields.url) && URL.canParse(fields.url) && { url: fields.url }),
   };
 }
 

@@ -27,6 +27,8 @@ interface Definition<Api> {
    * returns is called for each request, and gives the functions that programs and recipes can call.
    */
   connect(instance: Instance): (client: InstanceClient) => Api;
+  /** What the source adds to the timeline and to other sources' reports. */
+  forOthers?(instances: AllInstances<Api>): Pick<Session, 'changes' | 'runbook'>;
   /** Lines that tell a model what one server has. Empty ones are dropped. */
   describe?(api: Api): Promise<string[]>;
   /** How long a prompt waits for `describe`. Tests shorten it. */
@@ -81,6 +83,7 @@ export function defineReader<Api extends Session['functions']>(definition: Defin
     }
 
     return {
+      ...definition.forOthers?.(allInstances(run, opened)),
       functions: Object.fromEntries(
         Object.keys(opened[0]?.api ?? {}).map((name) => [`${catalog.name}.${name}`, (...args) => call(name, args)]),
       ),
