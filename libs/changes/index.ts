@@ -12,3 +12,4 @@ export { cardsReply, failureAfter, stoppedAfter } from './replies.ts';
 export { resumedRequests } from './resumed.ts';
 export { ASKER_REVOKED, openRevocations } from './revocations.ts';
 export { aboutSteps, cardWarnings } from './warnings.ts';
+export { MAX_WRITES, openWriteHistory, type WriteHistory } from './write-history.ts';

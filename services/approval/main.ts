@@ -3,7 +3,7 @@
 //   deciding/   counts the first valid decision on that card, or lets the card expire.
 //   applying/   sends each step of an approved plan, at most once.
 // All three keep their state in storage/, so any replica can take over, and reply to the asker through reporting/.
-import { announceWritable } from '#libs/changes';
+import { announceWritable, openWriteHistory } from '#libs/changes';
 import { createVerifier, givenUpError } from '#libs/messages';
 import type { Running, Service } from '#libs/runtime';
 import { applyPlan } from './applying/apply.ts';
@@ -25,7 +25,8 @@ export async function start(service: Service): Promise<Running> {
 
   const everyStage = { store, redis, policy, trail, report, now };
   const planning: PlanningDeps = { ...everyStage, writers, verify, reply };
-  const applying: ApplyingDeps = { ...everyStage, writers, timings };
+  const history = openWriteHistory(redis, service.sealer('writes'));
+  const applying: ApplyingDeps = { ...everyStage, writers, history, log, timings };
   const deciding: DecidingDeps = {
     ...everyStage,
     verify,

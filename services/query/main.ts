@@ -8,6 +8,7 @@
 //   context/     the state of one request while it is answered.
 //   presenting/  turning a program's value into an answer.
 import { availableParallelism } from 'node:os';
+import { openWriteHistory } from '#libs/changes';
 import { givenUpError, givenUpReply, type Classified } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
@@ -36,8 +37,21 @@ export async function start(service: Service, sandboxOptions?: Partial<SandboxOp
   const sources = await connectSources(service);
   const askModel = connectModel(service);
   const journalSealer = service.sealer('journals');
+  const history = openWriteHistory(redis, service.sealer('writes'));
 
-  const handling: HandlingDeps = { sources, journalSealer, bus, policy, trail, concealer, reply, log, now, timings };
+  const handling: HandlingDeps = {
+    sources,
+    journalSealer,
+    history,
+    bus,
+    policy,
+    trail,
+    concealer,
+    reply,
+    log,
+    now,
+    timings,
+  };
   const programs: ProgramDeps = {
     sandbox,
     sources,

@@ -7,6 +7,9 @@ import type { Service } from '#libs/runtime';
 import { allSources, catalogs } from '#libs/sources';
 import { subjectsOf, type Catalog, type Others, type Reader, type RecipeResult, type Session } from '#libs/sources/kit';
 
+/** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
+export const AUDIT_SOURCE = 'audit';
+
 export type FormResult = RecipeResult & { form: Form };
 
 export interface ConnectedSource {

@@ -18,6 +18,7 @@ export type KeyPurpose =
   | 'journals'
   | 'snapshot'
   | 'plans'
+  | 'writes'
   | 'team'
   | 'access'
   | 'audit'
@@ -71,24 +72,25 @@ export const WALLS: Record<ServiceName, Wall> = {
   query: {
     variables: /^(LLM_\w+|OPSGATE_MODEL_CONCURRENCY)$/,
     sources: ['read'],
-    keys: ['concealed', 'journals', 'snapshot', 'team', 'audit'],
+    keys: ['concealed', 'journals', 'snapshot', 'writes', 'team', 'audit'],
     publishes: ['programs', 'proposed', 'replies', 'announcements', 'events'],
     consumes: ['recipes', 'programs', 'applied'],
     redis: {
       owns: 'budget:* limiter:* concealed:* snapshot:*',
-      reads: 'team:* examples writable allowance:* snapshot-mark:*',
+      reads: 'team:* examples writable writes allowance:* snapshot-mark:*',
       commands: `${BUDGET} ${LIMITER} mget pexpiretime strlen`,
     },
   },
   approval: {
     sources: ['read', 'write'],
-    keys: ['plans', 'verifying'],
+    keys: ['plans', 'writes', 'verifying'],
     publishes: ['applied', 'replies', 'events'],
     consumes: ['proposed', 'decided'],
     redis: {
-      owns: 'plan:* plans:* claim:* clicks:* writable limiter:* snapshot-mark:*',
+      owns: 'plan:* plans:* claim:* clicks:* writable writes limiter:* snapshot-mark:*',
       reads: 'frozen revoked:*',
-      commands: `${LIMITER} del exists expire pexpireat hdel hget hgetall hincrby hset hsetnx hvals zrangebyscore`,
+      commands: `${LIMITER} del exists expire pexpireat hdel hget hgetall hincrby hset hsetnx hvals zrangebyscore
+        zremrangebyrank`,
     },
   },
   audit: {

@@ -130,6 +130,8 @@ export interface Writer {
    * Names what the step reads and writes, such as its zone. Plans that share a target are applied one after the other.
    */
   targetsOf(step: Step): string[];
+  /** Where a write goes, from its inspection's `memo`. With it, the source can find the write in its own log. */
+  pathOf?(memo: unknown): string;
   /**
    * Reserves `calls` calls of the source's quota for `run.person`, for at most `forMs`, so that a plan does not run out
    * of quota. Only a source with a quota has this method.

@@ -50,6 +50,7 @@ export type { Run, CallClass } from './run.ts';
 
 // The timeline of what changed.
 export type { Timeline, TimelineEntry, TimelineSearch } from './timeline/entry.ts';
+export { entryOfWrite, OPSGATE, type OwnWrite } from './timeline/own-write.ts';
 export { nearestFirst, sayDistance, sayWho, timelineTable } from './timeline/onset.ts';
 
 // Parts for any reader.

@@ -12,6 +12,7 @@ import type { Others, Runbook } from './others.ts';
 import type { ChangeRecipe, Recipe, RecipeResult } from './recipe.ts';
 import type { Run } from './run.ts';
 import type { TimelineEntry, TimelineSearch } from './timeline/entry.ts';
+import type { OwnWrite } from './timeline/own-write.ts';
 
 export type { Instance };
 
@@ -125,8 +126,11 @@ export interface Session {
   runRecipe?(name: string, params: unknown): Promise<RecipeResult>;
   /** Present when the catalog has subjects. It checks the form first, so the form may be untrusted. */
   readForm?(form: unknown, others: Others): Promise<RecipeResult & { form: Form }>;
-  /** The source's entries for the timeline, in any order. A part that cannot be read goes to `run.incomplete`. */
-  changes?(search: TimelineSearch): Promise<TimelineEntry[]>;
+  /**
+   * The source's entries for the timeline, in any order. They include `writes`, which are opsgate's own to this source
+   * in the window, and have each change once. A part that cannot be read goes to `run.incomplete`.
+   */
+  changes?(search: TimelineSearch, writes: OwnWrite[]): Promise<TimelineEntry[]>;
   /** The runbook that is about these words. A page that only shares some of them is no match. */
   runbook?(words: string): Promise<Runbook | undefined>;
   /** Present when the catalog has change recipes. It adds steps to the plan, and sends nothing. */

@@ -167,7 +167,7 @@ describe('a follow-up', () => {
       'Traffic · example.com · last week · compared with 1 week earlier',
     ],
     ['requests from 203.0.113.7 ⇒ how many got blocked?', 'Firewall activity · IP address 203.0.113.7 · action block'],
-    ['SSL mode of example.com ⇒ who changed it?', 'Audit entries · example.com · target exactly “ssl”'],
+    ['SSL mode of example.com ⇒ who changed it?', 'Changes · example.com · target exactly “ssl”'],
     ['HSTS 꺼진 존 몇 개야 ⇒ 목록으로', 'Zones · HSTS off'],
     [
       'storage of the media-assets bucket ⇒ does it have a lifecycle rule?',

@@ -1,4 +1,5 @@
 // The types that the files of this folder pass to each other while a plan is applied.
+import type { WriteHistory } from '#libs/changes';
 import type { Booking } from '#libs/limiter';
 import type { CardStep, Decision } from '#libs/messages';
 import type { AuditTrail, Service } from '#libs/runtime';
@@ -9,7 +10,8 @@ import type { Report } from '../reporting/report.ts';
 import type { Lease } from '../storage/lease.ts';
 import type { PlanStore } from '../storage/store.ts';
 
-export interface ApplyingDeps extends StepCheckDeps, Pick<Service, 'redis' | 'trail' | 'now' | 'timings'> {
+export interface ApplyingDeps extends StepCheckDeps, Pick<Service, 'redis' | 'trail' | 'log' | 'now' | 'timings'> {
+  history: WriteHistory;
   store: PlanStore;
   report: Report;
 }

@@ -9,6 +9,7 @@ import type { Attempt, WriteIntent, StepOutcome, PlanStep } from '../plan.ts';
 import { recordIntent, recordThrottled } from './audit-events.ts';
 import { isAsShown } from './drift.ts';
 import type { ApplyingDeps, StepJob } from './execution.ts';
+import { addToHistory } from './history.ts';
 import { readBack } from './read-back.ts';
 import { reserveQuotaAndLease } from './reserve.ts';
 import { reasonToStop, openWaiter, type Delay } from './waiting.ts';
@@ -56,7 +57,9 @@ export async function settleStep(deps: ApplyingDeps, job: StepJob, stored: Attem
       }
     : await sendWhenReady(deps, job);
   const kept = outcome && (await deps.store.advance(id, index, intent ? 'sending' : '', outcome, intent?.sentAt));
-  return kept ? outcome : settleStep(deps, job, await latest());
+  if (!kept) return settleStep(deps, job, await latest());
+  if (intent) await addToHistory(deps, job, intent, outcome);
+  return outcome;
 }
 
 /** Tries the step until it ends, and waits in between for quota or for another plan. */

@@ -1,5 +1,6 @@
 // The state of one request while it is answered, and the gates through which its recipes and programs call sources.
 import type { Clock, Phrase } from '#libs/base';
+import type { WriteHistory } from '#libs/changes';
 import { openGate, type ChangeRules, type Gate } from '#libs/gate';
 import { isGranted, type Classified, type Request, type Scope } from '#libs/messages';
 import { createPeople, type Concealer, type People } from '#libs/privacy';
@@ -7,6 +8,8 @@ import type { AuditTrail, Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { defaultScope } from '#libs/sources/kit';
 import type { ConnectedSource } from '../sources.ts';
+import type { ReadWrites } from './others.ts';
+import { ownWritesFor } from './own-writes.ts';
 import { reportProgress, type ProgressDeps } from './progress.ts';
 import { openRecorder, type Recorder } from './recorder.ts';
 
@@ -32,10 +35,12 @@ export interface RequestContext {
   readonly concealer: Concealer;
   readonly people: People;
   readonly recorder: Recorder;
+  readonly readWrites: ReadWrites;
   readonly progress: (text: Phrase) => void;
 }
 
-export interface ContextDeps extends ProgressDeps, Pick<Service, 'policy' | 'trail' | 'concealer'> {
+export interface ContextDeps extends ProgressDeps, Pick<Service, 'policy' | 'trail' | 'concealer' | 'log'> {
+  history: WriteHistory;
   sources: ConnectedSource[];
 }
 
@@ -60,6 +65,7 @@ export function openContext(deps: ContextDeps, classified: Classified, signal: A
     concealer,
     people,
     recorder,
+    readWrites: ownWritesFor(deps, request.asker),
     progress: reportProgress(deps, request, recorder, signal),
   };
 }

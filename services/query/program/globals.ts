@@ -35,7 +35,7 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
 
   Object.assign(
     functions,
-    formFunctions(sessions, openOthers(granted, run), run, (outcome) => outcomes.push(outcome)),
+    formFunctions(sessions, openOthers(granted, context.readWrites, run), run, (outcome) => outcomes.push(outcome)),
   );
   for (const [source, session] of sessions) {
     Object.assign(functions, session.functions);

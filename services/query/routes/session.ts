@@ -10,10 +10,7 @@ import { gateFor, type RequestContext } from '../context/context.ts';
 import type { Method } from '../context/recorder.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
 import { modelForRecipes, type ModelDeps } from '../model/recipe-questions.ts';
-import { sourceOff, unexpectedShape, type ConnectedSource } from '../sources.ts';
-
-/** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
-const AUDIT_SOURCE = 'audit';
+import { AUDIT_SOURCE, sourceOff, unexpectedShape, type ConnectedSource } from '../sources.ts';
 
 export type SessionDeps = ModelDeps & Pick<Service, 'enqueue'> & { sources: ConnectedSource[] };
 

@@ -1,6 +1,7 @@
 import { afterEach } from 'vitest';
 import { startCloudflare, trafficRows, type CloudflareOptions, type DemoCloudflare, type Zone } from '#demo';
 import { Answer } from '#libs/messages';
+import type { OwnWrite, Run } from '#libs/sources/kit';
 import { createReader } from '../../../libs/sources/cloudflare/read/index.ts';
 import { catalog } from '../../../libs/sources/cloudflare/catalog/index.ts';
 import { openOthers } from '../../../services/query/context/others.ts';
@@ -56,6 +57,10 @@ export function useDemoAccounts() {
       log: silentLog,
     });
 
+    /** What opsgate itself has written. A test may add to it. */
+    const writes: OwnWrite[] = [];
+    const othersFor = (run: Run) => openOthers([{ catalog, reader }], async () => writes, run);
+
     async function ask(name: string, params: object = {}, overrides: Overrides = {}) {
       const { run, evidence, progress } = testRun({ asOf: AS_OF, ...overrides });
       const { data, answer } = await reader.open(run).runRecipe(name, params);
@@ -63,9 +68,9 @@ export function useDemoAccounts() {
     }
     async function read(given: object, overrides: Overrides = {}) {
       const { run, evidence, progress } = testRun({ asOf: AS_OF, ...overrides });
-      const { data, answer, form } = await reader.open(run).readForm!(given, openOthers([{ catalog, reader }], run));
+      const { data, answer, form } = await reader.open(run).readForm!(given, othersFor(run));
       return { data: JSON.parse(JSON.stringify(data)), answer: Answer.parse(answer), form, progress, ...evidence() };
     }
-    return { demo: demos[0]!, demos, reader, ask, read };
+    return { demo: demos[0]!, demos, reader, writes, othersFor, ask, read };
   };
 }

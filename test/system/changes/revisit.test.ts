@@ -34,6 +34,30 @@ async function stopped(code, matches = (_request) => true, key?) {
   return result;
 }
 
+test('a change and its undo are on the timeline at once and once, with names only for an auditor', async () => {
+  const { account } = ops.cloudflare;
+  onTestFinished(() => void (account.auditLagMs = 0));
+  account.auditLagMs = 600_000;
+  const change = await applied(`await add('timeline')`);
+  const undo = await ops.approve(await ops.undo(change));
+  async function rows(key?) {
+    const body = await ops.ask('what changed on timeline.example.com today?', {}, key);
+    expect(body.evidence).toMatchObject({ complete: true, modelCalls: 0 });
+    return body.text.split('\n').filter((row) => row.includes('A timeline.example.com'));
+  }
+
+  const expected = [
+    expect.stringMatching(`approved by key:.*request ${undo.id}.* Undo: Add the A record`),
+    expect.stringMatching(`approved by key:.*request ${change.id}.* Add the A record .*192.0.2.1`),
+  ];
+  expect(await rows()).toEqual(expected);
+  account.auditLagMs = 0;
+  expect(await rows()).toEqual(expected);
+  const seen = await rows(await ops.createKey('reader'));
+  expect(seen).toEqual([undo, change].map(({ id }) => expect.stringContaining(`opsgate (request ${id})`)));
+  expect(seen.join()).not.toContain('key:');
+});
+
 describe('after an undo', () => {
   test('the change says that it was undone, keeps its data, and offers no second undo', async () => {
     const result = await applied(`await add('gone'); return 7;`);

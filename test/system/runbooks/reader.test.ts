@@ -20,17 +20,17 @@ async function folderWith(files: Record<string, string | Buffer>, overrides = {}
   }
   for (const [name, content] of Object.entries(files)) await write(name, content);
   const { run, evidence } = testRun(overrides);
-  const { functions, runbook } = createReader({
+  const session = createReader({
     instances: [{ name: 'default', variables: { RUNBOOKS_DIR: root } }],
   }).open(run);
-  const [search, fetch] = [functions['docs.search'], functions['docs.fetch']];
+  const [search, fetch] = [session.functions['docs.search'], session.functions['docs.fetch']];
   return {
     root,
     write,
     evidence,
     search,
     fetch,
-    runbook,
+    runbook: (words) => session.runbook(words),
     idsFor: async (words) => (await search(words)).pages.map(({ id }) => id),
   };
 }

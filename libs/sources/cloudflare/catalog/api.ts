@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import type { Run } from '#libs/sources/kit';
 
+export const SOURCE = 'cloudflare';
+
 export interface Account {
   /** The configured instance whose token can access this account. */
   instance: string;

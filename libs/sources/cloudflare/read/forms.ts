@@ -12,5 +12,7 @@ export const formReader =
     const { form, subject } = checkForm(given, subjects);
     if (subject.kind === 'dataset') return readMeasureForm(api, subject, form, api.run);
     if (subject.kind === 'report') return subject.read(api, form, others);
-    return readList(api, subject, form, api.run);
+    // The list of changes draws on the other sources too.
+    const withOthers = { ...api, others };
+    return readList(withOthers, subject, form, api.run);
   };

@@ -12,6 +12,7 @@ import {
 } from '#libs/sources/kit';
 import { changeRecipes } from '../catalog/actions/change-recipes.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
+import { timelineEntries } from '../catalog/forms/products/changes/timeline.ts';
 import { recipes } from '../catalog/recipes/index.ts';
 import { connectInstances, openApi } from './api.ts';
 import { formReader } from './forms.ts';
@@ -40,6 +41,7 @@ export function createReader(options: ReaderOptions): CloudflareReader {
       functions: programFunctions(run, connected, planning),
       search,
       readForm: async (...given) => answer((api) => formReader(api)(...given)),
+      changes: (wanted, writes) => timelineEntries(openApi(run, connected), wanted, writes),
       runRecipe: async (name, params) => answer((api) => requireRecipe(recipes, name).answer(api, params, run)),
       async planRecipe(name, params) {
         run.requireChanges();

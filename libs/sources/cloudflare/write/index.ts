@@ -68,6 +68,7 @@ export function createWriter(options: ReaderOptions): Writer {
   return {
     writable: writable.map(({ name }) => name),
     targetsOf,
+    pathOf: (memo) => AnyMemo.parse(memo).write.path,
     book: async (instance, calls, forMs, run) =>
       writable.find(({ name }) => name === instance)?.sender.book(run, calls, forMs),
     change: (step, run) => open(changeOperation, step, run),

@@ -21,8 +21,8 @@ export interface TimelineEntry {
   hosts: string[];
   /** For a deployment that is still live: the shell command that brings back the one before. opsgate never runs it. */
   rollback?: string;
-  /** Set if the change was made through opsgate. */
-  request?: { id: string; approver: string; undoOf?: string };
+  /** Set if the change was made through opsgate. `undoOf` is the request that it took back. */
+  request?: { id: string; approver?: string | undefined; undoOf?: string | undefined };
 }
 
 export interface TimelineSearch {

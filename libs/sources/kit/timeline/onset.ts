@@ -38,6 +38,7 @@ function sayLength(minutes: number): Phrase {
 export function sayWho({ actor, request }: Pick<TimelineEntry, 'actor' | 'request'>, language: Language): string {
   if (!request) return actor ?? '';
   const { id, approver } = request;
+  if (!approver) return { en: `opsgate (request ${id})`, ko: `opsgate (요청 ID ${id})` }[language];
   return {
     en: `${actor} through opsgate (approved by ${approver}, request ${id})`,
     ko: `${actor}, opsgate로 요청 (승인 ${approver}, 요청 ID ${id})`,

@@ -95,8 +95,14 @@ export const updateWafRules = ruleAction({
   parameters: FirewallParameters,
 });
 
+const RULE_ACTIONS = [updateCacheRules, updateRedirects, updateWafRules];
+
+export function phaseOfAction(name: string): string | undefined {
+  return RULE_ACTIONS.find((action) => action.name === name)?.phase;
+}
+
 function actionForPhase(phase: unknown): RuleAction {
-  const action = [updateCacheRules, updateRedirects, updateWafRules].find((one) => one.phase === phase);
+  const action = RULE_ACTIONS.find((one) => one.phase === phase);
   if (!action) throw new ForbiddenCall(REASONS.phase);
   return action;
 }

@@ -124,7 +124,7 @@ export async function fallBackOn<Value>(
   }
 }
 
-function leftOut(part: Phrase, { phrase }: OpsError): Phrase {
+export function leftOut(part: Phrase, { phrase }: OpsError): Phrase {
   return {
     en: `Could not read, and so left out: ${part.en}. ${phrase.en}`,
     ko: `조회하지 못해 결과에서 뺐습니다: ${part.ko}. ${phrase.ko}`,

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { OpsError } from '#libs/base';
 import { TIMINGS } from '#libs/runtime';
 import type { CallClass, Instance, ReaderOptions, Run } from '#libs/sources/kit';
+import { SOURCE } from '../../catalog/api.ts';
 import { CloudflarePolicy } from '../../catalog/policy.ts';
 import type { Read } from '../../catalog/rules/index.ts';
 import type { Envelope } from './envelope.ts';
@@ -9,7 +10,7 @@ import { NOTICES } from './notices.ts';
 import { createQuotas, type Quotas } from './quotas.ts';
 import { openReply, readCredentials, toHttpRequest } from './read-request.ts';
 
-export const SOURCE = 'cloudflare';
+export { SOURCE };
 
 const RETRIED = new Set(['cloudflare_unavailable', 'rate_limited']);
 export const NOTICEABLE_WAIT_MS = 5_000;

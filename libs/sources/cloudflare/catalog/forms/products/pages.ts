@@ -24,10 +24,12 @@ export const HOW_IT_WENT: Words = {
 };
 
 /** A deployment has succeeded only when its last stage has. */
-const Status = z.object({ name: z.string(), status: z.string() }).transform(({ name, status }) => {
-  const isRunning = status === 'idle' || status === 'active' || (status === 'success' && name !== 'deploy');
-  return isRunning ? 'running' : status;
-});
+const Stage = z
+  .object({ name: z.string(), status: z.string(), ended_on: Text })
+  .transform(({ name, status, ended_on }) => {
+    const isRunning = status === 'idle' || status === 'active' || (status === 'success' && name !== 'deploy');
+    return { status: isRunning ? 'running' : status, ended_on };
+  });
 
 export const PagesDeployment = z
   .object({
@@ -36,7 +38,7 @@ export const PagesDeployment = z
     environment: Text,
     url: Text,
     is_skipped: lenient(z.boolean()),
-    latest_stage: Status,
+    latest_stage: Stage,
     deployment_trigger: lenient(
       z.object({ type: Text, metadata: lenient(z.object({ branch: Text, commit_hash: Text, commit_message: Text })) }),
     ),
@@ -44,10 +46,12 @@ export const PagesDeployment = z
   .transform(({ id, created_on, environment, url, is_skipped, latest_stage, deployment_trigger: trigger }) => ({
     id,
     at: created_on,
+    /** When the build ended, which for one that succeeded is when it went live. */
+    finished: latest_stage.ended_on ?? created_on,
     environment,
     url,
     commit: trigger?.metadata?.commit_hash || null,
-    status: is_skipped ? 'skipped' : latest_stage,
+    status: is_skipped ? 'skipped' : latest_stage.status,
     source: trigger?.type ?? null,
     branch: trigger?.metadata?.branch || null,
     message: trigger?.metadata?.commit_message?.split('\n', 1)[0] || null,

@@ -29,6 +29,10 @@ export function listWorkers(api: CloudflareApi, account: Account): Promise<Scrip
   return listOf(api, account, 'workers/scripts', Script);
 }
 
+export function listWorkerDomains(api: CloudflareApi, account: Account): Promise<z.infer<typeof Domain>[]> {
+  return listOf(api, account, 'workers/domains', Domain);
+}
+
 export const workers = defineResource<CloudflareApi, Worker>({
   name: 'workers',
   en: 'Workers, worker, (cloudflare|CF) worker, worker script',
@@ -109,7 +113,7 @@ export const workers = defineResource<CloudflareApi, Worker>({
   ],
   async fetch(api, form) {
     const every = await readEachAccount(api, async (account) => {
-      const accountDomains = once(() => listOf(api, account, 'workers/domains', Domain));
+      const accountDomains = once(() => listWorkerDomains(api, account));
       return (await listWorkers(api, account)).map((script) => ({ ...script, accountDomains }));
     });
     return { things: onlyNamed(every, requiredValues(form, 'name'), { en: 'Worker', ko: '워커를' }) };

@@ -3,10 +3,17 @@ import { success } from '#demo';
 import { NOW, useDemoAccounts } from '#test/cloudflare/recipes';
 import { is } from '../../datasets/declaration.ts';
 
-const start = useDemoAccounts();
+const startAccount = useDemoAccounts();
+
+/** Starts an account with no deployments, which timeline.test.ts covers. */
+async function start(options?) {
+  const started = await startAccount(options);
+  Object.assign(started.demo.account, { workers: [], projects: [] });
+  return started;
+}
 const [of, scope, window] = ['changes', ['example.com'], 'last 24 hours'];
 
-test("a zone's entries say who changed what, and from what to what, in two calls", async () => {
+test("a zone's entries say who changed what, and from what to what, in four calls", async () => {
   const { read, demo } = await start();
   await read({ of, scope, window });
   const before = demo.requests.length;
@@ -18,7 +25,7 @@ test("a zone's entries say who changed what, and from what to what, in two calls
     'CNAME www.example.com',
     'proxied: false → true',
   ]);
-  expect(demo.requests.length - before).toBe(2);
+  expect(demo.requests.length - before).toBe(4);
 });
 
 test("one person's entries are found behind a thousand of another's, and a cut log is marked", async () => {

@@ -22,6 +22,7 @@ const RESOURCE_TYPES: [RegExp, string][] = [
   [/^zone.?settings?$|\/zones\/\w+\/settings\b/i, 'zone_setting'],
   [/\bpurge(?:_cache)?$/i, 'purge'],
   [/^(?:r2.?)?buckets?$|\/r2\/buckets(?:\/[\w-]+)?$/i, 'bucket'],
+  [/^\/zones(?:\/\w+)?$/, 'zone'],
 ];
 
 /** Maps the action names in the log's first version to the names in its second version. */
@@ -123,7 +124,7 @@ export const OldEntry = z
     zone_id: metadata?.zone_tag ?? null,
   }));
 
-function resourceType(names: (string | null | undefined)[], uri?: string | null): string | null {
+export function resourceType(names: (string | null | undefined)[], uri?: string | null): string | null {
   const known = RESOURCE_TYPES.find(([pattern]) => [...names, uri].some((clue) => clue && pattern.test(clue)));
   return known?.[1] ?? names.find(Boolean) ?? null;
 }

@@ -1,21 +1,24 @@
-// Fetches the audit entries that a form is about.
+// Fetches the timeline that a form is about: Cloudflare's part of it, and that of every other granted source.
 import type { Window } from '#libs/base';
-import { formatCount, type Form } from '#libs/messages';
-import type { Fetched } from '#libs/sources/kit';
-import type { Account, CloudflareApi } from '../../../api.ts';
-import { readOptionalPart, scanAccounts } from '../../../kit/scan.ts';
-import { parseHost } from '../../../names.ts';
-import { readEachZone } from '../../scope.ts';
+import type { Form } from '#libs/messages';
+import type { Fetched, Others } from '#libs/sources/kit';
+import { SOURCE, type CloudflareApi } from '../../../api.ts';
+import { readOptionalPart } from '../../../kit/scan.ts';
+import { resolveFormScope } from '../../scope.ts';
 import { listNames } from '../lists.ts';
-import { newestFirst, requiredValues } from '../reading.ts';
-import { hidesAddresses, sidesOf } from './clues.ts';
-import { entryDetail, type Detail, type Entry } from './entry.ts';
-import { readEntries, type Search } from './log.ts';
+import { newestFirst, oncePerAccount, requiredValues } from '../reading.ts';
+import type { Change } from './change.ts';
+import { hidesAddresses } from './clues.ts';
+import { readTimeline, type Depth } from './timeline.ts';
+
+export type TimelineApi = CloudflareApi & { others: Others };
 
 /** The most entries that are read for one account or zone. */
-export const MAX_ENTRIES = 1_000;
-
-export type Change = Entry & { detail: Detail };
+const MAX_ENTRIES = 1_000;
+/** Here the timeline is the whole answer, so it may take more calls than in a report. */
+const FOR_LIST: Depth = { entries: MAX_ENTRIES, deployments: 200, calls: { zone: 25, fleet: 60 } };
+/** The fields that only an audit entry has a value for. */
+const LOG_FIELDS = ['token', 'action', 'switched', 'recordType', 'family', 'approver', 'request'];
 
 const HOST_CHANGES = {
   en: "Changes to the zone's settings and rules may affect the host too, and are included.",
@@ -27,75 +30,57 @@ const HIDDEN_ADDRESSES = {
   ko: '목록이나 IP 액세스 규칙도 변경되었지만, 그 안의 주소는 검색하지 못했습니다.',
 };
 
-export async function fetchChanges(api: CloudflareApi, form: Form, window: Window): Promise<Fetched<Change>> {
-  const [actor, ...others] = requiredValues(form, 'actor') ?? [];
-  const email = others.length === 0 && actor?.includes('@') ? actor.toLowerCase() : undefined;
-  let hasMore = false;
+export async function fetchChanges(api: TimelineApi, form: Form, window: Window): Promise<Fetched<Change>> {
+  const { by = [], where = [] } = form;
+  const [actor, ...moreActors] = requiredValues(form, 'actor') ?? [];
+  const email = moreActors.length === 0 && actor?.includes('@') ? actor.toLowerCase() : undefined;
+  const { zones, scope = 'all' } = Array.isArray(form.scope) ? await resolveFormScope(api, form) : {};
+  if (zones?.some(({ hosts }) => hosts.length > 0)) api.run.notice(HOST_CHANGES);
 
-  async function read(search: Pick<Search, 'account' | 'zone' | 'bulk'>): Promise<Change[]> {
-    const entries = await readEntries(api, { ...search, window, email, wanted: MAX_ENTRIES + 1 });
-    if (entries.length > MAX_ENTRIES) {
-      hasMore = true;
-      api.run.incomplete({
-        en: `Only the newest ${formatCount(MAX_ENTRIES)} entries of the period were read. Ask for a shorter one to see the rest.`,
-        ko: `이 기간의 최근 ${formatCount(MAX_ENTRIES)}건만 읽었습니다. 나머지는 기간을 줄여서 조회해 주세요.`,
-      });
-    }
-    const changes = entries.slice(0, MAX_ENTRIES).map((entry) => ({ ...entry, detail: entryDetail(entry) }));
-    return form.where?.some(({ field }) => field === 'target') ? withListNames(api, search.account, changes) : changes;
+  const depth = mayBeDeployment(form) ? FOR_LIST : { ...FOR_LIST, deployments: 0 };
+  const writes = await api.others.writes(SOURCE, window);
+  const [{ things, accounts, ...looked }, elsewhere] = await Promise.all([
+    readTimeline(api, { window, zones, writes, email }, depth),
+    api.others.changes({ window, zones }, SOURCE),
+  ]);
+
+  const asksAbout = (name: string): boolean => where.some(({ field }) => field === name);
+  if (asksAbout('difference') && things.some(({ logged }) => logged && hidesAddresses(logged))) {
+    api.run.incomplete(HIDDEN_ADDRESSES);
   }
+  const named = asksAbout('target') ? await withListNames(api, things) : things;
+  return {
+    ...looked,
+    ...(!zones && by.includes('zone') && { coverage: await zonesOfAccounts(api, accounts) }),
+    scope,
+    things: newestFirst([...named, ...elsewhere.entries], ({ at }) => at),
+  };
+}
 
-  const fetched = Array.isArray(form.scope)
-    ? await readEachZone(api, form, async (zone, { bulk }) => {
-        const changes = await read({ account: zone.account, zone, bulk });
-        if (zone.hosts.length === 0) return changes.map((change) => ({ ...change, zone: zone.name }));
-        api.run.notice(HOST_CHANGES);
-        return changes
-          .filter((change) => mayAffect(change, zone.hosts))
-          .map((change) => ({ ...change, zone: zone.name }));
-      })
-    : await readAccounts(api, form, read);
-  const searchesValues = form.where?.some(({ field }) => field === 'difference') ?? false;
-  if (searchesValues && fetched.things.some(hidesAddresses)) api.run.incomplete(HIDDEN_ADDRESSES);
-  return { ...fetched, hasMore, things: newestFirst<Change>(fetched.things, ({ at }) => at) };
+/** Deployments take calls and permissions of their own, so they are not read for a form that leaves them all out. */
+function mayBeDeployment(form: Form): boolean {
+  const kinds = requiredValues(form, 'kind');
+  if (kinds && !kinds.includes('deployment') && !kinds.includes('worker')) return false;
+  return !LOG_FIELDS.some((field) => requiredValues(form, field));
 }
 
 /** The log knows a list only by its id when its items change, but people ask for it by name. */
-async function withListNames(api: CloudflareApi, account: Account, changes: Change[]): Promise<Change[]> {
-  const idOf = ({ uri }: Change): string => /\/rules\/lists\/(\w+)/.exec(uri ?? '')?.[1] ?? '';
-  if (!changes.some(idOf)) return changes;
-  const names = await readOptionalPart(api, { en: 'the names of lists', ko: '목록 이름' }, () =>
-    listNames(api, account),
+function withListNames(api: CloudflareApi, changes: Change[]): Promise<Change[]> {
+  const namesIn = oncePerAccount((account) =>
+    readOptionalPart(api, { en: 'the names of lists', ko: '목록 이름' }, () => listNames(api, account)),
   );
-  return changes.map((change) => ({
-    ...change,
-    detail: { ...change.detail, target: names?.get(idOf(change)) ?? change.detail.target },
-  }));
+  async function withName(change: Change): Promise<Change> {
+    const id = /\/rules\/lists\/(\w+)/.exec(change.logged?.uri ?? '')?.[1];
+    if (!id) return change;
+    const names = await Promise.all((await api.accounts()).map(namesIn));
+    return { ...change, target: names.map((each) => each?.get(id)).find(Boolean) ?? change.target };
+  }
+  return Promise.all(changes.map(withName));
 }
 
-/** An account's log has the entries of all its zones, and also those that belong to no zone. */
-async function readAccounts(
-  api: CloudflareApi,
-  { by = [] }: Form,
-  read: (search: Pick<Search, 'account'>) => Promise<Change[]>,
-): Promise<Fetched<Change>> {
-  const readIds = new Set<string>();
-  const things = await scanAccounts(api, async (account) => {
-    const changes = await read({ account });
-    readIds.add(account.id);
-    return changes;
-  });
-  if (!by.includes('zone')) return { things, scope: 'all' };
+async function zonesOfAccounts(api: CloudflareApi, read: Set<string>): Promise<{ read: string[]; failed: string[] }> {
   const zones = await api.directory();
   const names = (wasRead: boolean): string[] =>
-    zones.filter(({ account }) => readIds.has(account.id) === wasRead).map(({ name }) => name);
-  return { things, scope: 'all', coverage: { read: names(true), failed: names(false) } };
-}
-
-/** Only a change to a DNS record of another name is known not to affect a host. */
-function mayAffect(entry: Entry, hosts: string[]): boolean {
-  const names = entry.resource === 'dns_record' ? sidesOf(entry).flatMap(({ name }) => name ?? []) : [];
-  const isOwn = (name: string, host: string): boolean =>
-    name.startsWith('*.') ? host.endsWith(`.${parseHost(name)}`) : host === parseHost(name);
-  return names.length === 0 || names.some((name) => hosts.some((host) => isOwn(name, host)));
+    zones.filter(({ account }) => read.has(account.id) === wasRead).map(({ name }) => name);
+  return { read: names(true), failed: names(false) };
 }

@@ -17,14 +17,18 @@ function whoDid(plain: string, past: string): string {
 }
 
 export const SUBJECT: Words = {
-  en: `audit entries, audit entry, audit (log|trail|history|event|record), audit log (entry|entries), change, changed,
+  en: `changes, audit entries, audit entry, audit (log|trail|history|event|record), audit log (entry|entries), change, changed,
     change (log|history), (config|configuration|setting|settings) change, recent change, modifications, edits, touched,
     (modification|edit) history, (account|admin|user|dashboard) activity (log|), activity log, ${whoDid(CHANGE, CHANGED)},
-    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of`,
-  ko: `감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (이력|내역|기록|사항|로그|내용|히스토리|건),
+    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of,
+    (deployed or changed|changed or deployed), (deploys|deployments) (and|or) changes, changes (and|or) (deploys|deployments),
+    change timeline, timeline of changes`,
+  ko: `변경 사항, 감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (이력|내역|기록|사항|로그|내용|히스토리|건),
     (작업|활동) (이력|내역|기록|로그), (누가|언제|뭐|뭘|누가 뭐|누가 뭘) ${CHANGED_KO}, 바뀌~, 바꼈~, 변경되~, 달라진,
     (바꾼|변경한|수정한|건드린|건든|만진|손댄|고친) (거|것|게|내용|),
-    누가 (변경|수정|작업|설정|작업했~|설정했~), (작업|설정) 한 사람, 변경점, 수정자, 변경자`,
+    누가 (변경|수정|작업|설정|작업했~|설정했~), (작업|설정) 한 사람, 변경점, 수정자, 변경자,
+    변경 타임라인, 배포 (나|랑|및|와|하고) 변경 (사항|이력|내역|된 거|된 게|), 변경 (이나|이랑|및|과|하고) 배포 (이력|내역|된 거|된 게|),
+    (배포되거나|배포됐거나|배포했거나) (바뀐|변경된|바꾼) (거|게|것|)`,
 };
 
 export const ACTIONS: Record<string, Words> = {
@@ -62,6 +66,7 @@ export const KINDS: Record<string, Words> = {
   list: { en: 'custom list, IP list', ko: '사용자 지정 목록, IP 리스트' },
   tunnel: { en: 'tunnel', ko: '터널' },
   certificate: { en: 'certificate, (SSL|TLS|) (certificate|cert)', ko: '인증서' },
+  deployment: { en: 'deployment, deploy', ko: '배포' },
   email_route: { en: 'email route, email (routing|forwarding) (rule|)', ko: '이메일 라우팅, 메일 (라우팅|포워딩)' },
 };
 
@@ -133,6 +138,11 @@ const becomes = (value: string): Condition => ({ field: 'after', op: 'contains',
 export const PHRASES: Shorthand[] = [
   ...FAMILY_RULES,
   ...settingWords().map(({ id, en, ko }) => meaning(en, ko, is('target', id))),
+  meaning(
+    'through opsgate, (by|via|with|from) opsgate',
+    'opsgate (로|가|에서|통해) (한|바꾼|)',
+    is('actor', 'opsgate'),
+  ),
   meaning('turned on, switched on, enabled', '켰~, 켠, 켜졌~', is('switched', 'on')),
   meaning('turned off, switched off, disabled', '껐~, 끈, 꺼졌~', is('switched', 'off')),
   meaning('to (full|) strict', '(풀|) (스트릭트|strict) (로|으로)', is('target', 'ssl'), becomes('strict')),

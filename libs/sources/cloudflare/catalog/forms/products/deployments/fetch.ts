@@ -15,14 +15,18 @@ const FIRST_DEPLOYMENTS = 10;
 const MAX_DEPLOYMENTS = 200;
 
 /** A Worker or a Pages project. */
-type App = { name: string } & ({ product: 'worker' } | { product: 'pages'; liveId: string | undefined });
+export type App = { name: string } & ({ product: 'worker' } | { product: 'pages'; liveId: string | undefined });
 
 export type Deployment = Owned<z.infer<typeof PagesDeployment>> & {
   name: string;
   product: App['product'];
   author: string | null;
   live: boolean;
+  /** For a Worker: the versions among which the traffic is split. */
+  versions?: z.infer<typeof Version>[];
 };
+
+const Version = z.object({ version_id: z.string(), percentage: z.number() });
 
 /** A Worker's deployment exists only if it succeeded. */
 const WorkerDeployment = z
@@ -32,10 +36,13 @@ const WorkerDeployment = z
     source: Text,
     author_email: Text,
     annotations: lenient(z.object({ 'workers/message': Text })),
+    versions: lenient(z.array(Version)),
   })
-  .transform(({ id, created_on, source, author_email, annotations }) => ({
+  .transform(({ id, created_on, source, author_email, annotations, versions }) => ({
     id,
     at: created_on,
+    finished: created_on,
+    versions: versions ?? [],
     environment: 'production',
     status: 'success',
     source,
@@ -88,28 +95,45 @@ async function listApps(
   return rows;
 }
 
-async function readWindow(api: CloudflareApi, app: Owned<App>, window: Window): Promise<Deployment[]> {
+/** Whether a deployment has served production. A preview or a failed build never has. */
+export function wentLive({ environment, status }: Pick<Deployment, 'environment' | 'status'>): boolean {
+  return environment === 'production' && status === 'success';
+}
+
+/** Reads an app's deployments, newest first, back to before the window or until there are `most`. */
+export async function readWindow(
+  api: CloudflareApi,
+  app: Owned<App>,
+  window: Window,
+  { most = MAX_DEPLOYMENTS, onlyProduction = false } = {},
+): Promise<Deployment[]> {
   const mayHaveMore = (found: Deployment[], limit: number): boolean =>
     found.length >= limit && found.every(({ at }) => Date.parse(at) >= Date.parse(window.from));
-  const first = await readNewest(api, app, FIRST_DEPLOYMENTS);
+  const first = await readNewest(api, app, FIRST_DEPLOYMENTS, onlyProduction);
   if (!mayHaveMore(first, FIRST_DEPLOYMENTS)) return first;
-  const more = await readNewest(api, app, MAX_DEPLOYMENTS);
-  if (mayHaveMore(more, MAX_DEPLOYMENTS)) {
+  const more = most > FIRST_DEPLOYMENTS ? await readNewest(api, app, most, onlyProduction) : first;
+  if (mayHaveMore(more, most)) {
     api.run.incomplete({
-      en: `Only the newest ${MAX_DEPLOYMENTS} deployments of ${app.name} were read.`,
-      ko: `${app.name}의 최근 배포 ${MAX_DEPLOYMENTS}건만 읽었습니다.`,
+      en: `Only the newest ${most} deployments of ${app.name} were read.`,
+      ko: `${app.name}의 최근 배포 ${most}건만 읽었습니다.`,
     });
   }
   return more;
 }
 
-async function readNewest(api: CloudflareApi, app: Owned<App>, limit: number): Promise<Deployment[]> {
+async function readNewest(
+  api: CloudflareApi,
+  app: Owned<App>,
+  limit: number,
+  onlyProduction: boolean,
+): Promise<Deployment[]> {
   const { name, product, owner, account } = app;
   const common = { name, product, owner, account };
   if (app.product === 'worker') {
     const found = await listOf(api, owner, `workers/scripts/${name}/deployments`, WorkerDeployment, { limit });
     return found.map((deployment, index) => ({ ...deployment, ...common, live: index === 0 }));
   }
-  const found = await listOf(api, owner, `pages/projects/${name}/deployments`, PagesDeployment, { limit });
+  const query = onlyProduction ? { env: 'production' } : {};
+  const found = await listOf(api, owner, `pages/projects/${name}/deployments`, PagesDeployment, { limit, query });
   return found.map((deployment) => ({ ...deployment, ...common, author: null, live: deployment.id === app.liveId }));
 }

@@ -1,0 +1,71 @@
+// Joins opsgate's own writes with the audit log, which reports each of them again some minutes later.
+import { isRecord } from '#libs/base';
+import { entryOfWrite, type OwnWrite } from '#libs/sources/kit';
+import { phaseOfAction } from '../../../actions/rules.ts';
+import { changedSomething, fromLog, type Change, type Logged } from './change.ts';
+import { entryDetail, resourceType, type Entry } from './entry.ts';
+
+/** How long before and after opsgate sent a write the log may date it: clocks differ, and a call takes time. */
+const LOGGED_WITHIN_MS = { before: 5_000, after: 35_000 };
+
+/** Puts each write in place of its audit entry, or beside the entries if the log does not have it yet. */
+export function withOwnWrites(changes: Change[], writes: OwnWrite[]): Change[] {
+  const left = new Set(changes);
+  const own = writes.map((write) => {
+    const expected = expectedEntry(write);
+    const distance = ({ at }: Change): number => Math.abs(Date.parse(at) - Date.parse(write.at));
+    const [same] = [...left].filter((change) => isEntryOf(expected, change)).sort((a, b) => distance(a) - distance(b));
+    if (same) left.delete(same);
+    const logged = same ? { ...expected, token: same.logged?.token ?? null, result: 'success' } : expected;
+    const { actor, summary } = entryOfWrite({ ...write, confirmed: write.confirmed || same !== undefined });
+    return { ...fromLog(logged), actor, summary, request: write.request };
+  });
+  return [...left, ...own];
+}
+
+/** Writes a change as the log would, so that it is found and said like any other. */
+function expectedEntry({ at, action, effect, path, zone, confirmed, ...states }: OwnWrite): Logged & { at: string } {
+  const phase = phaseOfAction(action);
+  const [before, after] = [states.before, states.after].map((state) => (isRecord(state) ? { phase, ...state } : null));
+  const entry: Entry = {
+    id: null,
+    at,
+    actor: null,
+    actor_email: null,
+    token: null,
+    action: effect,
+    description: null,
+    result: confirmed ? 'success' : null,
+    resource: resourceType([], path),
+    resource_id: null,
+    uri: path ?? null,
+    before,
+    after,
+    zone: zone ?? null,
+    zone_id: null,
+  };
+  // The log quotes a whole ruleset, in which the path finds the rule. A card has only the rule.
+  return { ...entry, at, detail: entryDetail(entry.resource === 'ruleset' ? { ...entry, uri: null } : entry) };
+}
+
+function isEntryOf(expected: Logged & { at: string }, change: Change): boolean {
+  const { at, logged } = change;
+  const delayMs = Date.parse(at) - Date.parse(expected.at);
+  if (!logged || delayMs < -LOGGED_WITHIN_MS.before || delayMs > LOGGED_WITHIN_MS.after) return false;
+  // The log's first version has no paths.
+  const isSamePlace = logged.uri
+    ? expected.uri !== null && logged.uri.replace(/\?.*/, '').endsWith(expected.uri)
+    : logged.resource === expected.resource && logged.zone === expected.zone;
+  const isSameEffect = (logged.action === 'delete') === (expected.action === 'delete');
+  return isSamePlace && isSameEffect && changedSomething(change) && !contradicts(logged, expected);
+}
+
+/** Someone else may write to the same path at the same time, and that change must not be hidden. */
+function contradicts({ detail: one }: Logged, { detail: other }: Logged): boolean {
+  const [ours, theirs] = [other.after ?? other.before ?? {}, one.after ?? one.before ?? {}];
+  // Cloudflare changes the case of names, and puts quotation marks round a TXT record.
+  const plain = (value: unknown): string => JSON.stringify(value).toLowerCase().replaceAll('\\"', '');
+  return Object.entries(ours).some(
+    ([name, value]) => !isRecord(value) && name in theirs && plain(value) !== plain(theirs[name]),
+  );
+}
