@@ -14,7 +14,11 @@ export async function answerByForm(deps: SessionDeps, asked: RequestContext): Pr
   const { form, catalog } = locateForm(context.classified.form);
   const route = context.classified.formByModel ? 'form' : 'recipe';
   return withSession(deps, context, catalog, { route, form }, async (session, run) =>
-    formReply(await readForm(session, form, openOthers(context.access.granted, context.readWrites, run)), catalog, context),
+    formReply(
+      await readForm(session, form, openOthers(context.access.granted, context.readWrites, run)),
+      catalog,
+      context,
+    ),
   );
 }
 
