@@ -16,6 +16,7 @@ const NO_AUTHORS = {
 export const deployments = defineResource<CloudflareApi, Deployment>({
   name: 'deployments',
   en: `Cloudflare deployments, deployment, deploys, (deploy|deployment) (history|log), who deployed,
+    (deploy|deployment) history of, history of (deploys|deployments),
     (was|get|got|been|last) deployed, deployed, builds, build (history|log), releases, rollouts`,
   ko: `Cloudflare 배포, 배포, 배포 (이력|내역|기록), 디플로이, 누가 배포 (했~|한), 배포 (된|한|됐~|했~|나간|나갔~),
     빌드 (이력|내역|기록|), 릴리스, 릴리즈`,
