@@ -1,20 +1,17 @@
 // A simulated Cloudflare API. account/ holds the account's state, and analytics/ generates its traffic. rest/ and
 // graphql/ serve that data, and http/ has the code that all routes share. incidents/ gives a zone traffic in which
 // something goes wrong, and stories/ plants the demo's own incidents. Every test can afford to start its own server,
-// because a zone's contents are generated on first use and the GraphQL schema is built once per process.
+// because a zone's contents are generated on first use, and the router and the GraphQL schema are built only once.
 import { setTimeout as sleep } from 'node:timers/promises';
-import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import { createAccount, type Account, type AccountOptions } from './account/account.ts';
 import { createTokens, type TokenOptions } from './account/tokens.ts';
 import { dispatch, findToken } from './http/dispatch.ts';
 import { passThrough, type Interceptor, type ReceivedRequest } from './http/interception.ts';
 import { createThrottle, type RateLimits, type Throttle } from './http/rate-limits.ts';
-import { failure } from './http/reply.ts';
-import type { Query, Route } from './http/route.ts';
+import type { Query } from './http/route.ts';
+import { BASE_PATH, listen, type Serve } from './listen.ts';
 import { isDryRun } from './rest/rulesets.ts';
-import { routes } from './routes.ts';
-
-const BASE_PATH = '/client/v4';
 
 export interface CloudflareOptions extends Partial<AccountOptions> {
   /** The port to listen on. The default is any free port. */
@@ -52,7 +49,7 @@ export async function startCloudflare(options: CloudflareOptions = {}): Promise<
   const requests: ReceivedRequest[] = [];
   const interceptors = new Set<Interceptor>();
 
-  const serve = (handle: Route['handle']) => async (incoming: FastifyRequest, response: FastifyReply) => {
+  const serve: Serve = async (handle, incoming, response) => {
     const request = receive(incoming, account);
     if (options.keepRequests !== false) requests.push(request);
     if (latencyMs > 0) await sleep(latencyMs);
@@ -69,18 +66,9 @@ export async function startCloudflare(options: CloudflareOptions = {}): Promise<
       .send(outcome.body);
   };
 
-  const app = Fastify({ forceCloseConnections: true, routerOptions: { maxParamLength: 256 } });
-  // Bodies stay text until `receive`, so that malformed JSON is logged and refused in Cloudflare's words.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'string' }, (_request, text, done) => done(null, text));
-  for (const { method, path, handle } of routes) app.route({ method, url: BASE_PATH + path, handler: serve(handle) });
-  app.all(
-    '/*',
-    serve(() => failure(400, 7000, 'No route for that URI')),
-  );
-
+  const { origin, close } = await listen(port, serve);
   return {
-    url: (await app.listen({ host: '127.0.0.1', port })) + BASE_PATH,
+    url: origin + BASE_PATH,
     readToken: read.value,
     writeToken: write.value,
     accountId: account.id,
@@ -90,7 +78,7 @@ export async function startCloudflare(options: CloudflareOptions = {}): Promise<
       interceptors.add(interceptor);
       return () => void interceptors.delete(interceptor);
     },
-    close: () => app.close(),
+    close,
   };
 }
 
