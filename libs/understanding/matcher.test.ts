@@ -67,8 +67,11 @@ describe('recipes', () => {
         extras.map((extra) => words.toSpliced(at, 0, extra).join(' ')),
       );
     });
+    // Reading each of these thousands as a form would take most of the time, and comes only after the recipes.
+    const matchRecipes = createMatcher(catalogs.map((catalog) => ({ ...catalog, subjects: [] })));
     // A word beside "버킷" is taken for the bucket's name, and reaches the recipe as that.
-    expect(variants.filter((text) => match(text).recipe && match(text).recipe.params.name !== 'zebra')).toEqual([]);
+    const fires = (text) => matchRecipes(text).recipe && matchRecipes(text).recipe.params.name !== 'zebra';
+    expect(variants.filter(fires)).toEqual([]);
   });
 
   test.each(['traffic for www.example.com', 'ssl mode of app.example.co.uk', 'traffic for co.uk', 'top 0 paths'])(

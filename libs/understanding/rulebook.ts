@@ -28,9 +28,13 @@ export interface Rulebook {
   readForm: FormReader;
 }
 
+/** The lexicon is slow to build, so it is kept for when a team's phrases change and the rulebook is made again. */
+const lexicons = new WeakMap<SourceWords[], Lexicon>();
+
 export function createRulebook(sources: SourceWords[], teamPhrases: TeamPhrases[]): Rulebook {
   const phrasings = [...sources.map(({ phrasing }) => phrasing), general];
-  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
+  const lexicon = lexicons.get(sources) ?? createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
+  lexicons.set(sources, lexicon);
   const subjects = sources.flatMap((source) => source.subjects ?? []);
   const orders = sources.flatMap(orderCandidates);
   return {

@@ -26,8 +26,8 @@ export interface Term {
 function memoized<Parsed>(parse: (concepts: Concepts) => Parsed): (concepts?: Concepts) => Parsed {
   const known = new Map<Concepts, Parsed>();
   return (concepts = '') => {
-    const parsed = known.get(concepts) ?? parse(concepts);
-    known.set(concepts, parsed);
+    let parsed = known.get(concepts);
+    if (parsed === undefined) known.set(concepts, (parsed = parse(concepts)));
     return parsed;
   };
 }

@@ -83,6 +83,7 @@ export function rewrite(rules: Rule[], context: Context): Term[] {
   for (const each of rules) {
     if (!each.slots.every((slot) => slot.isOptional || slot.kinds.some((kind) => kinds.has(kind)))) continue;
     for (let at = 0; at < terms.length; at++) {
+      if (!mayBeginAt(each, terms[at])) continue;
       const rewritten = applyAt(each, at, { ...context, terms });
       if (!rewritten) continue;
       // A rule that joined terms is tried again on what it made, so that "a, b and c" becomes one list.
@@ -92,6 +93,11 @@ export function rewrite(rules: Rule[], context: Context): Term[] {
     }
   }
   return terms;
+}
+
+/** A quick test that rules out most places. */
+function mayBeginAt({ slots: [first] }: Rule, term: Term | undefined): boolean {
+  return !first || first.isOptional || canBe(term, ...first.kinds);
 }
 
 function kindsIn(terms: Term[]): Set<Kind> {
