@@ -10,4 +10,4 @@
 // The parent makes them, and starts the next turn with their results.
 export { Pause, predicted, type HostFunction, type Job, type ProgramResult, type Sandbox } from './job.ts';
 export type { Limits } from './limits.ts';
-export { createSandbox, type SandboxOptions } from './parent/sandbox.ts';
+export { createSandbox } from './parent/sandbox.ts';

@@ -12,7 +12,7 @@ import { openWriteHistory } from '#libs/changes';
 import { givenUpError, givenUpReply, type Classified } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
-import { createSandbox, type SandboxOptions } from '#libs/sandbox';
+import { createSandbox, type Sandbox } from '#libs/sandbox';
 import { openExamples, openRecipeStore, readTeam } from '#libs/team';
 import { withFairShare } from './handling/fair-share.ts';
 import { handleRequest, type HandlingDeps, type Route } from './handling/handle-request.ts';
@@ -24,16 +24,12 @@ import { answerByRecipe } from './routes/by-recipe.ts';
 import { replay, replayFailure } from './routes/replay.ts';
 import { connectSources } from './sources.ts';
 
-/** Only tests pass `sandboxOptions`. */
-export async function start(service: Service, sandboxOptions?: Partial<SandboxOptions>): Promise<Running> {
+/** Only tests pass a sandbox. */
+export async function start(service: Service, given?: Sandbox): Promise<Running> {
   const { bus, redis, policy, trail, concealer, tokenizer, reply, enqueue, log, now, timings } = service;
   const team = readTeam(service.env);
-  const sandbox = createSandbox({
-    size: Math.max(4, availableParallelism()),
-    log,
-    onKill: service.metrics.sandboxKill,
-    ...sandboxOptions,
-  });
+  const sandbox =
+    given ?? createSandbox({ size: Math.max(4, availableParallelism()), log, onKill: service.metrics.sandboxKill });
   const sources = await connectSources(service);
   const askModel = connectModel(service);
   const journalSealer = service.sealer('journals');

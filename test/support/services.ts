@@ -8,12 +8,13 @@ import getPort from 'get-port';
 import { symbols } from 'pino';
 import { readPolicy, type Environment } from '#libs/config';
 import { openService, SERVICES, TIMINGS, type ServiceName, type Timings } from '#libs/runtime';
-import type { Limits } from '#libs/sandbox';
+import { createSandbox, type Limits, type Sandbox } from '#libs/sandbox';
 import { catalogs } from '#libs/sources';
 import { lockDataDirectory } from '../../cli/data-directory/lock.ts';
 import { maintainQueues } from '../../cli/launcher/queues.ts';
 import { environmentFor } from '../../cli/launcher/service-environment.ts';
 import { bundledMain, testBundle } from './bundle.ts';
+import { silentLog } from './servers.ts';
 
 const HOST = '127.0.0.1';
 /** How long work in progress gets when a service stops. The rest is handed back to its queue. */
@@ -109,13 +110,21 @@ async function startHere(
   const { start } = await import(`../../services/${name}/main.ts`);
   const service = await openService(name, env, catalogs, { timings: QUICK });
   Object.assign(service.log, { [symbols.streamSym]: { write: print } });
-  const { stop } = await start(service, { size: SANDBOX_SIZE, bundle: testBundle(), limits }).catch(
+  const { stop } = await start(service, name === 'query' ? sandboxWith(limits) : undefined).catch(
     async (error: unknown) => {
       await service.close();
       throw error;
     },
   );
   return { stop: () => service.close({ graceMs: GRACE_MS, stop }) };
+}
+
+let commonSandbox: Sandbox | undefined;
+
+/** Every system in this process that keeps the real limits shares one sandbox, whose children end with the process. */
+function sandboxWith(limits?: Partial<Limits>): Sandbox {
+  const create = () => createSandbox({ size: SANDBOX_SIZE, bundle: testBundle(), log: silentLog, limits });
+  return limits ? create() : { ...(commonSandbox ??= create()), close: async () => {} };
 }
 
 /** Runs the real `opsgate serve` and, as `up` does, starts it again whenever it dies. */

@@ -4,7 +4,7 @@ import type { ChildOptions } from './child.ts';
 import { Pool } from './pool.ts';
 import { Run } from './run.ts';
 
-export interface SandboxOptions extends Pick<ChildOptions, 'log' | 'bundle'> {
+interface SandboxOptions extends Pick<ChildOptions, 'log' | 'bundle'> {
   /** The maximum number of child processes. One starts at once, and the others start when runs overlap. */
   size: number;
   limits?: Partial<Limits>;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { openClicks } from '#libs/changes';
 import { connectRedis } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
 import { launch } from '#test/launcher';
@@ -137,6 +138,27 @@ test('a replica that stalls after storing its intent does not send late', async 
   const result = await ops.approve(planned);
   expect([statesOf(result), ops.writes()]).toEqual(['failed', []]);
   expect(result.text).toContain('stalled');
+});
+
+test.each([
+  ['approve', 'reject', 'applied'],
+  ['reject', 'approve', 'rejected'],
+])('with the approval service paused, %s and then %s ends as %s', async (first, second, status) => {
+  const planned = await ops.plan(`await add('first-${first}')`);
+  const approval = ops.pidOf('approval');
+  process.kill(approval, 'SIGSTOP');
+  const deciding = [ops.decide(planned, first)];
+  try {
+    await expect.poll(() => openClicks(redis).isAnyOnItsWay(planned.approval.id)).toBe(true);
+    deciding.push(ops.decide(planned, second));
+    await expect
+      .poll(() => ops.events(planned.id).find(({ kind }) => kind === 'decision')?.detail)
+      .toMatchObject({ verdict: second, counted: false, reason: expect.stringContaining('first decision stands') });
+  } finally {
+    process.kill(approval, 'SIGCONT');
+  }
+  await Promise.all(deciding);
+  await expect.poll(async () => (await ops.current(planned)).status).toBe(status);
 });
 
 test('with query down, the outcome is still told', async () => {

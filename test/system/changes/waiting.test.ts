@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { failure } from '#demo';
-import { openClicks } from '#libs/changes';
 import { KEY_PREFIX } from '#libs/messages';
 import { connectRedis } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
@@ -11,7 +10,7 @@ const POLICY = { approval: { secondPerson: 'never' }, actions: { 'dns:updateReco
 
 let ops, redis;
 beforeAll(async () => {
-  ops = await startChanging(POLICY, {}, { separate: ['approval'] });
+  ops = await startChanging(POLICY);
   redis = connectRedis(ops.redis.url, silentLog);
 });
 beforeEach(() => ops.reset());
@@ -183,27 +182,6 @@ describe('a revoked key', () => {
     expect([(await ops.decide(planned, 'reject')).body.status, ops.writes()]).toEqual(['rejected', []]);
     expect((await ops.approve(await ops.plan(`await add('heir')`, successor), successor)).status).toBe('applied');
   });
-});
-
-test.each([
-  ['approve', 'reject', 'applied'],
-  ['reject', 'approve', 'rejected'],
-])('with the approval service paused, %s and then %s ends as %s', async (first, second, status) => {
-  const planned = await ops.plan(`await add('first-${first}')`);
-  const approval = ops.pidOf('approval');
-  process.kill(approval, 'SIGSTOP');
-  const deciding = [ops.decide(planned, first)];
-  try {
-    await expect.poll(() => openClicks(redis).isAnyOnItsWay(planned.approval.id)).toBe(true);
-    deciding.push(ops.decide(planned, second));
-    await expect
-      .poll(() => ops.events(planned.id).find(({ kind }) => kind === 'decision')?.detail)
-      .toMatchObject({ verdict: second, counted: false, reason: expect.stringContaining('first decision stands') });
-  } finally {
-    process.kill(approval, 'SIGCONT');
-  }
-  await Promise.all(deciding);
-  await expect.poll(async () => (await ops.current(planned)).status).toBe(status);
 });
 
 describe('a small quota', () => {
