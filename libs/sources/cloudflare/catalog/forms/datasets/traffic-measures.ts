@@ -3,6 +3,8 @@ import { average, COUNT, has, is, isNot, PER_SECOND, percentile, rate, total } f
 
 export const BYTES = 'sum.edgeResponseBytes';
 export const UNIQUES = 'uniq.uniques';
+/** Only the totals count threats. */
+export const THREATS = 'sum.threats';
 
 /** A revalidated response has its body from the cache, but still costs the origin a request. */
 export const CACHE_HIT = is('cacheStatus', 'hit', 'stale', 'updating');

@@ -105,7 +105,7 @@ async function measure(
 ): Promise<{ measured: Measured; coverage: Coverage | undefined }> {
   const replan = (changed: Form): MeasurePlan => planMeasure(dataset, changed, api.run, window);
   const attempts: Attempt[] =
-    dataset === traffic && scope
+    dataset.name === traffic.name && scope
       ? trafficAttempts(replan(form), scope, api.run, replan)
       : [{ plan: replan(form), table: (dataset === storage ? levelTable : detailedTable)(dataset), notices: [] }];
 

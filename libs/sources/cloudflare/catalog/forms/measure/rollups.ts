@@ -5,7 +5,7 @@ import type { Window } from '#libs/base';
 import type { Condition } from '#libs/messages';
 import { isoFromMillis, type MeasureQuery, type MeasureRow } from '#libs/sources/kit';
 import { DAY_SECONDS } from '../../analytics/window.ts';
-import { BYTES, CACHE_HIT, CACHED_BODY, PAGE_VIEW, UNIQUES } from '../datasets/traffic-measures.ts';
+import { BYTES, CACHE_HIT, CACHED_BODY, PAGE_VIEW, THREATS, UNIQUES } from '../datasets/traffic-measures.ts';
 import { traffic } from '../datasets/traffic.ts';
 import { dimensionOf, keyReader, toTest } from './conditions.ts';
 import { cellAt, numberAt, rowsAt, selectionSet, timeAt, type Part, type RawRow, type Table } from './table.ts';
@@ -17,12 +17,21 @@ type Paths = Record<string, string>;
 const TOTALS: [Condition[], Paths][] = [
   [
     [],
-    { count: 'sum.requests', [BYTES]: 'sum.bytes', 'sum.edgeRequestBytes': 'sum.edgeRequestBytes', [UNIQUES]: UNIQUES },
+    {
+      count: 'sum.requests',
+      [BYTES]: 'sum.bytes',
+      'sum.edgeRequestBytes': 'sum.edgeRequestBytes',
+      [UNIQUES]: UNIQUES,
+      [THREATS]: THREATS,
+    },
   ],
   [[CACHE_HIT], { count: 'sum.cachedRequests' }],
   [[CACHED_BODY], { [BYTES]: 'sum.cachedBytes' }],
   [PAGE_VIEW, { count: 'sum.pageViews' }],
 ];
+
+/** A query for any of these selects them all. Queries for several measures are then alike, and are sent once. */
+const SUMS = TOTALS.flatMap(([, paths]) => Object.values(paths)).filter((path) => path !== UNIQUES);
 
 const REQUESTS = { count: 'requests' };
 /** The breakdowns, by the column that they stand in for. */
@@ -48,8 +57,12 @@ export function layoutOf({
   const pathsIn = (paths: Paths = {}): string[] | undefined =>
     quantities.every((quantity) => paths[quantity]) ? quantities.map((quantity) => paths[quantity] ?? '') : undefined;
   const totals = by.length === 0 && pathsIn(TOTALS.find(([conditions]) => isDeepStrictEqual(conditions, where))?.[1]);
-  if (totals)
-    return { fields: totals, rowsOf: (row) => [{ keys: [], amounts: totals.map((path) => numberAt(row, path)) }] };
+  if (totals) {
+    return {
+      fields: totals.every((path) => SUMS.includes(path)) ? SUMS : totals,
+      rowsOf: (row) => [{ keys: [], amounts: totals.map((path) => numberAt(row, path)) }],
+    };
+  }
 
   const [column = '', ...others] = new Set(
     [...where.map(({ field }) => field), ...by].map((name) => dimensionOf(traffic, name).column),

@@ -4,7 +4,7 @@ import { formatWindow, type Clock, type Phrase, type Window } from '#libs/base';
 import type { Form } from '#libs/messages';
 import { batchesOf, grainMinutes, termsOf, withoutBlindSpots, type MeasurePlan } from '#libs/sources/kit';
 import { windowSeconds } from '../../analytics/window.ts';
-import { UNIQUES } from '../datasets/traffic-measures.ts';
+import { THREATS, UNIQUES } from '../datasets/traffic-measures.ts';
 import { traffic } from '../datasets/traffic.ts';
 import { detailedTable } from './detailed.ts';
 import { layoutOf, rollupTable, type Rollup } from './rollups.ts';
@@ -47,6 +47,7 @@ export function trafficAttempts(
     return fitting && isFineEnough ? [rollupAttempt(rollup, fitting, clock)] : [];
   };
 
+  if (termsOf(plan).some(({ quantity }) => quantity === THREATS)) return from('daily');
   if (termsOf(plan).some(({ quantity }) => quantity === UNIQUES)) {
     const isShort = windows.every((window) => windowSeconds(window) <= HOURLY_HOURS * 3600);
     const suitsDaily = !isShort || windows.every((window) => suitsDays(window, clock, windows.length > 1));
