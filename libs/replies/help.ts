@@ -78,10 +78,10 @@ function sourceHelp(
     !Object.hasOwn(presets, name) || featured.some((group) => group.recipes.includes(name));
   const resources = subjects.filter(({ kind }) => kind === 'resource');
   return [
-    ...list(
-      `${title}:`,
-      recipes.filter(({ name }) => isShown(name)).map(({ example }) => example),
-    ),
+    ...list(`${title}:`, [
+      ...recipes.filter(({ name }) => isShown(name)).map(({ example }) => example),
+      ...subjects.flatMap(({ kind, examples }) => (kind === 'report' ? examples.slice(0, 1) : [])),
+    ]),
     ...(subjects.length > 0 ? [COMBINING[language]] : []),
     ...subjects
       .filter((subject) => subject.kind === 'dataset')

@@ -61,9 +61,12 @@ const LATER = anyOf(
   `${KOREAN_SPAN} ?(?:뒤|후|있다가)|${KOREAN_CLOCK} ?(?:에|부터|쯤)|${KOREAN_DAY}|새벽에|이따가?|나중에|예약(?= ?(?:해|걸|으로|[.!]?$))|끝나[면고]|끝난 ?(?:뒤|후|다음)|${KOREAN_EVENT} ?(?:이?후|뒤)`,
 );
 
+/** The name of a report, unless it is what to "send me" each month, or what the question is "for". */
+const MONTHLY_REPORT = String.raw`(?<!(?:send|post|mail|set up) (?:\w+ )?a |for \w+ )monthly (?:usage |traffic |cloudflare )?(?:report|digest|summary)`;
+
 const RECURRENCE = anyOf(
   String.raw`\b(?:every|each) (?:other )?(?:${SPAN}|${PERIOD}\b)|\b(?:once|twice) an? ${PERIOD}\b|\bon ${WEEKDAY}s\b`,
-  String.raw`\b(?:hourly|daily|nightly|weekly|monthly)(?= at \d|(?: \S+){0,2} (?:report|digest|summary)\b|(?: please)?[ .!]{0,3}$)`,
+  String.raw`\b(?!${MONTHLY_REPORT})(?:hourly|daily|nightly|weekly|monthly)(?= at \d|(?: \S+){0,2} (?:report|digest|summary)\b|(?: please)?[ .!]{0,3}$)`,
   String.raw`\b(?:regularly|periodically|on a schedule)\b|^(?:please )?schedule\b`,
   `(?<![가-힣])(?:매(?:일|주|달|월|시간|분)|격[일주월])|(?:${KOREAN_SPAN}|아침|저녁|밤|요일|주말|${KOREAN_CLOCK}) ?마다|[정주]기적으로|${KOREAN_SPAN}에 ?(?:한|1) ?번`,
 );

@@ -67,3 +67,12 @@ test('in Slack, a table that fitted in its message is uploaded to the thread', a
   ]);
   expect(slack.texts(question)[1]).toContain('CSV로 내보냈습니다');
 });
+
+test("a review is remembered behind the query service's wall, and its findings export", async () => {
+  const ask = (text) => system.ask(text, { conversation: 'review' });
+  await ask('review example.org');
+  system.cloudflare.account.zone('example.org').settings.development_mode.value = 'on';
+  const { data } = await ask('review example.org');
+  expect(data.findings.filter((finding) => finding.new)).toMatchObject([{ check: 'developmentMode' }]);
+  expect((await ask('csv')).csv).toContain('"High","SSL mode","Flexible');
+});

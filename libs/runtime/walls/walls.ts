@@ -76,7 +76,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     publishes: ['programs', 'proposed', 'replies', 'announcements', 'events'],
     consumes: ['recipes', 'programs', 'applied'],
     redis: {
-      owns: 'budget:* limiter:* concealed:* snapshot:*',
+      owns: 'budget:* limiter:* concealed:* snapshot:* review:*',
       reads: 'team:* examples writable writes allowance:* snapshot-mark:*',
       commands: `${BUDGET} ${LIMITER} mget pexpiretime strlen`,
     },

@@ -94,6 +94,7 @@ export {
 
 // Forms: reports.
 export { defineReport, type ReadableReport } from './forms/report.ts';
+export { capitalize } from './forms/words.ts';
 
 // Forms: the measure reader.
 export * from './forms/measure/index.ts';

@@ -1,6 +1,7 @@
 // The types that recipes use: accounts, zones, and the interface for reading from Cloudflare.
 import { z } from 'zod';
 import type { Run } from '#libs/sources/kit';
+import type { Reviews } from './review.ts';
 
 export const SOURCE = 'cloudflare';
 
@@ -48,6 +49,7 @@ export interface ReadOptions {
  */
 export interface CloudflareApi {
   run: Run;
+  reviews: Reviews;
   accounts(): Promise<Account[]>;
   /** Returns one account for each token. Use it to read lists that belong to a token and not to an account. */
   tokens(): Promise<Account[]>;

@@ -14,6 +14,6 @@ test('importing the catalog loads neither the SDK nor graphql', async () => {
 });
 
 test('the default quotas leave room, and a misspelt setting is refused', () => {
-  expect(catalog.policy.parse({})).toEqual({ requestsPer5Minutes: 960, graphqlPer5Minutes: 240 });
+  expect(catalog.policy.parse({})).toEqual({ requestsPer5Minutes: 960, graphqlPer5Minutes: 240, acceptedFindings: [] });
   expect(catalog.policy.safeParse({ requestsPerMinute: 10 }).success).toBe(false);
 });

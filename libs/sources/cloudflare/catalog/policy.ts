@@ -5,6 +5,7 @@ import { refusal } from '#libs/base';
 import type { Config } from '#libs/config';
 import type { Preview } from '#libs/messages';
 import type { PlanReview } from '#libs/sources/kit';
+import { AcceptedFindings } from './review.ts';
 
 /** The `cloudflare` section of `opsgate.yaml`. The defaults leave a fifth of each quota to people's dashboards. */
 export const CloudflarePolicy = z.strictObject({
@@ -17,6 +18,7 @@ export const CloudflarePolicy = z.strictObject({
       "API calls for an instance's two tokens together, or for each if an account owns one, across all replicas. GraphQL queries count here too.",
     ),
   graphqlPer5Minutes: z.int().min(10).max(1_000_000).default(240).describe('GraphQL queries, counted in the same way.'),
+  acceptedFindings: AcceptedFindings,
 });
 export type CloudflarePolicy = z.infer<typeof CloudflarePolicy>;
 

@@ -4,6 +4,7 @@ import type { CallClass, ReaderOptions, Run } from '#libs/sources/kit';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
 import { parseHost } from '../catalog/names.ts';
 import { resourceKey } from '../catalog/rules/address.ts';
+import type { Reviews } from '../catalog/review.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
 import { createAccounts, type Accounts } from './directory/accounts.ts';
 import { createDirectory, type Directory } from './directory/directory.ts';
@@ -12,21 +13,23 @@ import { recordWindows } from './graphql-notices.ts';
 import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './http/connection.ts';
 import { NOTICES } from './http/notices.ts';
 import { readList, SMALLEST_PAGE } from './http/paging.ts';
+import { createReviews } from './reviews.ts';
 
 /** Every configured instance, with the caches that all requests share. */
 export interface ConnectedInstances {
   connections: Connection[];
   directory: Directory;
   accounts: Accounts;
+  reviews: Reviews;
 }
 
 export function connectInstances({ instances, ...shared }: ReaderOptions): ConnectedInstances {
   const connections = instances.map((instance) => connect(instance, shared));
   const directory = createDirectory(connections);
-  return { connections, directory, accounts: createAccounts(connections, directory) };
+  return { connections, directory, accounts: createAccounts(connections, directory), reviews: createReviews(shared) };
 }
 
-export function openApi(run: Run, { connections, directory, accounts }: ConnectedInstances): CloudflareApi {
+export function openApi(run: Run, { connections, directory, accounts, reviews }: ConnectedInstances): CloudflareApi {
   const through = ({ instance }: Account): Connection => findConnection(connections, instance);
 
   /** If the program has planned to add this zone, the gate pauses it here until that step has been applied. */
@@ -37,6 +40,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Connecte
 
   const api: CloudflareApi = {
     run,
+    reviews,
     accounts: () => accounts.all(run),
     tokens: () => accounts.onePerInstance(run),
 

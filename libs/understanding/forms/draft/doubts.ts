@@ -43,6 +43,7 @@ interface Message extends Draft {
 const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "203.0.113.7 차단 해줘" (block it, please), but not "국가별로 해줘" (do it by country). */
   doesSomething: ({ loose, subject, parts }) =>
+    subject.kind !== 'report' &&
     !(subject.kind === 'dataset' && (parts.by ?? parts.grain ?? parts.show)) &&
     loose.some(({ sense }, at) => sense.kind === 'do' && loose[at - 1]?.sense.kind !== 'parts'),
   /** "Cache images on example.com". */
@@ -52,6 +53,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     // In "cache hit ratio", the verb only begins a longer term.
     const key = keyOf(verb);
     if (loose.some(({ typed }) => keyOf(typed).startsWith(key) && keyOf(typed) !== key)) return false;
+    if (subject.kind === 'report' && key === 'run') return false;
     if (subject.kind === 'resource') return key !== 'get' && key !== 'include';
     const onlyEdits = edit !== undefined && (!parts.scope || key === 'get');
     return !onlyEdits && (parts.where !== undefined || !isArranged);

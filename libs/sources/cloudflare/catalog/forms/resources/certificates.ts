@@ -27,7 +27,7 @@ const STAGES: [RegExp, string][] = [
   [/^expired$/, 'expired'],
 ];
 
-function stage({ status, days_left }: Certificate): string {
+export function stage({ status, days_left }: Certificate): string {
   if (days_left !== null && days_left < 0) return 'expired';
   return STAGES.find(([pattern]) => pattern.test(status))?.[1] ?? 'inactive';
 }
@@ -39,7 +39,7 @@ export function covers({ hosts }: Pick<Certificate, 'hosts'>, wanted: string): b
 }
 
 /** A certificate that is not issued yet has no expiry. One in service has, even if Cloudflare does not give it. */
-function dated(certificate: Certificate): Certificate {
+export function dated(certificate: Certificate): Certificate {
   if (certificate.expires_on !== null || certificate.status !== 'active') return certificate;
   throw new OpsError(
     { en: 'Cloudflare gave no expiry date.', ko: 'Cloudflare가 만료일을 알려 주지 않았습니다.' },

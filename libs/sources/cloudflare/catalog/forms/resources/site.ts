@@ -29,7 +29,7 @@ export interface SiteField extends ListedField<CloudflareApi, Site> {
 export async function fetchSites(
   api: CloudflareApi,
   form: Form,
-  fields: Record<string, SiteField>,
+  fields: Record<string, Pick<SiteField, 'needs' | 'values'>>,
 ): Promise<Fetched<Site>> {
   const { show = [], where = [], by = [], order } = form;
   const named = [...show, ...by, ...where.map(({ field }) => field), order?.by ?? ''];

@@ -136,7 +136,7 @@ function policies(records: DnsRecord[], name: string, version: RegExp): string[]
   return texts.filter((text) => version.test(text));
 }
 
-function requireHosted(site: Site): Site {
+export function requireHosted(site: Site): Site {
   if (!site.zone.partial) return site;
   throw new OpsError(
     {
@@ -148,7 +148,7 @@ function requireHosted(site: Site): Site {
 }
 
 /** What stands behind a CNAME or a delegation cannot be read from Cloudflare, and must not pass for missing. */
-function requireOwn({ zone }: Site, records: DnsRecord[], name: string): void {
+export function requireOwn({ zone }: Site, records: DnsRecord[], name: string): void {
   const isAlias = records.some((record) => record.type === 'CNAME' && recordName(record) === name);
   if (!isAlias && !findDelegation(zone, name, records)) return;
   throw new OpsError(

@@ -113,6 +113,8 @@ const fields: Record<string, SiteField> = {
   ...productSwitches,
 };
 
+export { fields as zoneFields };
+
 /** Names the field of each of these settings that has one. */
 export function settingFields(ids: string[]): string[] {
   return ids.flatMap((id) => Object.keys(fields).find((name) => fields[name]?.needs === `settings/${id}`) ?? []);

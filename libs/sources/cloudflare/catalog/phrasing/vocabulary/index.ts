@@ -1,9 +1,10 @@
 import { conceptChecks, type Concept, type ConceptIn } from '#libs/understanding';
 import { configuration } from './configuration.ts';
 import { dns } from './dns.ts';
+import { reports } from './reports.ts';
 import { traffic } from './traffic.ts';
 
-export const vocabulary = { ...configuration, ...dns, ...traffic };
+export const vocabulary = { ...configuration, ...dns, ...reports, ...traffic };
 export const { isAny, changeRule } = conceptChecks<Concept | ConceptIn<typeof vocabulary>>();
 
 /** For each knowledge sheet, the concepts that make the sheet relevant to a message. */
