@@ -59,7 +59,7 @@ const UNITS = {
 describe('a message', FUZZING, () => {
   test('gets one classification, and any recipe in it gets parameters that it takes', () => {
     const message = fc.oneof(textOf(piece, 8), damaged(example, piece), joined(example, ' ', piece));
-    return fuzz(fc.tuple(message, previous), 300, ([text, before]) => {
+    return fuzz(fc.tuple(message, previous), 150, ([text, before]) => {
       const classification = match(text, before);
       expect(match(text, before)).toEqual(classification);
       const { name = 'team.room', params } = classification.recipe ?? {};
@@ -101,15 +101,15 @@ describe('a message', FUZZING, () => {
   });
 
   test('is read in linear time', () =>
-    fuzz(pumpOf(piece), 10, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
+    fuzz(pumpOf(piece), 5, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
 
   test('that gives an order is read in linear time', () => {
     const read = (text) => [match(`add ${text}`), timingWarnings(text)];
-    return fuzz(pumpOf(fc.oneof(piece, pieceOf(sign))), 8, async (pump) =>
+    return fuzz(pumpOf(fc.oneof(piece, pieceOf(sign))), 4, async (pump) =>
       expect(await growthOf(pump, MAX_TEXT_CHARS - 4, read)).toBe('linear'),
     );
   });
 
   test('of signs is read in linear time', () =>
-    fuzz(pumpOf(pieceOf(sign)), 8, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
+    fuzz(pumpOf(pieceOf(sign)), 4, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
 });

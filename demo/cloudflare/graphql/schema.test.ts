@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { buildSchema, isEnumType, isIntrospectionType, isScalarType, validateSchema } from 'graphql';
+import { isEnumType, isIntrospectionType, isScalarType, validateSchema } from 'graphql';
 import { describe, expect, test } from 'vitest';
+import { realSchema } from '#test/cloudflare/real-schema';
 import { createSchema } from './schema.ts';
 
 const referenceData = process.env.OPSGATE_REFERENCE_DATA;
@@ -25,8 +25,7 @@ test('the schema is valid', () => {
 
 describe.skipIf(!referenceData)("against Cloudflare's schema", () => {
   test('every type, field, argument and enum value exists there with the same shape', () => {
-    const text = readFileSync(`${referenceData}/cloudflare/graphql/schema.graphql`, 'utf8');
-    const real = new Set(shapesOf(buildSchema(text, { assumeValid: true })));
+    const real = new Set(shapesOf(realSchema()));
     const ours = shapesOf(createSchema());
     expect(ours.length).toBeGreaterThan(1000);
     expect(ours.filter((shape) => !real.has(shape))).toEqual([]);

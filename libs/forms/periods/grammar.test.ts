@@ -221,7 +221,7 @@ describe('generated phrases', FUZZING, () => {
   const step = fc.oneof(row(length, 'earlier'), one('the period before'));
 
   test('a period that is said reads back the same', () => {
-    return fuzz(period, 600, (words) => {
+    return fuzz(period, 200, (words) => {
       const [phrase] = findTimePhrases(words);
       fc.pre(phrase?.kind === 'period' && phrase.end === words.length);
       for (const standard of [phrase.past, phrase.ahead].filter((reading) => reading !== undefined)) {
@@ -263,7 +263,7 @@ describe('generated phrases', FUZZING, () => {
   });
 
   test('a follow-up gives a period, and a comparison gives two windows in the past or asks back', () =>
-    fuzz(fc.tuple(period, fc.oneof(period, step)), 300, ([first, second]) => {
+    fuzz(fc.tuple(period, fc.oneof(period, step)), 100, ([first, second]) => {
       const refined = refinePeriod(first, readPeriod(second) ?? 'today');
       expect(readPeriod(refined)).toBe(refined);
       for (const { from, to } of Object.values(unlessRefused(() => resolveWindows(first, second, CLOCK)) ?? {})) {

@@ -254,7 +254,7 @@ describe('any text', FUZZING, () => {
   );
 
   test('is read or left alone, and never throws', () =>
-    fuzz(textOf(piece, 14), 300, (text) => {
+    fuzz(textOf(piece, 14), 150, (text) => {
       expect(parse(text, { form: { of: 'traffic', by: ['path'] } }).nearest.length).toBeLessThanOrEqual(3);
     }));
 

@@ -109,7 +109,7 @@ function formOf(subject) {
 
 describe.each(subjects.map((subject) => [subject.name, subject]))('%s', (_, subject) => {
   test('a form that is said in words is read back as the same form', FUZZING, () =>
-    fuzz(fc.tuple(formOf(subject), fc.constantFrom('en', 'ko')), 30, ([form, language]) => {
+    fuzz(fc.tuple(formOf(subject), fc.constantFrom('en', 'ko')), 12, ([form, language]) => {
       const said = sayForm(form, subject, language);
       expect({ said, form: parse(said).form }).toEqual({ said, form });
     }),

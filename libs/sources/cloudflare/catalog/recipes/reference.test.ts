@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { buildSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { success } from '#demo';
+import { schemaFaults } from '#test/cloudflare/real-schema';
 import { useDemoAccounts } from '#test/cloudflare/recipes';
 import { recipes } from './index.ts';
 
@@ -44,15 +44,8 @@ describe.skipIf(!referenceData)("against Cloudflare's published schema and recor
       ).toContain('/graphql');
     }
 
-    const schema = buildSchema(read('graphql/schema.graphql'), { assumeValid: true });
-    const problems = demo.requests
-      .filter(({ path }) => path === '/graphql')
-      .flatMap(({ body: { query, variables } }) => {
-        const document = parse(query);
-        const { errors = [] } = getVariableValues(schema, document.definitions[0].variableDefinitions, variables);
-        return [...validate(schema, document), ...errors];
-      });
-    expect(problems.map(({ message }) => message)).toEqual([]);
+    const bodies = demo.requests.filter(({ path }) => path === '/graphql').map(({ body }) => body);
+    expect(schemaFaults(bodies)).toEqual([]);
   });
 
   /** Asks with one recording standing in for every route that it has, whatever the ids. */

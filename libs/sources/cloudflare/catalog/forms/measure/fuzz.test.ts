@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
-import { buildSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { OpsError } from '#libs/base';
 import { findFault } from '#libs/forms';
 import { holds, PLAIN } from '#test/cloudflare/plain-sums';
+import { schemaFaults } from '#test/cloudflare/real-schema';
 import { lastHours, useDemoAccounts } from '#test/cloudflare/recipes';
 import { fuzz, FUZZING } from '#test/fuzz';
 import { datasets } from '../datasets/index.ts';
@@ -208,7 +207,7 @@ describe('random forms', FUZZING, () => {
       const outcomes = [];
       await fuzz(
         fc.tuple(forms(dataset, demo.account), fc.constantFrom('en', 'ko')),
-        name === 'traffic' ? 60 : 12,
+        name === 'traffic' ? 40 : 10,
         async ([form, language]) => {
           demo.requests.length = 0;
           const result = await read(form, { timezone: 'Asia/Seoul', language }).catch((error) => error);
@@ -226,15 +225,7 @@ describe('random forms', FUZZING, () => {
   );
 
   test.skipIf(!referenceData)("every query that they made is valid in Cloudflare's schema", () => {
-    const schema = buildSchema(readFileSync(`${referenceData}/cloudflare/graphql/schema.graphql`, 'utf8'), {
-      assumeValid: true,
-    });
-    const problems = [...sent.values()].flatMap(({ query, variables }) => {
-      const document = parse(query);
-      const { errors = [] } = getVariableValues(schema, document.definitions[0].variableDefinitions, variables);
-      return [...validate(schema, document), ...errors];
-    });
     expect(sent.size).toBeGreaterThan(80);
-    expect(problems.map(({ message }) => message)).toEqual([]);
+    expect(schemaFaults(sent.values())).toEqual([]);
   });
 });

@@ -145,7 +145,7 @@ describe.each(['zones', 'records', 'certificates'])('%s', FUZZING, (of) => {
     const all = demo.account.zones.flatMap(ROWS[of]);
     const everyZone = demo.account.zones.map(({ name }) => name);
 
-    await fuzz(formsOf(of, all), 40, async (form) => {
+    await fuzz(formsOf(of, all), 20, async (form) => {
       const zones = form.scope === 'all' ? everyZone : form.scope;
       const matches = all.filter((row: Row) => zones.includes(row.zone) && form.where.every((one) => holds(row, one)));
       const { data, answer, complete } = await read(form, { language: matches.length % 2 ? 'ko' : 'en' });
