@@ -18,6 +18,8 @@ export const Classified = Received.extend({
   recipe: RecipeCall.optional(),
   /** The form to read. With a `recipe`, it is the form that the recipe is a preset of. */
   form: Form.optional(),
+  /** Set when the recipe gives only `data`, and its form gives the answer. */
+  answeredByForm: z.literal(true).optional(),
   /** Set when a model filled in the form. */
   formByModel: z.literal(true).optional(),
   /** Set when the message asks for a live read. A recipe may have no form to say so. */

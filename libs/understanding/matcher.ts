@@ -32,6 +32,8 @@ import { VERBS } from './vocabulary/index.ts';
 export interface Classification extends MessageIntent {
   /** The recipe to run. It is set only when the recipe accounts for every meaningful word of the message. */
   recipe?: RecipeCall;
+  /** See `Pattern.answeredByForm`. */
+  answeredByForm?: true;
   /** The form to read, when no recipe fits. It too is set only when every word is explained. */
   form?: Form;
   /** Set when the message asks for a live read. */
@@ -163,7 +165,9 @@ function asReadRecipe(message: Message, rules: Rulebook): Classification | undef
   // No recipe runs if several fit, or if a schedule is asked for: in "top paths every 6 hours", 6 hours is no window.
   if (rivals.length > 0 || scheduleNotices(typed).length > 0) return { intent: 'read', ...hints(message, rules) };
   const fired = rules.candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
-  return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
+  const wider = rules.candidates.filter((one) => one.answeredByForm && one.recipe === fired);
+  const byForm = matchReadRecipe(terms, wider, previous) && { answeredByForm: true as const };
+  return { intent: 'read', recipe, ...byForm, topics: fired?.topics ?? topics, nearest: [recipe.name] };
 }
 
 /** Small talk, or "what does strict mean?". After an answer, though, that question is about the answer. */

@@ -28,7 +28,7 @@ export function applyRules(policy: Policy, matcher: Matcher, received: Received)
   const previous = history.at(-1);
   const earlier = previousTurn(received, matcher, catalogs);
   const match = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
-  const { recipe, form, fresh, nearest, nearestForms } = match;
+  const { recipe, form, answeredByForm, fresh, nearest, nearestForms } = match;
   const intent = intentUnderPolicy(policy, match);
 
   // A follow-up such as "And yesterday?" inherits the topics of the earlier questions.
@@ -40,6 +40,7 @@ export function applyRules(policy: Policy, matcher: Matcher, received: Received)
     topics: [...new Set([...match.topics, ...inherited])],
     recipe,
     form,
+    answeredByForm,
     fresh,
     nearest,
     nearestForms,

@@ -31,6 +31,15 @@ async function eventsOf(id) {
 }
 
 describe('over HTTP', () => {
+  test('"what changed" has deployments, also in the words of the recipe that reads the audit log', async () => {
+    const [changed, log] = await Promise.all(
+      ['what changed on', 'audit log for'].map((words) => system.ask(`${words} example.com in the last 24 hours`)),
+    );
+    expect([changed, log].map(({ text }) => text.includes('deploy Worker'))).toEqual([true, false]);
+    expect(changed.data.entries).toEqual(log.data.entries);
+    expect(log.data.entries.length).toBeGreaterThan(0);
+  });
+
   test('a form is answered with no model, its reading first, and its calls on record', async () => {
     const result = await read(ERRORS);
     expect(result).toMatchObject({ status: 'answered', route: 'recipe', form: ERRORS });

@@ -88,6 +88,8 @@ export interface Pattern {
    * carry over.
    */
   accountWide?: boolean;
+  /** Set when the recipe's form answers these words better. The recipe then gives only `data`, whose shape is released. */
+  answeredByForm?: true;
 }
 
 /**

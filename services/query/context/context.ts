@@ -6,9 +6,9 @@ import { isGranted, type Classified, type Request, type Scope } from '#libs/mess
 import { createPeople, type Concealer, type People } from '#libs/privacy';
 import type { AuditTrail, Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
-import { defaultScope } from '#libs/sources/kit';
+import { defaultScope, type Others, type Run } from '#libs/sources/kit';
 import type { ConnectedSource } from '../sources.ts';
-import type { ReadWrites } from './others.ts';
+import { openOthers, type ReadWrites } from './others.ts';
 import { ownWritesFor } from './own-writes.ts';
 import { reportProgress, type ProgressDeps } from './progress.ts';
 import { openRecorder, type Recorder } from './recorder.ts';
@@ -91,6 +91,11 @@ export function gateFor(context: RequestContext, own?: Clock & { signal: AbortSi
   });
   context.recorder.watch(gate);
   return gate;
+}
+
+/** What a form that is read in this run may ask of the other sources. */
+export function othersFor({ access, readWrites }: RequestContext, run: Run): Others {
+  return openOthers(access.granted, readWrites, run);
 }
 
 /**

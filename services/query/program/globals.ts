@@ -5,8 +5,7 @@ import type { HostFunction, Job } from '#libs/sandbox';
 import type { RecipeResult, Run } from '#libs/sources/kit';
 import { buildGuide, type GuideDeps } from '../briefing/guide.ts';
 import { describedRecipes, searchRecipes } from '../briefing/recipe-search.ts';
-import type { RequestContext } from '../context/context.ts';
-import { openOthers } from '../context/others.ts';
+import { othersFor, type RequestContext } from '../context/context.ts';
 import type { Recorder } from '../context/recorder.ts';
 import { present } from '../presenting/present.ts';
 import { runRecipe } from '../sources.ts';
@@ -35,7 +34,7 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
 
   Object.assign(
     functions,
-    formFunctions(sessions, openOthers(granted, context.readWrites, run), run, (outcome) => outcomes.push(outcome)),
+    formFunctions(sessions, othersFor(context, run), run, (outcome) => outcomes.push(outcome)),
   );
   for (const [source, session] of sessions) {
     Object.assign(functions, session.functions);

@@ -1,8 +1,7 @@
 import { drillDowns } from '#libs/forms';
 import type { ReplyBody } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
-import type { RequestContext } from '../context/context.ts';
-import { openOthers } from '../context/others.ts';
+import { othersFor, type RequestContext } from '../context/context.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
 import { locateForm, readForm, withReading, type FormResult } from '../sources.ts';
 import { withSession, type SessionDeps } from './session.ts';
@@ -14,11 +13,7 @@ export async function answerByForm(deps: SessionDeps, asked: RequestContext): Pr
   const { form, catalog } = locateForm(context.classified.form);
   const route = context.classified.formByModel ? 'form' : 'recipe';
   return withSession(deps, context, catalog, { route, form }, async (session, run) =>
-    formReply(
-      await readForm(session, form, openOthers(context.access.granted, context.readWrites, run)),
-      catalog,
-      context,
-    ),
+    formReply(await readForm(session, form, othersFor(context, run)), catalog, context),
   );
 }
 

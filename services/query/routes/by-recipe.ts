@@ -7,12 +7,12 @@ import { help } from '#libs/replies';
 import { catalogs } from '#libs/sources';
 import type { Catalog } from '#libs/sources/kit';
 import { isTeamRecipe } from '#libs/team';
-import { gateFor, type RequestContext } from '../context/context.ts';
+import { gateFor, othersFor, type RequestContext } from '../context/context.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
 import { answerFor, buildGlobals } from '../program/globals.ts';
 import type { ProgramDeps } from '../program/run.ts';
 import { runTeamRecipe } from '../program/team-recipes.ts';
-import { runRecipe } from '../sources.ts';
+import { readForm, runRecipe } from '../sources.ts';
 import { formReply } from './by-form.ts';
 import { withSession, type SessionDeps } from './session.ts';
 
@@ -34,9 +34,16 @@ export async function answerByRecipe(deps: RecipeDeps, context: RequestContext):
   if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');
 
   const preset = context.classified.form ?? presetOf(catalog, recipe);
-  return withSession(deps, context, catalog, { route: 'recipe', recipe, form: preset }, async (session) => {
+  return withSession(deps, context, catalog, { route: 'recipe', recipe, form: preset }, async (session, run) => {
     const planned = intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
     if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
+    if (preset && context.classified.answeredByForm) {
+      const [{ data }, result] = await Promise.all([
+        runRecipe(session, recipe.name, recipe.params),
+        readForm(session, preset, othersFor(context, run)),
+      ]);
+      return formReply({ ...result, data }, catalog, context);
+    }
     const { form = preset, ...result } = await runRecipe(session, recipe.name, recipe.params);
     return form ? formReply({ ...result, form }, catalog, context) : { status: 'answered', ...result };
   });

@@ -194,6 +194,8 @@ export const patterns: Record<string, Pattern[]> = {
       allows: 'changed audit named list recent within to past',
       takes: { zone: 'zone', hours: 'hours', top: 'limit' },
       accountWide: true,
+      // "What changed" asks for deployments too, which the audit log of a zone lacks.
+      answeredByForm: true,
     },
   ],
 };

@@ -30,6 +30,11 @@ const HIDDEN_ADDRESSES = {
   ko: '목록이나 IP 액세스 규칙도 변경되었지만, 그 안의 주소는 검색하지 못했습니다.',
 };
 
+export const HIDDEN_PEOPLE = {
+  en: 'Who asked opsgate for a change, and who approved it, is shown only to those who are granted audit.',
+  ko: 'opsgate로 한 변경의 요청자와 승인자는 audit 조회 권한이 있어야 표시됩니다.',
+};
+
 export async function fetchChanges(api: TimelineApi, form: Form, window: Window): Promise<Fetched<Change>> {
   const { by = [], where = [] } = form;
   const [actor, ...moreActors] = requiredValues(form, 'actor') ?? [];
@@ -48,6 +53,7 @@ export async function fetchChanges(api: TimelineApi, form: Form, window: Window)
   if (asksAbout('difference') && things.some(({ logged }) => logged && hidesAddresses(logged))) {
     api.run.incomplete(HIDDEN_ADDRESSES);
   }
+  if (things.some(({ request }) => request && !request.approver)) api.run.notice(HIDDEN_PEOPLE);
   const named = asksAbout('target') ? await withListNames(api, things) : things;
   return {
     ...looked,

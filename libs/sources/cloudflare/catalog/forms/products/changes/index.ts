@@ -1,4 +1,5 @@
 // The timeline as a list: Cloudflare's audit log, its deployments, opsgate's own writes, and other sources' changes.
+import { OpsError } from '#libs/base';
 import { defineResource, OPSGATE, sayWho } from '#libs/sources/kit';
 import { flatten } from '../../../kit/wording.ts';
 import { zoneField } from '../../resources/zone-field.ts';
@@ -8,7 +9,7 @@ import { FAMILIES } from '../rules/families.ts';
 import { allOf, ASKER } from '../words.ts';
 import type { Change } from './change.ts';
 import { recordTypeOf, ruleFamilyOf, switchOf } from './clues.ts';
-import { fetchChanges, type TimelineApi } from './fetch.ts';
+import { fetchChanges, HIDDEN_PEOPLE, type TimelineApi } from './fetch.ts';
 import { ACTIONS, FILLER, KINDS, NAMES, PHRASES, RESULTS, SUBJECT, UNANSWERED } from './words.ts';
 
 const RECORD_TYPES = {
@@ -20,6 +21,12 @@ const RECORD_TYPES = {
     ]),
   ),
 };
+
+/** An approver whom the asker may not see is unknown, which is not the same as none. */
+function approverOf({ request }: Change): string | null {
+  if (request && !request.approver) throw new OpsError(HIDDEN_PEOPLE, { code: 'not_granted', failure: 'refused' });
+  return request?.approver ?? null;
+}
 
 export const changes = defineResource<TimelineApi, Change>({
   name: 'changes',
@@ -125,12 +132,12 @@ export const changes = defineResource<TimelineApi, Change>({
       open: true,
       read: ({ logged, request }) => (logged ? logged.result : request ? null : 'success'),
     },
-    source: { en: 'system, data source', ko: '시스템, 데이터 소스', read: ({ source }) => source },
+    source: { en: 'data source', ko: '데이터 소스', read: ({ source }) => source },
     request: { en: 'request ID', ko: '요청 ID', read: ({ request }) => request?.id ?? null },
-    approver: { en: 'approver', ko: '승인자', read: ({ request }) => request?.approver ?? null },
+    approver: { en: 'approver', ko: '승인자', read: approverOf },
     rollback: {
-      en: 'rollback command',
-      ko: '롤백 명령, 롤백 (명령어|커맨드)',
+      en: 'command to roll back',
+      ko: '되돌리는 명령',
       read: ({ rollback }) => rollback ?? null,
     },
   },

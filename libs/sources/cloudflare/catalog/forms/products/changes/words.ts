@@ -1,7 +1,7 @@
 // What people say when they ask who changed what.
 import type { Shorthand, Words } from '#libs/forms';
 import type { Condition } from '#libs/messages';
-import { is, meaning } from '../../datasets/declaration.ts';
+import { has, is, meaning } from '../../datasets/declaration.ts';
 import { settingWords } from '../../resources/zones.ts';
 import { FAMILY_RULES, inFamilies, SECURITY, WAF } from '../rules/families.ts';
 
@@ -71,6 +71,11 @@ export const KINDS: Record<string, Words> = {
 };
 
 export const NAMES: Shorthand[] = [
+  {
+    en: '(rollback|roll back|revert) command',
+    ko: '롤백 (명령|명령어|커맨드)',
+    means: { where: [has('rollback')], show: ['rollback'] },
+  },
   {
     en: '(point|pointed|pointing) (to|at) (before|previously|originally), used to point (to|at|)',
     ko: '(원래|전에|이전에|예전에) (는|) 어디 (를|로|) (가리켰~|바라봤~|연결돼 있었~)',
@@ -169,5 +174,5 @@ export const FILLER: Words = {
 /** Members are never read, and the log does not tell people from their scripts. */
 export const UNANSWERED: Words = {
   en: '(to|from) (the|our) (Cloudflare|CF|) account, was (anyone|someone) (added|removed), by (people|a person)',
-  ko: '사람이 (한|직접), 계정에 (추가된|초대된) 사람',
+  ko: '사람이 (한|직접), 계정에 (추가된|초대된) 사람, 배포하고 (뭐|뭐가|나서)',
 };
