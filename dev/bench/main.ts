@@ -12,7 +12,14 @@ const BENCHMARKS: Record<string, () => Promise<object>> = {
   everyday: async () => (await import('./everyday.ts')).benchEveryday(),
   scale: async () => (await import('./scale.ts')).benchScale(),
   scaling: async () => (await import('./scaling.ts')).benchScaling(),
-  fleet: async () => ({ 'ssl.mode': await (await import('./fleet.ts')).benchFleet() }),
+  async fleet() {
+    const [{ benchFleet }, snapshot] = await Promise.all([import('./fleet.ts'), import('./snapshot.ts')]);
+    return {
+      'ssl.mode': await benchFleet(),
+      ...(await snapshot.benchSecondQuestion()),
+      'snapshot size': await snapshot.benchSnapshotSize(),
+    };
+  },
   audit: async () => (await import('./audit.ts')).benchAudit(),
   pii: async () => (await import('./pii.ts')).benchPii(),
   'start-up': async () => (await import('./start-up.ts')).benchStartUp(),

@@ -46,6 +46,7 @@ export function openGate({
   const calls: SourceCall[] = [];
   const windows = new Map<string, Window>();
   const links: Link[] = [];
+  const leads = new Set<string>();
   const gaps = new Set<string>();
   const remarks = new Set<string>();
   const personalSources = new Set<string>();
@@ -120,14 +121,14 @@ export function openGate({
     reveal: concealer.reveal,
     markPeople: (json, path) => people?.mark(json, path),
     link: (link) => void links.push(link),
-    notice: (text) => note(remarks, text),
+    notice: (text, place) => note(place === 'first' ? leads : remarks, text),
     incomplete: (text) => note(gaps, text),
     window: (window) => void windows.set(`${window.from}/${window.to}`, window),
     progress: onProgress,
   };
 
   function notices(): string[] {
-    const all = [...gaps.union(remarks)];
+    const all = [...leads.union(gaps).union(remarks)];
     const more = all.length - MAX_NOTICES;
     if (more <= 0) return all;
     return [...all.slice(0, MAX_NOTICES), { en: `${more} more notices.`, ko: `알림 ${more}건 더 있음.` }[language]];

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { post } from '#test/mcp/agent';
 import { startFakeSlack } from '#test/slack/server';
 import { startSystem } from '#test/system';
@@ -52,6 +52,38 @@ describe('over HTTP', () => {
       ]),
     );
     expect((await read(ERRORS, { language: 'ko' })).text).toMatch(/^트래픽.*어제\n/);
+  });
+
+  test('a question about many zones uses the snapshot, unless it says "fresh" or comes from a program', async () => {
+    const scope = system.cloudflare.account.zones.slice(0, 6).map(({ name }) => name);
+    const form = { of: 'zones', scope, show: ['sslMode'] };
+    const conversation = 'fleet';
+    const isReused = ({ evidence }) => evidence.calls.some(({ outcome }) => outcome === 'reused');
+    await read(form);
+    const again = await read(form, { conversation });
+    expect(again.text).toContain('good up to');
+    expect(await eventsOf(again.id)).toContainEqual(
+      expect.objectContaining({ kind: 'call', detail: expect.objectContaining({ outcome: 'reused' }) }),
+    );
+
+    const fresh = await system.ask('fresh', { conversation });
+    expect(fresh).toMatchObject({ data: again.data, text: expect.stringMatching(/^.* · fresh\n/) });
+    const program = await system.run(`return await forms.read(${JSON.stringify(form)})`);
+    expect(program.data).toEqual(again.data);
+    const next = await system.ask('and minimum TLS?', { conversation });
+    expect([fresh, program, next].map(isReused)).toEqual([false, false, true]);
+  });
+
+  test("an approved change shows in the next fleet answer, though Cloudflare's log lags", async () => {
+    const { account } = system.cloudflare;
+    account.auditLagMs = 600_000;
+    onTestFinished(() => void (account.auditLagMs = 0));
+    const scope = account.zones.slice(0, 6).map(({ name }) => name);
+    const form = { of: 'records', scope, where: [{ field: 'name', op: 'contains', values: ['just-added'] }] };
+    expect((await read(form)).data.total).toBe(0);
+    const proposed = await system.ask(`add an A record just-added.${scope[0]} -> 203.0.113.10`);
+    await system.decide(proposed, 'approve', await system.createKey('approver', { roles: ['approve'] }));
+    expect(await read(form)).toMatchObject({ data: { total: 1 }, text: expect.stringContaining('good up to') });
   });
 
   test('every drill-down can be posted back, and keeps the filter', async () => {

@@ -5,7 +5,13 @@ import type { AuditEvent, Topic } from '#libs/messages';
 const SECONDS = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 
 /** The `verdict` label for each `outcome` of a call's audit event. */
-const VERDICTS: Record<string, string> = { ok: 'read', failed: 'read', planned: 'planned', refused: 'refused' };
+const VERDICTS: Record<string, string> = {
+  ok: 'read',
+  failed: 'read',
+  reused: 'read',
+  planned: 'planned',
+  refused: 'refused',
+};
 
 /** One replica's metrics. Every label has a small, fixed set of values. No label holds free text or names a person. */
 export interface Metrics {

@@ -92,8 +92,8 @@ export interface Run extends Clock, Locale {
 
   /** Adds a link to where a person can look at the same data, such as in Grafana. */
   link(link: Link): void;
-  /** Prints a line under the answer. The same line is printed only once. */
-  notice(text: Phrase): void;
+  /** Prints a line under the answer, once. A `first` line comes before the others, so that it is never cut. */
+  notice(text: Phrase, place?: 'first'): void;
   /** Prints a line under the answer, and marks the result incomplete. Use it when something failed or was cut. */
   incomplete(text: Phrase): void;
   /** Records the window of time that was really queried, which may differ from the one asked for. */

@@ -44,7 +44,7 @@ function report(run: Run, reused: Reuse[]): void {
     run.reuse({ source: SOURCE, instance: account.instance }, `GET ${template} (${zones}, from the snapshot)`);
   }
   const goodUpTo = reused.reduce((earliest, one) => Math.min(earliest, one.goodUpTo), Infinity);
-  run.notice(goodUpToLine(`${formatInstant(isoFromMillis(goodUpTo), run.timezone)} (${run.timezone})`));
+  run.notice(goodUpToLine(`${formatInstant(isoFromMillis(goodUpTo), run.timezone)} (${run.timezone})`), 'first');
 }
 
 function goodUpToLine(moment: string): Phrase {

@@ -178,6 +178,19 @@ test('settings are kept one by one once the list of all settings is gone', async
   expect(await ask(SSL)).toMatchObject({ data, complete: true, reads: [] });
 });
 
+test('a zone with too many records to keep is asked for just the ones that are wanted', async () => {
+  const { ask, zone, demo } = await setUp();
+  const mail = recordsWhere({ field: 'type', values: ['MX'] });
+  const filler = {
+    status: 200,
+    body: { success: true, errors: [], result: Array.from({ length: 5_000 }, () => ({})) },
+  };
+  demo.intercept(({ path, query }) => (path === `/zones/${zone.id}/dns_records` && !query.type ? filler : undefined));
+  const { data } = await ask(mail, { snapshot: undefined });
+  expect(await ask(mail)).toMatchObject({ data, complete: true });
+  expect(await ask(mail)).toMatchObject({ data, complete: true, reads: [`/zones/${zone.id}/dns_records`] });
+});
+
 test('the answer says up to when it is good, and its evidence what was reused', async () => {
   let now = Date.parse('2027-01-04T01:00:00Z');
   const { ask } = await setUp({ now: () => now });
