@@ -73,8 +73,6 @@ interface Parts extends Words {
   phrases?: Shorthand[];
   /** Words that add nothing to a question about this subject, as "served" adds nothing to one about traffic. */
   filler?: Words;
-  /** Complaints that point to a question, as "slow" does to response times. The reading is offered, and never just run. */
-  suggests?: Shorthand[];
   /** Words that could pass for this subject's, but ask what it cannot tell: "my" changes, or what is "in" a bucket. */
   unanswered?: Words;
   /** Whether a field or a measure is enough to show that a question is about this subject. The first such one wins. */

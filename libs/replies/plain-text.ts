@@ -23,7 +23,8 @@ export function plainText(reply: Reply): string {
   const { answer, evidence, request } = reply;
   const { reading, headline, paragraphs = [], facts = [], tables = [] } = answer;
   const plots = toPlots(answer);
-  const figures = [...tables, ...plots.flatMap((plot) => missingTable(plot, answer, request.language))];
+  const listed = toPlots({ series: answer.series?.filter(({ isIllustration }) => !isIllustration) });
+  const figures = [...tables, ...listed.flatMap((plot) => missingTable(plot, answer, request.language))];
   const sections = [
     reading ? `${reading}\n${headline}` : headline,
     ...cardSections(reply),

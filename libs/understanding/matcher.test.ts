@@ -122,7 +122,7 @@ describe('recipes', () => {
 
   test.each([
     ['workers errors last 24h', []],
-    ['사이트 느려요', ['traffic.errors_by_host', 'traffic.over_time', 'zone.overview']],
+    ['결제 사이트 느려요', ['traffic.errors_by_host', 'traffic.over_time', 'zone.overview']],
     ['create a bucket called Bad_Name', ['r2.create']],
     ['add an A record a.example.com 203.0.113.999', ['dns.create']],
   ])('what is suggested for "%s" bears on it', (text, nearest) => expect(match(text).nearest).toEqual(nearest));

@@ -180,7 +180,10 @@ function asOffTopic(message: Message, rules: Rulebook): Classification | undefin
 /** "What is the SSL mode?" may ask what the words mean, so it is read only if it says where or when to look. */
 function asNewForm(message: Message, rules: Rulebook): Classification | undefined {
   const { form } = message.reading();
-  if (!form || (asksMeaning(message.terms) && !(form.scope ?? form.window ?? form.share))) return undefined;
+  if (!form) return undefined;
+  const isReport = rules.subjects.some(({ name, kind }) => name === form.of && kind === 'report');
+  const mayAskMeaning = asksMeaning(message.terms) && (!isReport || hasAny(message.terms, 'article explain'));
+  if (mayAskMeaning && !(form.scope ?? form.window ?? form.share)) return undefined;
   return { ...withForm(form, rules), scope: findScope(message.terms, rules.phrasings) };
 }
 

@@ -29,6 +29,8 @@ export const Series = z.object({
   group: z.string().optional(),
   kind: z.enum(['count', 'bytes', 'percent', 'ms']),
   points: Points,
+  /** Set when the answer's words already give the figures that matter, so that text need not list every point. */
+  isIllustration: z.literal(true).optional(),
   /** A second line, for the period that is compared. Its points are moved in time to lie over this series' points. */
   compared: z.object({ title: z.string(), points: Points }).optional(),
 });

@@ -15,6 +15,11 @@ const TIME_LINK = /\b(?:before|after|since|during)\b|이후|전에|부터/i;
 export function narrows(aside: Words, question: Words, reading: Reading): boolean {
   if (givesPeriod(aside, reading)) return true;
   if (picksById(reading)) return false;
+  // A report covers whatever is said of a site. With no site named, the trouble may be a database's.
+  const { subject, form } = reading;
+  if (subject.kind === 'report') return form.scope === undefined && form.show === undefined;
+  // "We were threatened, anything on any domain?" is more than a list of the zones.
+  if (subject.scope === 'self' && !(form.show ?? form.where ?? form.count ?? form.by)) return true;
   return givesValue(aside, reading) || isExplained(aside) || addsWord(aside, question, reading);
 }
 

@@ -20,7 +20,10 @@ export function clearWinner(candidates: Candidate[]): Candidate | undefined {
   if (!first) return undefined;
   const list = candidates.find(({ subject, rank }) => isInventory(subject) && rank === first.rank);
   if (list && onlyListsGroups(first)) return list;
-  return second && isTie(first, second) ? undefined : first;
+  if (!second || !isTie(first, second)) return first;
+  // "Were we attacked?" could be answered with a count, but only a report says whether the count is unusual.
+  const [report, ...others] = [first, second].filter(({ subject }) => subject.kind === 'report');
+  return others.length === 0 ? report : undefined;
 }
 
 /**

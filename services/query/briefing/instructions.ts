@@ -25,6 +25,8 @@ Diagnosis: what is wrong, or that nothing is, in one sentence, then the evidence
 Likely cause: the cause, naming the component, or that the data does not show one.
 Never conclude that there are no errors from a result that was cut or failed.`;
 
+export const AFTER_FIRST_LOOK = `That is a first look. It compared errors, requests, origin latency, cache and blocks with the same hours of earlier days, and lists changes only beside a finding. If it answers the question, conclude now, in plain prose in the question's language and the operator's time zone: "Diagnosis:" with the evidence, then "Likely cause:". A change that came just before is a suspect, not proof. If the question is about something that it does not cover, send a program.`;
+
 export const LAST_TURN =
   'This is your last turn. Send no code: conclude from what you have seen, and say what is still unknown.';
 

@@ -4,10 +4,11 @@ import { extractProgram } from '#libs/model';
 import { REMOVED, type Tokenizer } from '#libs/privacy';
 import { replyWithoutModel } from '#libs/replies';
 import type { Service } from '#libs/runtime';
-import { LAST_TURN } from '../briefing/instructions.ts';
+import { AFTER_FIRST_LOOK, LAST_TURN } from '../briefing/instructions.ts';
 import { confineAfterUntrustedText, type RequestContext } from '../context/context.ts';
 import { evidenceWithoutPeople } from '../context/people.ts';
 import { concludeAtLimit, concludeInProse, noteWhatDidNotHappen } from '../model/conclusion.ts';
+import { openingProgram } from '../model/first-look.ts';
 import { describeObservation } from '../model/observation.ts';
 import { promptFor, topicsNeeded } from '../model/prompt.ts';
 import { questionMessage } from '../model/question.ts';
@@ -57,6 +58,21 @@ export async function answerByModel(
   let seen: { value: unknown } | undefined;
   let lastFault: OpsError | undefined;
   let repairs = 0;
+
+  const opening = openingProgram(
+    classified,
+    context.access.granted.map(({ catalog }) => catalog),
+  );
+  const first = opening === undefined ? undefined : await tryProgram(deps, context, opening, tokenizer);
+  if (opening && first?.kind === 'observation') {
+    seen = first;
+    written.add(opening);
+    context = confineAfterUntrustedText(context);
+    messages.push(
+      { role: 'assistant', content: `\`\`\`js\n${opening}\n\`\`\`` },
+      { role: 'user', content: `${first.text}\n${AFTER_FIRST_LOOK}` },
+    );
+  }
 
   for (let turn = 1, isLast = false; ; turn++) {
     context.progress(THINKING);

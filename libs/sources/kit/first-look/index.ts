@@ -8,3 +8,4 @@ export type { Examination, Finding as SymptomFinding, Slice, SymptomState } from
 export { localise, type Leaf } from './leaves.ts';
 export { findDepartures, type Departure, type OnsetOptions } from './onset.ts';
 export type { Examinable, Symptom } from './symptom.ts';
+export { LOOK_BACK_HOURS, presentFirstLook } from './present.ts';

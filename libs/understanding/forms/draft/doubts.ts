@@ -26,7 +26,8 @@ const KOREAN_ACTION =
 const KOREAN_ORDER = new RegExp(
   String.raw`(?:${KOREAN_ACTION})\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$`,
 );
-const ENGLISH_QUESTION = /(?:^ *|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
+const ENGLISH_QUESTION =
+  /(?:^ *|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b|\bwhy\b|왜/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION =
   /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|거야|건가|여부|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
@@ -182,10 +183,14 @@ function isBare({ asks, isArranged }: Message): boolean {
 /** `isDoubtful` says that the grammar of the message already suggests an order. */
 export function meansSomethingElse(draft: Draft, isDoubtful = false): boolean {
   if (draft.isSpelledOut) return false;
-  const { parts, text } = draft;
+  const { parts } = draft;
   const { by, window, grain, top, order, count, compare, share, where = [] } = parts;
   const isDated = where.some(({ op }) => op === 'within');
   const isArranged = [by, window, grain, top, order, count, compare, share, isDated].some(Boolean);
-  const asks = hasHint(draft, 'question', 'look') || ENGLISH_QUESTION.test(text) || KOREAN_QUESTION.test(text);
-  return Object.values(DOUBTS).some((doubt) => doubt({ ...draft, asks, isArranged, isDoubtful }));
+  const message = { ...draft, asks: asks(draft), isArranged, isDoubtful };
+  return Object.values(DOUBTS).some((doubt) => doubt(message));
+}
+
+export function asks(draft: Draft): boolean {
+  return hasHint(draft, 'question', 'look') || ENGLISH_QUESTION.test(draft.text) || KOREAN_QUESTION.test(draft.text);
 }

@@ -2,12 +2,15 @@
 import { isComparison } from '../rules/values.ts';
 import { isLog, takesShape } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
+import { asks } from './doubts.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
 
 export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   const { ownWords, hasDistinctWord, hasOwnVerb } = evidence;
   const { subject, parts, isNamed } = draft;
   if (isNamed || hasOwnEnding(draft) || asksAboutPerson(draft)) return true;
+  // "Is example.com OK?" names no report, but it has one's word and something that the word is about.
+  if (subject.kind === 'report') return asksOfSomething(draft);
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
   // "Order-api" could be the name of anything, so the message has to say what it names.
   if (hasBareName(draft) && !hasOwnWords) return false;
@@ -19,6 +22,13 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
   // "Which rules did 203.0.113.7 trip?" has only a verb of the firewall's.
   return parts.where !== undefined && (hasOwnWords || (hasOwnVerb && parts.by !== undefined));
+}
+
+function asksOfSomething(draft: Draft): boolean {
+  const { scope, show, window } = draft.parts;
+  const words = looseOf(draft, 'phrase').length;
+  const isOfSomething = words > 1 || (scope ?? show ?? window) !== undefined || draft.hints.has('pronoun');
+  return words > 0 && isOfSomething && asks(draft);
 }
 
 /** An implied subject, such as traffic, needs only to be asked something. */

@@ -121,8 +121,6 @@ export type Sense =
   | { kind: 'unknown' }
   | { kind: 'subject'; means?: Parts; isPlural?: boolean }
   | { kind: 'phrase'; means: Parts }
-  /** No rule uses a suggestion. It becomes a phrase only when the nearest readings are looked for. */
-  | { kind: 'suggestion'; means: Parts }
   | { kind: 'measure'; name: string }
   /** `isAskedFor` is set by a word such as "status", as in "proxy status". */
   | { kind: 'field'; name: string; isPlural?: boolean; isAskedFor?: true }

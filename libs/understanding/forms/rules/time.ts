@@ -30,6 +30,12 @@ export const DATE_RULES: Rule[] = [
     ([{ phrase }], { subject }) =>
       pastOf(phrase) === 'now' && subject.kind === 'resource' && !(subject.time && subject.scope) && [],
   ),
+  // A report's usual period ends now, and is long enough to judge by.
+  rule(
+    ['time'],
+    ([{ phrase }], { subject, isFollowUp }) =>
+      pastOf(phrase) === 'now' && subject.kind === 'report' && !isFollowUp && [],
+  ),
   // "Expiring in 30 days", "어제 수정된" (modified yesterday).
   rule(['field|verb', 'not?', 'time'], ([{ name }, not, { phrase }], site) => within(site, name, phrase, not)),
   rule(['time', 'field|verb'], ([{ phrase }, { name }], site) => within(site, name, phrase)),

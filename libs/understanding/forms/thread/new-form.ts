@@ -1,6 +1,7 @@
 // A new question still takes its place and its period from the conversation.
 import { takesWindow, USUAL_WINDOW, type Report } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
+import { asks } from '../draft/doubts.ts';
 import { hasHint, hasLoose, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
 import { isInventory, isLog } from '../subjects/traits.ts';
@@ -16,7 +17,9 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const earlier = thread.form && thread.subject && { form: thread.form, subject: thread.subject };
   // After a question about one bucket, "and its CORS?" need not say "bucket" again.
   const isOfSameThing = earlier !== undefined && evidence.ownWords > 0 && sharedThings(earlier, draft).length > 0;
-  if ((!isOfSameThing && !showsSubject(draft, evidence)) || onlyMovesLastQuestion(draft, thread)) return undefined;
+  const asksOfAnswer = earlier !== undefined && subject.kind === 'report' && hasLoose(draft, 'phrase') && asks(draft);
+  if ((!isOfSameThing && !asksOfAnswer && !showsSubject(draft, evidence)) || onlyMovesLastQuestion(draft, thread))
+    return undefined;
 
   const leansOnThread = !parts.scope && !hints.has('anew');
   const carried = leansOnThread ? partsFrom(thread, earlier, draft) : {};

@@ -55,6 +55,11 @@ test.each([
   ['5xx by zone today ⇒ 건수 말고 비율로', 'Traffic · share of status 5xx · by zone · today'],
   ['5xx by zone today ⇒ as a rate ⇒ by status', 'Traffic · status 5xx · by status · today'],
   ['busiest zones last week ⇒ now the other end', 'Traffic · by zone · lowest first · last week'],
+  // A first look.
+  ['why so many 5xx', 'First look: errors'],
+  ['is everything ok?', 'First look · all zones'],
+  ['502s on api.example.com today ⇒ why?', 'First look: errors · api.example.com · today'],
+  ['example.com 캐시 적중률 오늘 ⇒ 왜 이렇게 낮아 ⇒ org는?', 'First look: cache hit ratio · example.org · today'],
   // Widening.
   ['404s on api.example.org today ⇒ wrong one, .com', 'Traffic · api.example.com · status 404 · today'],
   ['404s on example.org today ⇒ anywhere else?', 'Traffic · all zones · status 404 · by zone · today'],
@@ -92,6 +97,9 @@ test.each([
   ['an unread question, to widen it', 'who frobnicated example.com? ⇒ 전체 존으로 넓혀서'],
   ['an unread question, to sort it', 'who frobnicates example.com? ⇒ sort by bandwidth'],
   ['a thing that another subject named', 'IP lists ⇒ 이거 쓰는 룰이 example.com에 있나'],
+  ['an answer that a first look does not cover', '404s on example.com today ⇒ why?'],
+  ['trouble with something that is no site', 'redis keeps running out of memory, whats going on'],
+  ['one blocked request', 'example.com 왜 차단됐어'],
   ['an answer that is not there', 'too many requests from 203.0.113.9 on example.com'],
 ])('a message that leans on %s is left alone', (_, conversation) => {
   expect(read(conversation)).toBeUndefined();

@@ -21,8 +21,8 @@ const names: Shorthand[] = [
   meaning('origin (5xx|error), 5xx from (the|) origin', '오리진 (5xx|에러|오류)', is('originStatus', '5xx')),
   meaning('origin 4xx, 4xx from (the|) origin', '오리진 4xx', is('originStatus', '4xx')),
   {
-    en: '(is it|) (the|) origin or (cloudflare|the edge|edge), (is it|) cloudflare or (the|) origin, (edge|cloudflare) vs origin errors',
-    ko: '오리진 문제 (야|인지|인가) (클플|클라우드플레어|cloudflare) 문제 (야|인지|인가)',
+    en: '(edge|cloudflare) vs origin errors',
+    ko: '엣지 (vs|대) 오리진 에러',
     means: { by: ['status', 'originStatus'], where: [is('status', '5xx')] },
   },
   {
@@ -119,18 +119,6 @@ export const traffic: CloudflareDataset = {
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 긁~,
       붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
-  suggests: [
-    {
-      en: 'slow, sluggish, laggy, lagging',
-      ko: '느리~, 느려지~, 버벅이~, 버벅거리~',
-      means: { show: ['originTime', 'requests'] },
-    },
-    {
-      en: 'down, broken, not working, failing',
-      ko: '죽~, 안 열리~, 먹통, 장애',
-      means: { show: ['errorRate', 'requests'] },
-    },
-  ],
   examples: [
     { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },
     { en: '404s on www.example.com by path since Monday', ko: 'www.example.com 월요일부터 404 경로별' },

@@ -1,0 +1,95 @@
+// Makes a first look: it examines the traffic, and for a finding asks every source what changed before it.
+import type { Form } from '#libs/messages';
+import {
+  isoFromMillis,
+  LOOK_BACK_HOURS,
+  nearestFirst,
+  presentFirstLook,
+  type Examination,
+  type Others,
+  type RecipeResult,
+  type Timeline,
+} from '#libs/sources/kit';
+import type { CloudflareApi } from '../../../api.ts';
+import { listed, readableName, subjectName } from '../../../kit/wording.ts';
+import { parseHost } from '../../../names.ts';
+import { traffic } from '../../datasets/traffic.ts';
+import { explainErrors } from './errors.ts';
+import { examine, RECENT } from './examine.ts';
+import { hostsIn, leadOf, nextSteps, runbookWords } from './next-steps.ts';
+
+const MAX_NAMED = 3;
+
+export async function readFirstLook(
+  api: CloudflareApi,
+  asked: Form,
+  others: Others,
+): Promise<RecipeResult & { form: Form }> {
+  const { run } = api;
+  const { scope, coverage, ...look } = await examine(api, asked);
+  const form = { ...asked, scope, window: asked.window ?? RECENT };
+  const [worst] = look.findings;
+  const [timeline, runbook] = await Promise.all([
+    changesAround(look, form, others),
+    worst && others.runbook(runbookWords(worst)),
+  ]);
+  if (runbook?.url) run.link({ label: runbook.title, url: runbook.url });
+  for (const { reason } of look.unsearched) run.notice(reason);
+
+  const place =
+    Array.isArray(scope) && scope.length <= MAX_NAMED
+      ? listed(scope)
+      : subjectName({ zones: coverage.read, failed: coverage.failed, host: null });
+  const wording = {
+    dataset: traffic,
+    figureOf: (symptom: string) => leadOf(symptom).figure,
+    placeOf: (zone: string) => hostsIn(zone, form).map(readableName).join(', '),
+    explain: explainErrors,
+  };
+  return {
+    form,
+    data: { ...toData(look, timeline), coverage, ...(runbook && { runbook }) },
+    answer: presentFirstLook({ ...look, place, timeline, runbook }, wording, run),
+    choices: nextSteps(look, form, run.language),
+  };
+}
+
+/** With nothing found there is no onset to lay changes beside, and so no call is spent on them. */
+async function changesAround({ findings, window }: Examination, form: Form, others: Others): Promise<Timeline> {
+  const [worst] = findings;
+  if (!worst) return { entries: [], unread: [] };
+  const earliest = Math.min(...findings.map(({ onset }) => Date.parse(onset)));
+  const zones = [...new Set(findings.map(({ member }) => member))].map((name) => ({
+    name,
+    hosts: hostsIn(name, form)
+      .map(parseHost)
+      .filter((host) => host !== name),
+  }));
+  const from = isoFromMillis(earliest - LOOK_BACK_HOURS * 3_600_000);
+  const { entries, unread } = await others.changes({ zones, window: { from, to: window.to } });
+  return { entries: nearestFirst(entries, worst.onset), unread };
+}
+
+/** The charts' points are left out, so that the data stays small enough for a model to be shown. */
+function toData({ verdict, window, findings, symptoms, suspects }: Examination, { entries }: Timeline): object {
+  return {
+    verdict,
+    findings: findings.map(({ points: _points, member, beganEarlier, ...finding }) => ({
+      ...finding,
+      zone: member,
+      began_earlier: beganEarlier,
+    })),
+    changes: entries.map(({ summary, difference, ...entry }) => ({
+      ...entry,
+      summary: summary.en,
+      difference: difference?.en ?? null,
+    })),
+    symptoms: symptoms.map(({ members, reason, ...state }) => ({
+      ...state,
+      zones: members,
+      ...(reason && { reason: reason.en }),
+    })),
+    suspects: suspects.map(({ member, symptom }) => ({ zone: member, symptom })),
+    window,
+  };
+}

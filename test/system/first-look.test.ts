@@ -1,0 +1,75 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { failure, plantStories } from '#demo';
+import { startScriptedModel } from '#test/scripted-model';
+import { startSystem } from '#test/system';
+
+let model, system;
+beforeAll(async () => {
+  model = await startScriptedModel();
+  const env = { ...model.env, RUNBOOKS_DIR: `${import.meta.dirname}/../../demo/runbooks` };
+  system = await startSystem({ env });
+  plantStories(system.cloudflare.account, Date.now());
+});
+afterAll(async () => {
+  await system?.stop();
+  await model.close();
+});
+
+describe('with no model', () => {
+  test('it says what is wrong, since when, where, and what changed before it', async () => {
+    model.script([]);
+    const result = await system.ask("what's wrong with example.com?", { conversation: 'incident' });
+    expect(result).toMatchObject({ route: 'recipe', evidence: { complete: true, modelCalls: 0 } });
+    expect(result.evidence.calls.length).toBeLessThanOrEqual(15);
+    const { verdict, findings, changes } = result.data;
+    expect(verdict).toBe('abnormal');
+    expect(findings[0]).toMatchObject({ symptom: 'errors', end: null, where: { path: '/api/checkout' } });
+    expect(changes[0]).toMatchObject({ kind: 'deployment', target: 'api-gateway' });
+    expect((Date.parse(findings[0].onset) - Date.parse(changes[0].at)) / 60_000).toBeCloseTo(3, -1);
+    expect(result.text).toMatch(/origin itself returned.*minutes before.*worker-5xx\.md.*wrangler rollback/s);
+    expect(result.text).not.toMatch(/caused/);
+    expect(system.writes()).toEqual([]);
+  });
+
+  test('a follow-up and a button divide the errors that it found', async () => {
+    const { form } = await system.ask('by country', { conversation: 'incident' });
+    expect(form).toMatchObject({ of: 'traffic', by: ['country'] });
+    expect(form.where).toContainEqual({ field: 'path', op: 'is', values: ['/api/checkout'] });
+  });
+
+  test('an incident that has ended is said to have ended, in Korean, with what its status means', async () => {
+    const { data, text } = await system.ask('indigo-cloud.test 무슨 문제 있어?');
+    expect(data.findings[0]).toMatchObject({ end: expect.any(String), where: { originIp: '203.0.113.99' } });
+    expect(text).toMatch(/끝났습니다.*522 코드는 오리진 연결 시간이 초과/s);
+    expect(text).not.toMatch(/wrangler/);
+  });
+
+  test('a quiet zone is normal, but not while its traffic cannot be read', async () => {
+    expect((await system.ask('is granite-travel.example ok?')).data).toMatchObject({ verdict: 'normal', findings: [] });
+    onTestFinished(
+      system.cloudflare.intercept(({ path }) =>
+        path.endsWith('/graphql') ? failure(403, 10_000, 'Denied') : undefined,
+      ),
+    );
+    const { data, text, evidence } = await system.ask('is granite-travel.example ok?');
+    expect(data.verdict).toBe('unknown');
+    expect(evidence.complete).toBe(false);
+    expect(text).toMatch(/cannot tell.*Not judged/s);
+  });
+});
+
+describe('with a model', () => {
+  test('a why that the rules cannot read starts from the first look, and takes one call', async () => {
+    model.script(['Diagnosis: /api/checkout returns 500s. Likely cause: the deployment of api-gateway.']);
+    const result = await system.ask('why are shoppers unable to pay on example.com?');
+    expect(result).toMatchObject({ status: 'answered', route: 'model', evidence: { complete: true, modelCalls: 1 } });
+    const sent = JSON.stringify(model.requests);
+    expect(sent).toMatch(/abnormal.*\/api\/checkout.*api-gateway/);
+    expect(sent).not.toContain('deploy@example.com');
+  });
+
+  test('a why about something else spends no call on Cloudflare', async () => {
+    model.script(['Which replica do you mean?']);
+    expect((await system.ask('why is the postgres replica lagging?')).evidence.calls).toEqual([]);
+  });
+});
