@@ -45,6 +45,7 @@ beforeAll(async () => {
     redis.sadd('members', 'a', 'b'),
     redis.mset(Object.fromEntries(Array.from({ length: 2_500 }, (_, index) => [`card:${index}`, index]))),
     redis.set('console:session:ended-since', 1),
+    redis.mset({ 'snapshot:reply': 1, 'snapshot-mark:written:zone': 1 }),
     redis.hset('plan:altered', 'plan', 'not sealed'),
   ]);
   before = await stateOf();
@@ -98,7 +99,9 @@ test("every kind of record comes back exactly, with its expiry, beside another p
   expect(await restore(backup)).toMatchObject({ code: 0, stdout: expect.stringContaining('left out: altered') });
   expect(await stateOf()).toEqual(before);
   expect(await redis.ttl('team:saved')).toBe(-1);
-  const others = (await redis.keys('*')).filter((key) => !key.startsWith(KEY_PREFIX) || /console|plan/.test(key));
+  const others = (await redis.keys('*')).filter(
+    (key) => !key.startsWith(KEY_PREFIX) || /console|plan|snapshot/.test(key),
+  );
   expect(others).toEqual(['theirs']);
 });
 
