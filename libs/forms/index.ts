@@ -23,3 +23,4 @@ export {
   type Unit,
   type Words,
 } from './subject.ts';
+export { isUsualHost } from './short-hosts.ts';

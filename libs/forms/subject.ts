@@ -17,8 +17,22 @@ import type { Form, Operator } from '#libs/messages';
  */
 export type Words = Phrase;
 
-/** The values that are recognized by their shape. A `name` is quoted, or has a hyphen or an underscore in it. */
-export type LiteralKind = 'host' | 'ip' | 'path' | 'extension' | 'email' | 'pair' | 'asn' | 'status' | 'id' | 'name';
+/**
+ * The values that are recognized by their shape. A `name` is quoted, or has a hyphen or an underscore in it.
+ * A `product` is a program with its version, as in `ShopApp/3.1`.
+ */
+export type LiteralKind =
+  | 'host'
+  | 'ip'
+  | 'path'
+  | 'extension'
+  | 'email'
+  | 'pair'
+  | 'asn'
+  | 'status'
+  | 'id'
+  | 'product'
+  | 'name';
 
 /** A percent is 0 to 100. */
 export type Unit = 'count' | 'bytes' | 'percent' | 'ms' | 'seconds';
@@ -39,6 +53,8 @@ export interface Field extends Words {
   match?: Operator;
   /** Verbs that tie a value to this field, as in "records pointing at 192.0.2.1". */
   verbs?: Words;
+  /** Words that ask for this field only if the question groups by nothing else, as "who" asks for addresses. */
+  loosely?: Words;
   /** The field that tells this one's members apart. "Top bots" groups by it, and not by the subject's `key`. */
   ranks?: string;
   /** Set on a time that lies ahead, such as an expiry. "In 30 days" and "March" then look forward. */
@@ -54,6 +70,10 @@ export interface Measure extends Words {
   splits?: string;
   /** Set on a figure such as a cache hit ratio, whose worst value is its lowest. */
   higherIsBetter?: true;
+  /** Set on a count of people, whose words are also a plain noun: "TTFB for visitors in India". */
+  countsPeople?: true;
+  /** For a percentile, its rank and the name of what it is taken of. An average of the same has that name as its own. */
+  percentile?: { rank: number; of: string };
 }
 
 /** Words that stand for several parts at once, as "uncached" stands for four cache statuses. */
@@ -107,6 +127,8 @@ export interface Resource extends Parts {
   kind: 'resource';
   /** The `time` field that a form's `window` selects by. Without it, the resource takes no window. */
   time?: string;
+  /** Set on the things that make a host exist. "Is it set up?" then asks for them. */
+  holdsHosts?: true;
   /** The fields that are offered as buttons under an answer, to count by. */
   drillDowns?: string[];
 }

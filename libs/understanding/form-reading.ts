@@ -1,6 +1,6 @@
 // Puts the form parser to work for the matcher: it gives the parser the thread, and holds back a form when the rest of
 // the message shows that something else may be meant.
-import { findTimePhrases, type Subject } from '#libs/forms';
+import { findTimePhrases, isUsualHost, type Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { createFormParser, type Reading, type Thread } from './forms/index.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
@@ -17,6 +17,9 @@ export type FormReader = (message: string, previous: PreviousTurn | undefined, f
 /** Words that ask for something to be sent: 보내 is "send", and 매일 and the like are "every day". */
 const DELIVERY = /send|post|report|보내|매[일주달월]/i;
 
+/** The asker's own report is what the answer is for, and no schedule. */
+const OWN_REPORT = /\bfor (?:the|my|our|a) (?:daily|weekly|monthly|quarterly) [a-z]+/i;
+
 export function createFormReader(subjects: Subject[]): FormReader {
   const parse = createFormParser(subjects);
   const ownTopics = new Set(subjects.flatMap(({ topics }) => topics));
@@ -25,7 +28,8 @@ export function createFormReader(subjects: Subject[]): FormReader {
   function fitsAnotherSource({ of, scope, show, by = [] }: Form, topics: string[]): boolean {
     const subject = subjects.find(({ name }) => name === of);
     const isImpliedFigure = subject?.kind === 'dataset' && subject.implied === true && show !== undefined;
-    const isPlaced = scope !== undefined || by.includes(subject?.scope ?? '');
+    // A short name, such as "api", may be a service's too.
+    const isPlaced = (scope !== undefined && !isUsualHost(scope[0] ?? '')) || by.includes(subject?.scope ?? '');
     return isImpliedFigure && !isPlaced && topics.some((topic) => !ownTopics.has(topic));
   }
 
@@ -34,7 +38,8 @@ export function createFormReader(subjects: Subject[]): FormReader {
     const { form, isEdit } = reading;
     if (!form) return reading;
     // "Daily" is a grain in "visitors daily", and a schedule in "send me the visitors daily".
-    const isScheduled = (!form.grain || DELIVERY.test(message)) && scheduleNotices(message).length > 0;
+    const isScheduled =
+      (!form.grain || DELIVERY.test(message)) && scheduleNotices(message.replace(OWN_REPORT, '')).length > 0;
     return isScheduled || (!isEdit && fitsAnotherSource(form, topics)) ? { nearest: [form] } : reading;
   };
 }

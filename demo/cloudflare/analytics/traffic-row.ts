@@ -1,4 +1,4 @@
-import { between, pick, weighted, type Random } from '../../synthetic/random.ts';
+import { between, pick, seededId, weighted, type Random } from '../../synthetic/random.ts';
 import { SECOND } from '../../synthetic/time.ts';
 import type { Resource } from './resources.ts';
 import type { Sample } from './timeline.ts';
@@ -38,6 +38,8 @@ export interface TrafficRow extends Sample {
   userAgentBrowser: string;
   userAgentOS: string;
   botScore: number;
+  ja3Hash: string;
+  ja4: string;
   verifiedBotCategory: string;
   securityAction: string;
   securitySource: string;
@@ -67,6 +69,20 @@ const QUERIES = weighted([8, ''], [1, '?v=3'], [1, '?utm_source=newsletter']);
 /** Only old clients still speak HTTP/1.1. A few of them use an old TLS, or none. */
 function tlsVersion(protocol: string, second: number): string {
   return protocol === 'HTTP/1.1' ? (['none', 'TLSv1', 'TLSv1.1'][second % 16] ?? 'TLSv1.2') : 'TLSv1.3';
+}
+
+type Fingerprints = Pick<TrafficRow, 'ja3Hash' | 'ja4'>;
+const NO_FINGERPRINTS: Fingerprints = { ja3Hash: '', ja4: '' };
+const fingerprints = new WeakMap<Software, Fingerprints>();
+
+/** Each program has its own way to open a TLS connection. */
+function fingerprintsOf(software: Software): Fingerprints {
+  const known = fingerprints.get(software);
+  if (known) return known;
+  const hash = seededId(software.agent, 'tls');
+  const made = { ja3Hash: hash, ja4: `t13d1516h2_${hash.slice(0, 12)}_${hash.slice(12, 24)}` };
+  fingerprints.set(software, made);
+  return made;
 }
 
 /** Makes the row of an exchange, and draws the details that nothing else depends on. */
@@ -114,6 +130,7 @@ export function trafficRow({ time, count, arrivesAt }: Sample, exchange: Exchang
     userAgentBrowser: software.browser,
     userAgentOS: software.os,
     botScore: software.botScore,
+    ...(tls === 'none' ? NO_FINGERPRINTS : fingerprintsOf(software)),
     verifiedBotCategory: software.botCategory,
     securityAction: security?.action ?? 'unknown',
     securitySource: security?.source ?? 'unknown',

@@ -30,7 +30,7 @@ const REQUEST: Record<string, Dimension> = {
     'string',
     `clientASNDescription clientAsn clientCountryName clientIP clientRefererHost clientRequestHTTPHost
      clientRequestHTTPMethodName clientRequestHTTPProtocol clientRequestPath clientRequestQuery clientRequestScheme
-     userAgent verifiedBotCategory`,
+     ja3Hash ja4 userAgent verifiedBotCategory`,
   ),
   ...columns('uint16', 'edgeResponseStatus originResponseStatus'),
   ...columns('uint8', 'botScore'),

@@ -35,7 +35,7 @@ function duration(ms: number): string {
 }
 
 function isWithheld(field: string, plan: Plan): boolean {
-  if (field === 'botScore') return plan !== 'enterprise';
+  if (['botScore', 'ja3Hash', 'ja4'].includes(field)) return plan !== 'enterprise';
   return plan === 'free' && /^(?:clientAsn|clientASNDescription|edgeTimeToFirstByteMs)/.test(field);
 }
 

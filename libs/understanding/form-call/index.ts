@@ -56,7 +56,7 @@ export function createFormCall(subjects: Subject[]): FormCall {
       return !findRejection(form, subject, wordsOf(asked), question, passed);
     };
     const fitsWithoutAsides = (): boolean => {
-      const clauses = splitAsides(liftedText(question.text));
+      const clauses = splitAsides({ ...liftLiterals(question.text), text: liftedText(question.text) });
       if (!clauses) return false;
       const [asked, asides] = [wordsOf(question.text, clauses.question), wordsOf(question.text, clauses.asides)];
       return !narrows(asides, asked, { subject, form }) && !findRejection(form, subject, asked, question);

@@ -1,7 +1,7 @@
 // Decides whether an aside can be passed over, now that the question beside it has been read.
 import type { Subject } from '#libs/forms';
 import type { Candidate } from './candidate.ts';
-import { isInventory, takesShape } from './subjects/traits.ts';
+import { isInventory, isLog, takesShape } from './subjects/traits.ts';
 import type { Entry } from './words/lexicon.ts';
 import { subjectsTouched, type Words } from './words/look-up.ts';
 import { splitTerms } from './words/terms.ts';
@@ -20,7 +20,7 @@ export function narrows(aside: Words, question: Words, reading: Reading): boolea
   if (subject.kind === 'report') return form.scope === undefined && form.show === undefined;
   // "We were threatened, anything on any domain?" is more than a list of the zones.
   if (subject.scope === 'self' && !(form.show ?? form.where ?? form.count ?? form.by)) return true;
-  return givesValue(aside, reading) || isExplained(aside) || addsWord(aside, question, reading);
+  return givesValue(aside, reading) || isExplained(aside, reading) || addsWord(aside, question, reading);
 }
 
 /** "It broke yesterday, any 500s?". */
@@ -39,8 +39,10 @@ function givesValue(aside: Words, { subject, form }: Reading): boolean {
 }
 
 /** A clause that some subject explains whole is part of the question: "MX는 있는데" (that have an MX record). */
-function isExplained(aside: Words): boolean {
-  return [...subjectsTouched(aside)].some((subject) => splitTerms(aside, subject).unknown.length === 0);
+function isExplained(aside: Words, reading: Reading): boolean {
+  // Beside a figure, "the deploy went out" only tells what happened.
+  const others = [...subjectsTouched(aside)].filter((subject) => !isLog(subject) || reading.subject.kind !== 'dataset');
+  return others.some((subject) => splitTerms(aside, subject).unknown.length === 0);
 }
 
 /** Whether the aside has a declared word that would change the reading: one of its subject's, or another subject. */

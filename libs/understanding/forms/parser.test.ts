@@ -95,6 +95,42 @@ describe('a question', () => {
   });
 });
 
+describe('the wording of a question', () => {
+  test.each([
+    ['who fetches /sitemap.xml, by UA', 'Traffic · path /sitemap.xml · by user agent'],
+    ['who fetches /sitemap.xml?', 'Traffic · path /sitemap.xml · by IP address'],
+    ['국내 IP인데 차단된 요청 몇 건이야', 'Firewall activity · country South Korea · action block'],
+    ['median TTFB for visitors in India on example.com', 'Traffic: p50 TTFB · example.com · country India'],
+    ['TTFB on example.com, p50 and p95', 'Traffic: p50 TTFB, p95 TTFB · example.com'],
+    ['best day for visitors on example.com', 'Traffic: unique visitors · example.com · per day · highest first'],
+    ['anyone calling /v1/ on example.com?', 'Traffic · example.com · path starting with “/v1/”'],
+    ['example.com _domainkey 레코드', 'DNS records · example.com · name containing “_domainkey”'],
+    ['MX 레코드 있는 도메인만', 'DNS records · all zones · type MX'],
+    ['pools healthy?', 'Load balancer pools: health'],
+    ['DS record for example.net', 'Zones: DS record · example.net'],
+    ['traffic from Canada and Mexico', 'Traffic · country Canada or Mexico · by country'],
+    ['example.com 브라우저 점유율 사파리 얼마나 돼', 'Traffic · example.com · share of browser Safari · by browser'],
+    ['firewall hits on the bad-asn rule', 'Firewall activity · rule containing “bad-asn”'],
+    ['example.com 탐지된 내역', 'Firewall activity · example.com'],
+    ['DELETE requests to example.com', 'Traffic · example.com · method DELETE'],
+    ['requests, UA has ShopApp', 'Traffic: requests · user agent containing “ShopApp”'],
+    ['요청 백만 건 넘은 존', 'Traffic · by zone · requests over 1,000,000'],
+    ['example.com 500 지금 얼마나 나와 10분치', 'Traffic · example.com · status 500 · last 10 minutes'],
+    ['example.com 점심시간(12~1시) 5xx', 'Traffic · example.com · status 5xx · 12:00 to 13:00'],
+    ['static 404 몇 개', 'Traffic · static · status 404'],
+    ['닷넷 트래픽', 'Traffic · .net'],
+    ['is summit.example.com set up yet?', 'DNS records · summit.example.com'],
+    ['헬스체크(/healthz) 빼고 example.com 요청 수', 'Traffic: requests · example.com · path not /healthz'],
+    ['traffic from the pentest vendor ip 192.0.2.9', 'Traffic · IP address 192.0.2.9'],
+    [
+      'a partner says 192.0.2.9 cant reach example.com. any blocks?',
+      'Firewall activity · example.com · IP address 192.0.2.9 · action block',
+    ],
+  ])('"%s" is read as "%s"', (text, reading) => {
+    expect(read(text)).toBe(reading);
+  });
+});
+
 describe('a message as people really type it', () => {
   const clean = 'top paths on example.com in the last hour';
   test.each([
@@ -235,6 +271,8 @@ describe('what is left alone', () => {
     ['sites that are not zones', 'which sites are sending people to www.example.com'],
     ['maintenance', 'NRT 점검 있나'],
     ['a state that is remembered', 'example.org 인증서 어때? 아까 pending이던데'],
+    ['an address that the asker dealt with', 'we banned 192.0.2.9 on example.com, any 5xx?'],
+    ['a description of something else', 'traffic from the neighbouring range 192.0.2.0/24'],
     ['a wish', 'we need an MX record on example.net'],
     ['a message past the limit', `example.com traffic ${'please '.repeat(MAX_QUESTION_CHARS / 7)}`],
   ])('%s (%#)', (_, text) => {

@@ -76,8 +76,9 @@ function attempt(lifted: Lifted, subjects: Subject[], thread: Thread): Attempt {
   return { words, splits, candidates: rankedCandidates(explained, words.text, thread) };
 }
 
-function attemptWithoutAsides({ text, literals }: Lifted, subjects: Subject[], thread: Thread): Attempt | undefined {
-  const clauses = splitAsides(text);
+function attemptWithoutAsides(said: Lifted, subjects: Subject[], thread: Thread): Attempt | undefined {
+  const { literals } = said;
+  const clauses = splitAsides(said);
   if (!clauses) return undefined;
   const aside = lookUp({ text: clauses.asides, literals }, lexiconOf(subjects));
   const { words, splits, candidates } = attempt({ text: clauses.question, literals }, subjects, thread);

@@ -85,6 +85,8 @@ const REQUEST = {
     monitoring: /Monitoring/,
   }),
   botScore: column('botScore'),
+  ja3: column('ja3Hash'),
+  ja4: column('ja4'),
   dataCentre: column('coloCode'),
 };
 
@@ -129,6 +131,7 @@ export const PLAIN: Record<
       pageViews: count((row) => row.edgeResponseContentTypeName === 'html' && row.edgeResponseStatus === 200),
       errorRate: ratio(count(statusIs('5')), count()),
       clientErrorRate: ratio(count(statusIs('4')), count()),
+      successRate: ratio(count(statusIs('2')), count()),
       hitRatio: ratio(count(cacheIs(/hit|stale|updating/)), count()),
       savings: ratio(sum('edgeResponseBytes', cacheIs(/hit|stale|updating|revalidated/)), sum('edgeResponseBytes')),
       blockRate: ratio(

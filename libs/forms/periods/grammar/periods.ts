@@ -3,7 +3,7 @@ import { length, lengthOrUnit, usual } from './lengths.ts';
 import { ago, bareHour, daytime, instant, moment, timed, untimed, zone } from './moments.ts';
 import { narrow } from './narrow.ts';
 import { either, rule, same, words } from './parser.ts';
-import { isInstant, type CalendarUnit, type Length, type Moment, type Period } from './period.ts';
+import { HOUR, isInstant, timeFrom, type CalendarUnit, type Length, type Moment, type Period } from './period.ts';
 import { bareHours, ranges } from './ranges.ts';
 
 const AN_HOUR: Length = { count: 1, unit: 'hour' };
@@ -81,12 +81,36 @@ const vague = either<Period>(
   rule`recent(ly)?( \(last 24 hours\))?|최근( \(24시간\))?`(() => ({ shape: 'recently' })),
 );
 
+const lunch = words({ '(at |around )?lunch( time| hour| break)?|점심( 시간대?| 때)?': true });
+const busyHours = words({ '(peak|business|office) hours|(피크|업무|근무|출근|퇴근|세일|점검) (시간대?|타임)': true });
+const givenHours = either<Period>(ranges, rule`\( ${ranges} \)`(same));
+
+/** Lunch is in the middle of the day, whatever half its hours may be in. */
+function atMidday(hours: Period): Period | undefined {
+  if (hours.shape !== 'range' || !hours.moment.time || !hours.end.time) return undefined;
+  const [start, end] = [hours.moment.time, hours.end.time].map((time) => timeFrom(10 * HOUR, time));
+  return { ...hours, moment: { ...hours.moment, time: start }, end: { ...hours.end, time: end } };
+}
+
+/** A name for some hours, with the hours that it means: 점심시간(12~1시), "peak hours (7-9pm)". */
+const namedHours = either<Period>(
+  rule`${lunch} ${givenHours}`((_, hours) => atMidday(hours)),
+  rule`${busyHours} ${givenHours}`((_, hours) => hours),
+  rule`${lunch}`(() => ({
+    shape: 'range',
+    moment: { time: { seconds: 12 * HOUR } },
+    end: { time: { seconds: 13 * HOUR } },
+  })),
+);
+
 const bare = either<Period>(
   rolling,
   rule`${rolling} ${zone}`(same),
   rule`${rolling} (새|내)(?![가-힣])`(same),
   bounded,
   vague,
+  rule`${namedHours}`(same),
+  rule`${daytime} ${namedHours}`((within, inner) => narrow(inner, within)),
   rule`${daytime} ,?(?! (자정|midnight)) ${bounded}`((within, inner) => narrow(inner, within)),
   rule`${daytime} ,? ${bareHours}`((within, inner) => narrow(inner, within)),
   rule`${bareHours} ${daytime}`((inner, within) => narrow(inner, within)),
@@ -95,7 +119,7 @@ const bare = either<Period>(
 const followed = either<Period>(
   bare,
   rule`${bare} ['’]s|so far|to date|(지금|현재)까지`(same),
-  rule`${bare} 동안|간|내내|치|사이|하루( 동안| 종일)?|종일|(?<=[월달]\s*)한 달( 동안|간)?`(same),
+  rule`${bare} 동안|간|내내|치|사이|하루( 동안| 종일)?|종일|(?<=[월달]\s*)(한|1) 달( 동안|간)?`(same),
   // Alone, 안 is "not" and 내 is "my".
   rule`${bare} 이내|[중안내](?=에|으?로)|중(?![가-힣])`(same),
 );

@@ -1,9 +1,12 @@
 // Places the loose words of a question about events.
 import type { Dataset, Measure } from '#libs/forms';
+import type { Condition } from '#libs/messages';
 import type { Direction, Parts, SenseOf } from '../grammar/sense.ts';
 import { shareOf } from '../rules/shares.ts';
+import { hasSeveralPlaces } from '../subjects/hosts.ts';
 import { usualFigure } from '../subjects/traits.ts';
 import { countedTerm, hasLoose, looseOf, runSteps, type Draft, type Step } from './draft.ts';
+import { groupedFields } from './groupings.ts';
 
 interface Question extends Draft<Dataset> {
   previous: Parts;
@@ -18,7 +21,7 @@ interface Question extends Draft<Dataset> {
 const STEPS: Step<Question>[] = [conditions, columns, chart, comparison, breakdown, peak, ranking, groupCount];
 
 export function arrangeMeasure(draft: Draft<Dataset>, previous: Parts = {}): Parts[] | undefined {
-  const fields = [...new Set(looseOf(draft, 'field').map(({ name }) => name))];
+  const fields = groupedFields(draft);
   const isGrouped = fields.length > 0 || draft.parts.by !== undefined;
   return runSteps(STEPS, { ...draft, previous, fields, show: shownMeasures(draft), isGrouped });
 }
@@ -29,10 +32,13 @@ function shownMeasures(draft: Draft<Dataset>): string[] {
   const named = loose.flatMap(({ sense, leads }) =>
     sense.kind === 'measure' && !removed.includes(sense.name) ? [{ name: sense.name, leads }] : [],
   );
-  // In "error rate of requests from Japan", the usual measure is only the noun that the question hangs on.
-  const wanted = named.filter(
-    ({ name, leads }, at) => name !== usualFigure(subject) || at === 0 || !leads.includes('place'),
-  );
+  // In "error rate of requests from Japan", "TTFB for visitors in India" and "the share of visitors on mobile", the
+  // measure is only the noun that the question hangs on.
+  const isHeadcount = (name: string): boolean => subject.measures[name]?.countsPeople === true;
+  const wanted = named.filter(({ name, leads }, at) => {
+    if (isHeadcount(name) && (parts.share ?? hasLoose(draft, 'share'))) return false;
+    return (name !== usualFigure(subject) && !isHeadcount(name)) || at === 0 || !leads.includes('place');
+  });
   const names = [...new Set(wanted.map(({ name }) => name))];
   // "In GB" asks for the first measure that is in bytes, unless one is named.
   const unit = looseOf(draft, 'unit')[0]?.unit;
@@ -52,10 +58,38 @@ function conditions(question: Question): Parts[] | undefined {
   // "Mobile vs desktop" and "compare 404 and 500" want a figure for each value.
   const splitsValues = hasLoose(question, 'compare', 'breakdown') && !isGrouped && !parts.compare;
   const narrowing = ({ condition, joined }: SenseOf<'condition'>): Parts => {
-    const isApart = joined === 'versus' || (splitsValues && condition.values.length > 1);
+    if (isOneOfGroups(condition, question)) return { share: [condition] };
+    const isListed =
+      !condition.not && ((joined === 'and' && wantsEach(condition, question)) || (joined && asksWhichIsMore(question)));
+    const isApart = joined === 'versus' || isListed || (splitsValues && condition.values.length > 1);
     return { where: [condition], ...(isApart && { by: [condition.field] }) };
   };
   return [...(shared ? [shareOf(shared)] : []), ...all.filter((each) => each !== shared).map(narrowing)];
+}
+
+/** In "browser share, how much is Safari?", one browser would be the only group, so its share of them is meant. */
+function isOneOfGroups({ field, values: [value = '', ...others], not }: Condition, question: Question): boolean {
+  const { subject, parts, fields, isSpelledOut } = question;
+  const isNamedValue = !not && others.length === 0 && Object.hasOwn(subject.fields[field]?.values ?? {}, value);
+  return isNamedValue && !isSpelledOut && !parts.share && [...fields, ...(parts.by ?? [])].includes(field);
+}
+
+/** "iOS랑 안드로이드 중에 뭐가 더 많아?" (which is more?) ranks the values that it lists. */
+function asksWhichIsMore(question: Question): boolean {
+  return (
+    !question.isGrouped &&
+    looseOf(question, 'rank').length > 0 &&
+    /더 ?(?:많|높)|\b(?:more|bigger)\b/i.test(question.text)
+  );
+}
+
+/** "Requests from Canada and Mexico" wants a figure for each, unless the question is arranged in some other way. */
+function wantsEach({ field, op }: Condition, question: Question): boolean {
+  const { subject, parts, previous, hints, isGrouped, isSpelledOut } = question;
+  const isArranged = isGrouped || (parts.grain ?? parts.top ?? parts.share ?? parts.compare) !== undefined;
+  const isPlain = !isArranged && !hasLoose(question, 'top', 'rank', 'share', 'chart', 'timeUnit', 'growth');
+  const isNew = Object.keys(previous).length === 0 && !isSpelledOut;
+  return isPlain && isNew && op === 'is' && subject.fields[field]?.values !== undefined && !hints.has('sum');
 }
 
 /** In "cache hit ratio as a percentage", the measure is a share already. */
@@ -142,7 +176,7 @@ function directionOf({ direction, of }: SenseOf<'rank'>, measure: Measure | unde
   if (of !== 'badness') return direction;
   if (measure?.higherIsBetter) return direction === 'desc' ? 'asc' : 'desc';
   // Many errors are the worst, but few requests are not the best.
-  return direction === 'desc' || !measure?.adds ? direction : undefined;
+  return direction === 'desc' || (!measure?.adds && measure?.unit !== 'count') ? direction : undefined;
 }
 
 /** "How many countries" counts the groups. In "how many requests by country", the figure is the count. */
@@ -162,8 +196,4 @@ function firstMeasure({ subject, parts, show, previous }: Question): string {
 
 function hasGroups(question: Question, added: Parts[]): boolean {
   return [question.parts, ...added].some(({ by }) => by) || !!question.parts.grain || hasLoose(question, 'timeUnit');
-}
-
-function hasSeveralPlaces({ scope }: Parts): boolean {
-  return Array.isArray(scope) && scope.length > 1;
 }

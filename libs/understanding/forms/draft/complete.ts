@@ -4,7 +4,7 @@ import type { Condition, Form } from '#libs/messages';
 import { senseOf } from '../grammar/sense.ts';
 import { hostField, isZoneName } from '../subjects/hosts.ts';
 import { isFreeText, isLog, takesShape, usualFigure } from '../subjects/traits.ts';
-import { hasHint, hasLoose, isSame, type Draft } from './draft.ts';
+import { hasHint, hasLoose, isSame, namesScopeField, type Draft } from './draft.ts';
 
 /** "Is it…?", and "켜져 있나" (is it on?) or "됐나" (is it done?) at the end. */
 const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
@@ -39,12 +39,17 @@ function settlesShare(condition: Condition, { share = [] }: Form): boolean {
 function impliedGrouping(form: Form, draft: Draft<Dataset>): string | undefined {
   const { subject, hints } = draft;
   const { scope, grain, having, order, top } = form;
-  if (!grain && (hasLoose(draft, 'top') || order || top !== undefined)) return rankedField(form, subject) ?? '';
+  const places = Array.isArray(scope) ? scope : [];
+  // "Which gets more, example.com or example.org?" ranks the two.
+  const ranksPlaces = places.length > 1 && !hasLoose(draft, 'top') && top === undefined;
+  if (!grain && !ranksPlaces && (hasLoose(draft, 'top') || order || top !== undefined))
+    return rankedField(form, subject) ?? '';
   // "Anywhere with over 1,000 errors" asks for zones.
   if (!grain && having && scope === 'all') return subject.scope ?? '';
   // Two places get a figure each, unless their total is asked for.
-  if (Array.isArray(scope) && scope.length > 1 && !hints.has('sum')) return hostField(subject, scope) ?? 'host';
-  return !grain && asksWhatClientDoes(form, draft) ? subject.key : undefined;
+  if (places.length > 1 && !hints.has('sum')) return hostField(subject, places) ?? 'host';
+  if (grain) return undefined;
+  return asksWhatClientDoes(form, draft) || asksWhatIsAffected(form, draft) ? subject.key : membersAskedFor(draft);
 }
 
 /** "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top traffic across the account" zones. */
@@ -61,6 +66,20 @@ function asksWhatClientDoes({ where = [], show = [] }: Form, draft: Draft): bool
   return isOfClient && !asksFigure && /\bwhat|뭐|뭘/i.test(text);
 }
 
+/** "What is bypassing the cache?" asks for the paths. */
+function asksWhatIsAffected({ where, show, share }: Form, { subject, text, isNamed }: Draft): boolean {
+  const isOfAnything = /^what(?:s| is) (?:still )?[a-z]+ing\b/i.test(text);
+  return subject.implied === true && isOfAnything && where !== undefined && !show && !share && !isNamed;
+}
+
+/** "Which AI crawlers?" asks for their names. */
+function membersAskedFor({ subject, loose, text }: Draft): string | undefined {
+  const asked = /\b(?:which|what)\b|어떤|어느|무슨/i.test(text)
+    ? loose.find(({ leads }) => leads.at(-1) === 'which')
+    : undefined;
+  return subject.fields[senseOf(asked, 'condition')?.condition.field ?? '']?.ranks;
+}
+
 /** "Against last week" sets this week beside it. */
 function runningPeriod(compare = ''): string | undefined {
   if (compare === 'yesterday') return 'today';
@@ -68,7 +87,8 @@ function runningPeriod(compare = ''): string | undefined {
 }
 
 /** "Is DNSSEC on for example.com?" asks for a value. As a condition, it would answer "no zones" in place of "off". */
-function completeList(form: Form, draft: Draft): Form {
+function completeList(given: Form, draft: Draft): Form {
+  const form: Form = asksWhichZones(given, draft) ? { ...given, scope: 'all' } : given;
   const { where = [], show = [] } = form;
   const asked = form.by || form.count ? [] : where.filter((condition) => asksForValue(condition, form, draft));
   if (asked.length === 0) return form;
@@ -79,15 +99,27 @@ function completeList(form: Form, draft: Draft): Form {
   );
 }
 
+/** "Domains that have an MX record" looks in every zone, even where there is a default one. */
+function asksWhichZones({ scope, by, where }: Form, draft: Draft): boolean {
+  const isOfThings = ![undefined, 'self'].includes(draft.subject.scope);
+  return isOfThings && !scope && !by && namesScopeField(draft) && (where !== undefined || draft.isNamed);
+}
+
 function asksForValue(condition: Condition, form: Form, draft: Draft): boolean {
   const { subject, text } = draft;
   const isFlag = subject.fields[condition.field]?.type === 'flag';
   // "Is it on or off?".
   if ((isFlag && condition.values.length > 1) || isAboutOneThing(form, subject, condition)) return true;
+  // "Is Brotli on everywhere?".
+  if (isFlag && /^is (?!there|any).*\beverywhere\b/i.test(text)) return true;
   if (!draft.isNamed || hasHint(draft, 'which', 'look')) return false;
   // "Is the certificate of example.com active?" is answered by its status, whatever that is.
   const isState = isFlag || condition.field === 'status';
-  return (isState && Array.isArray(form.scope) && YES_OR_NO.test(text)) || isAskedOfAll(condition, draft);
+  return (
+    (isState && Array.isArray(form.scope) && YES_OR_NO.test(text)) ||
+    isAskedOfAll(condition, draft) ||
+    asksIfWell(condition, draft)
+  );
 }
 
 /** "Are all tunnels up?" is answered by those that are not, so the last condition must not hide them. */
@@ -96,6 +128,14 @@ function isAskedOfAll(condition: Condition, { hints, loose, text }: Draft): bool
   const lastTerm = loose.findLast(({ sense }) => sense.kind !== 'parts');
   const predicate = senseOf(lastTerm, 'condition');
   return hints.has('all') && isQuestion && predicate?.condition === condition && !predicate.namesSubject;
+}
+
+/** "Pools healthy?" is answered by those that are not. "Healthy pools?" asks for some of them. */
+function asksIfWell(condition: Condition, { loose, text }: Draft): boolean {
+  const at = loose.findIndex(({ sense }) => sense.kind === 'condition' && sense.condition === condition);
+  const isPredicate = loose.slice(0, Math.max(at, 0)).some((term) => senseOf(term, 'subject'));
+  const isQuestion = /^(?:is|are) |\?$/i.test(text) && !/\b(?:that|only)\b|정상인|만/i.test(text);
+  return isPredicate && isQuestion && !condition.not && condition.values[0] === 'healthy';
 }
 
 /** Whether a condition is on something that the form has already picked out by name. */

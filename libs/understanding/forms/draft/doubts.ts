@@ -9,7 +9,7 @@ import { hasHint, type Draft } from './draft.ts';
 const ORDERS =
   'set|use|block|allow|challenge|log|bypass|cache|proxy|redirect|forward|point|route|rate.?limit|throttle|change|' +
   'update|edit|create|delete|deploy|pause|renew|expire|purge|serve|send|return|stop|flag|increase|decrease|store|' +
-  'run|invoke|lock|force|have';
+  'refresh|run|invoke|lock|force|have';
 /** These give an order about a list's things too, but only edit a question about events. */
 const EDITS = 'add|include|drop|remove|clear|skip|limit|get';
 const CLAUSE_START = String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*`;
@@ -55,6 +55,9 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const key = keyOf(verb);
     if (loose.some(({ typed }) => keyOf(typed).startsWith(key) && keyOf(typed) !== key)) return false;
     if (subject.kind === 'report' && key === 'run') return false;
+    // In capitals, "DELETE" is a method.
+    if (verb === verb.toUpperCase() && loose.some((term) => term.typed === verb && canBe(term, 'condition')))
+      return false;
     if (subject.kind === 'resource') return key !== 'get' && key !== 'include';
     const onlyEdits = edit !== undefined && (!parts.scope || key === 'get');
     return !onlyEdits && (parts.where !== undefined || !isArranged);

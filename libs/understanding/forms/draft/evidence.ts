@@ -1,14 +1,18 @@
 // A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
 import { isComparison } from '../rules/values.ts';
+import { isZoneName } from '../subjects/hosts.ts';
 import { isLog, takesShape } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { asks } from './doubts.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
 
+const EXISTS =
+  /\b(?:exists?|set ?up|configured|registered|is there|there yet|in place)\b|존재|(?:등록|세팅|설정|생성) ?(?:돼|되어|됐)|만들어져/i;
+
 export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   const { ownWords, hasDistinctWord, hasOwnVerb } = evidence;
   const { subject, parts, isNamed } = draft;
-  if (isNamed || hasOwnEnding(draft) || asksAboutPerson(draft)) return true;
+  if (isNamed || hasOwnEnding(draft) || asksAboutPerson(draft) || asksIfHostExists(draft)) return true;
   // "Is example.com OK?" names no report, but it has one's word and something that the word is about.
   if (subject.kind === 'report') return asksOfSomething(draft);
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
@@ -21,7 +25,7 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
   // "Which rules did 203.0.113.7 trip?" has only a verb of the firewall's.
-  return parts.where !== undefined && (hasOwnWords || (hasOwnVerb && parts.by !== undefined));
+  return parts.where !== undefined && (hasOwnWords || (hasOwnVerb && (parts.by ?? parts.window) !== undefined));
 }
 
 function asksOfSomething(draft: Draft): boolean {
@@ -58,6 +62,12 @@ function hasOwnEnding({ subject: { key, nameEndings = [] }, parts: { where = [] 
 function asksAboutPerson({ subject, parts, hints }: Draft): boolean {
   const isOfPerson = takesShape(subject.fields[parts.where?.[0]?.field ?? ''], 'email');
   return isOfPerson && isLog(subject) && !!subject.scope && (parts.window !== undefined || hints.has('which'));
+}
+
+/** "Is summit.example.com set up yet?" asks whether the name has a record. */
+function asksIfHostExists({ subject, parts, loose, text }: Draft): boolean {
+  const isOneHost = loose.length === 1 && Array.isArray(parts.scope) && !parts.scope.some(isZoneName);
+  return subject.kind === 'resource' && subject.holdsHosts === true && isOneHost && EXISTS.test(text);
 }
 
 function hasBareName({ subject, loose }: Draft): boolean {

@@ -79,7 +79,8 @@ function isIdleJoin(term: Term, before: Term | undefined, after: Term | undefine
   // "Requests/bandwidth".
   if (!canBe(term, 'and')) return canBe(term, 'or') && term.typed === '/' && isBetween('measure', 'field');
   if (!before || !after) return true;
-  if (canBe(before, 'comma')) return false;
+  // "HSTS max age, and does it include subdomains?" asks for one more column.
+  if (canBe(before, 'comma')) return subject.kind === 'resource' && canBe(after, 'field');
 
   // "By path and country" is one table, but "top paths and countries" is two.
   const addsGrouping = isGrouping(after)

@@ -26,6 +26,8 @@ const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell 
   know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may) (i|we) (get|have|see), graph, chart,
   plot, table, visualize, zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to,
   filter (it|that|) (to|on|for|by), focus on, widen (it|that|) to, go back, meant, group, 나눠서, 묶어서, 모아서,
+  copy, would (like|love) (to see|to know|), help, (can|could) (you|) help, 복사 (해 ${PLEASE}|하게), 붙여 ${PLEASE},
+  (찾고|보고|확인하고) 있~, (찾는|보는) 중인데, 알아봐 ${PLEASE},
   paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open,
   pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서,
   (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE},
@@ -48,6 +50,7 @@ const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone)
   부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
   빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송,
   죄송 (해요|합니다|한데|하지만), 아, 았, 엇, 었, 헐, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨, 네, 넵, 오케이, ㅇㅋ,
+  need the, so far, please and thank you, if you do not mind, 여쭤봐도, 여쭤봐도 될까요, 궁금해서요,
   급함, 급해요, 근데, 저기, 고고`;
 
 /** Prepositions, and the Korean nouns that do their work, such as 중 (among). */
@@ -60,15 +63,15 @@ const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are),
 
 /** Pronouns, and nouns as empty as they are, such as 것 (thing). */
 const PRONOUNS = `ours, we, us, i, me, you, its, their, they, that, there, here, it, one, anyone, anybody, someone,
-  somebody, some, either, both, 우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 곳, 데, 애, 애들, 놈, 놈들, 분들,
+  somebody, something, some, either, both, 우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 곳, 데, 애, 애들, 놈, 놈들, 분들,
   녀석, 적, 적 (이|은|) 있~, 부분, 경우`;
 
-const AUXILIARIES = 'do, have, has, had, having, with, by, but, like, filter';
+const AUXILIARIES = 'do, have, has, had, having, ^(with|has|have|having) (a|an), by, with, but, like, filter';
 
 /** Words of amount and manner. "All" and "only" are hints too. */
-const ADVERBS = `all, all of, every, everything, entire, whole, full, complete, overall, amount, volume, still, yet,
+const ADVERBS = `all, all of, every, everything, whatever, entire, whole, full, complete, overall, amount, volume, still, yet,
   already, currently, current, at the moment, atm, again, exactly, roughly, approximately, approx, ballpark, about,
-  around, at all, ever, thru, in order, etc, times, only, specifically, typically, usually, normally, 총, 전부, 전체,
+  around, at all, ever, at (any|some) (point|time), thru, in order, etc, times, only, specifically, typically, usually, normally, 총, 전부, 전체,
   모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속, 자꾸, 이미, 벌써,
   실제로, 제대로, 잘, 그대로, 전반적으로, 대강, 얼추, 기준, 기준으로, 순, 순으로, 순서대로, 순서로, 포함, 포함해서`;
 

@@ -18,14 +18,17 @@ const JOINS = [
   means(
     { kind: 'versus' },
     `vs, vs., versus, (compared|comparing|relative|in comparison) (to|with|against), against, than,
-    (compare|compares|stack up) (to|with|against), (up|down) (from|on|vs), (higher|lower|better|worse) than`,
+    (compare|compares|stack up) (to|with|against), (up|down) (from|vs), (up|down) on, (higher|lower|better|worse) than`,
   ),
   means(
     { kind: 'versusAfter' },
     `대비, 대비해, 대비해서, 보다, (랑|이랑|와|과|하고|에) (비교|비교하~|비해|비해서|비교해 ${PLEASE}),
     (랑|이랑|와|과|하고) (차이|비슷하~|다르~)`,
   ),
-  means({ kind: 'compare' }, `compare~, comparison, side by side, difference, 비교, 비교하~, 비교해 ${PLEASE}, 차이`),
+  means(
+    { kind: 'compare' },
+    `compare~, comparison, side by side, difference, 나란히, 비교, 비교하~, 비교해 ${PLEASE}, 차이`,
+  ),
 ];
 
 const NEGATIONS = [
@@ -39,7 +42,7 @@ const NEGATIONS = [
   means(
     { kind: 'notAfter' },
     `빼고, 빼면, 빼서, 뺀, 빼, 빼 ${PLEASE}, 제외, 제외하~, 제외해 ${PLEASE}, 말고, 아닌, 아니고, 아니라, 외, 이외,
-    없이, (안|못) (되~|하~|타~|쓰~|받~|걸리~), (되|하|있)지 않~, 않은, 않는, 미적용, 미사용, 거르고, 걸러 ${PLEASE},
+    없이, (안|못) (되~|하~|타~|쓰~|받~|걸리~), (되|하|있)지 않~, 안 (해|걸어) (놓은|둔|놨~|뒀~), 않은, 않는, 미적용, 미사용, 거르고, 걸러 ${PLEASE},
     숨겨 ${PLEASE}`,
   ),
   means(
@@ -52,7 +55,7 @@ const NEGATIONS = [
     `(하나도|한 개도|1 개도|1 건도|전혀|아예|) 없~, 빠진, 빠져 있는, 누락, 누락된, 미설정, 미등록, missing,
     not set (up|), unset, not configured, absent, (설정|등록|세팅) (이|) 안 (되~|하~), 안 걸린, 안 걸려 있는`,
   ),
-  means({ kind: 'has' }, 'with, has, have, having, use, uses, using'),
+  means({ kind: 'has' }, 'with, has, have, having, ^(with|has|have|having) (a|an), use, uses, using'),
   means(
     { kind: 'hasAfter' },
     `present, 있는, 있음, 걸린, 걸려 있는, 달린, 붙은, (설정|등록|적용) (된|돼 있는|되어 있는), 쓰는, 사용하는,
@@ -84,13 +87,13 @@ const TESTS = [
   ...test('atMost', 'at most, <=, ≤, no more than', '이하, or (less|fewer|lower|below|older), and (under|below)'),
   ...test(
     'contains',
-    'contain~, match~, mention~, like',
-    '포함, 포함(된|한|하는|되는|돼 있는|되어 있는), 들어간, 들어가는, in (the|their|its) name',
+    'contain~, match~, mention~, like, includes',
+    '포함, 포함(된|한|하는|되는|돼 있는|되어 있는), 들어간, 들어가는, 들어감, 포함됨, in (the|their|its) name, in (them|it)',
   ),
   ...test(
     'startsWith',
     '(start~|begin~) with, (with|) prefix, prefixed (with|), under, below, beneath',
-    '시작, 시작(하는|되는), 하위, 하위에, 하위의, 밑, 밑에, 아래, 아래에, 이하, prefix',
+    '시작, 시작(하~|되는), 하위, 하위에, 하위의, 밑, 밑에, 아래, 아래에, 이하, prefix, section, folder, directory, 폴더, 섹션',
   ),
   ...test('endsWith', 'end~ (in|with), (with|) suffix', '끝, 끝나는'),
   means({ kind: 'test', op: 'is' }, '=, ==, equal~ (to|), exactly'),
@@ -99,7 +102,7 @@ const TESTS = [
   means(
     { kind: 'state', isOn: true },
     `on, enabled, (turned|switched) on, activated, active, true,
-    켜지~, 켜져 있~, 켜진, 켠, 켜짐, 켜 (둔|놓은|놨~|뒀~), 활성, 활성화, 활성화 (되~|돼 있~|되어 있~|한)`,
+    켜지~, 켜져 있~, 켜진, 켠, 켜짐, 켜 (둔|놓은|놨~|뒀~), 켜 (놓고|두고) 안 끈, 활성, 활성화, 활성화 (되~|돼 있~|되어 있~|한)`,
   ),
   means(
     { kind: 'state', isOn: false },
@@ -130,7 +133,7 @@ const ARRANGEMENTS = [
   ),
   means(
     { kind: 'byAfter' },
-    `별, 별로, 마다, 단위, 단위로, 기준으로, wise,
+    `별, 별로, 별루, 마다, 단위, 단위로, 기준으로, wise,
     (별로|로|으로) (묶어|묶어서|나눠|나눠서|쪼개|쪼개서|그룹핑|(묶어|나눠|쪼개) ${PLEASE})`,
   ),
   means(
@@ -165,10 +168,10 @@ const RANKINGS = [
   means({ kind: 'sortedAfter' }, '기준, 기준으로, 순, 순으로, 순서로, 순서대로'),
   means(
     { kind: 'rank', direction: 'desc' },
-    `most, the most, highest, heaviest, busiest, greatest, descending, desc,
+    `most, the most, highest, heaviest, busiest, noisiest, chattiest, loudest, hottest, greatest, descending, desc,
     most (common|frequent|frequently|often|popular|active), (highest|most|largest|biggest) first, a lot of, lots of,
     high, (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순,
-    주요, 인기`,
+    주요, 인기, 많은 (거|것|곳|데|애들)`,
   ),
   means(
     { kind: 'rank', direction: 'asc' },
@@ -214,11 +217,26 @@ const UNITS = [
   means(
     { kind: 'unit', unit: 'bytes' },
     `(몇|how many|in) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가),
-    (GB|TB|MB) (로|으로|served|transferred), 기가로`,
+    (GB|TB|MB) (로|으로|served|transferred), 기가로, ^TB, ^GB, gigabytes, terabytes`,
   ),
   means({ kind: 'unit', unit: 'ms' }, '(몇|how many|in) (ms|milliseconds|seconds|초)'),
 ];
 
-const DO = means({ kind: 'do' }, `(정리|) 해 ${PLEASE}, 해`);
+const STATISTICS = [
+  means({ kind: 'statistic' }, 'average, avg, on average, 평균'),
+  means({ kind: 'statistic', rank: 50 }, 'p50, median, 중앙값, 중간값'),
+  ...[75, 90, 95, 99].map((rank) => means({ kind: 'statistic', rank }, `p${rank}`)),
+];
 
-export const MARKERS: Declaration[] = [...JOINS, ...NEGATIONS, ...TESTS, ...ARRANGEMENTS, ...RANKINGS, ...UNITS, DO];
+const DO = means({ kind: 'do' }, `(정리|) 해 ${PLEASE}, 해, 정리`);
+
+export const MARKERS: Declaration[] = [
+  ...JOINS,
+  ...NEGATIONS,
+  ...TESTS,
+  ...ARRANGEMENTS,
+  ...RANKINGS,
+  ...UNITS,
+  ...STATISTICS,
+  DO,
+];

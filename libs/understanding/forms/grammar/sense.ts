@@ -122,8 +122,10 @@ export type Sense =
   | { kind: 'subject'; means?: Parts; isPlural?: boolean }
   | { kind: 'phrase'; means: Parts }
   | { kind: 'measure'; name: string }
-  /** `isAskedFor` is set by a word such as "status", as in "proxy status". */
-  | { kind: 'field'; name: string; isPlural?: boolean; isAskedFor?: true }
+  /** "p95", or with no rank "average", apart from the measure that it is of. */
+  | { kind: 'statistic'; rank?: number }
+  /** `isAskedFor` is set by a word such as "status", as in "proxy status". `isWeak` is set by a field's `loosely`. */
+  | { kind: 'field'; name: string; isPlural?: boolean; isAskedFor?: true; isWeak?: true }
   | { kind: 'verb'; name: string }
   | { kind: 'value'; field: string; values: string[]; joined?: Joining }
   | { kind: 'condition'; condition: Condition; joined?: Joining; namesSubject?: boolean }

@@ -2,6 +2,7 @@
 // keeps that sense.
 import { MAX_TOP } from '#libs/messages';
 import { canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import { hasSeveralPlaces } from '../subjects/hosts.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, conditionOn, stateCondition, unnamedCondition } from './values.ts';
 
@@ -67,7 +68,9 @@ function where(site: Site): Sense | [] | false {
   const saysWhat = (term: Term): boolean =>
     senseOf(term, 'field')?.isAskedFor === true ||
     (meansWhich && (canBe(term, 'field') || senseOf(term, 'parts')?.parts.by !== undefined));
-  return ((meansWhich && subject.scope === 'self') || terms.some(saysWhat)) && [];
+  // "A랑 B 중에 어디가" (which of A and B).
+  const offersChoice = terms.some((term) => hasSeveralPlaces(senseOf(term, 'parts')?.parts ?? {}));
+  return ((meansWhich && (subject.scope === 'self' || offersChoice)) || terms.some(saysWhat)) && [];
 }
 
 /** "203.0.113.7 어디 찔렀어" (where did it poke?). With 어디서 (from where), the question is a different one. */

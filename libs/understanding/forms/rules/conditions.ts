@@ -34,8 +34,10 @@ const NOT_THE_FIELD_BEFORE: Reasons = {
   hostIsScope: (pair) => isPossibleScope(pair) && !isQuotedValue(pair) && !isStated(pair) && !isSecondHost(pair),
   /** "Hosts under example.com" are in that zone, and do not start with its name. */
   hostIsParent: (pair) => isPossibleScope(pair) && !pair.site.isSpelledOut && pair.op === 'startsWith',
+  /** In `the expression for the "office only" rule`, the name is the rule's. */
+  valueNamesThing: (pair) => isApart(pair) && isQuoted(pair) && senseOf(pair.site.after[0], 'subject') !== undefined,
   /** In "paths for 404", the number is no path. */
-  numberIsApart: (pair) => pair.operand.kind === 'number' && isApart(pair),
+  numberIsApart: (pair) => pair.operand.kind === 'number' && isApart(pair) && declared(pair)?.type !== 'number',
 };
 
 /** Why a value that precedes a field is not that field's. */
@@ -96,7 +98,10 @@ function fieldFirst(pair: Pair): Sense[] | undefined {
 function valueFirst(pair: Pair): Sense[] | undefined {
   if (Object.values(NOT_THE_FIELD_AFTER).some((applies) => applies(pair))) return undefined;
   const { field, operand, op, site } = pair;
-  const narrowing = asCondition(conditionOn(site.subject, field.name, operand, op, hasLink(pair)), operand);
+  const narrowing = asCondition(
+    conditionOn(site.subject, field.name, operand, op, hasLink(pair) || isNameOf(pair)),
+    operand,
+  );
   // "Mobile devices" would be a single group.
   const isOneGroup = operand.kind === 'value' && operand.values.length === 1 && !declared(pair)?.ranks;
   const isAskedFor = op !== undefined || (isPlural(pair) && !isOneGroup);
@@ -113,6 +118,13 @@ function isTied(pair: Pair): boolean {
   if (hasShape(pair, 'status') || isAnotherFields(pair)) return false;
   const isNextToIt = !isApart(pair) && (isQuoted(pair) || (hasShape(pair, 'name') && !isPlural(pair)));
   return isStated(pair) || isPossibleScope(pair) || isNextToIt;
+}
+
+/** "The block-bad-asn rule" names a rule, where a rule's name is a text to search. */
+function isNameOf(pair: Pair): boolean {
+  const { match, literals } = declared(pair) ?? {};
+  const isAdjacent = pair.fieldTerm?.leads.length === 0;
+  return pair.site.subject.kind === 'dataset' && isBareName(pair) && isAdjacent && match === 'contains' && !literals;
 }
 
 /** In "what ASN is 203.0.113.7" and "tunnel status seoul-2", the literal is plainly another field's. */

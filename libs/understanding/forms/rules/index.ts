@@ -12,6 +12,7 @@ import { rewrite, type Context } from './rewrite.ts';
 import { EVERYWHERE_RULES, SCOPE_RULES, SHORT_HOST_RULES } from './scope.ts';
 import { SHARE_RULES } from './shares.ts';
 import { STATE_RULES } from './states.ts';
+import { STATISTIC_RULES } from './statistics.ts';
 import { THRESHOLD_RULES } from './thresholds.ts';
 import { DATE_RULES, TIME_RULES } from './time.ts';
 
@@ -20,6 +21,7 @@ const RULES = [
   ...POINTER_RULES,
   ...WIDENING_RULES,
   ...NAME_RULES,
+  ...STATISTIC_RULES,
   ...SHORT_HOST_RULES,
   ...EVERYWHERE_RULES,
   ...GROUPING_RULES,

@@ -1,6 +1,7 @@
 // A word that nothing declares is a value only where the words around it say so. If nothing has that name, the reader
 // says that, so a mistake here leads to a question back and not to a wrong answer.
-import { canBe, hintsOf, senseOf, type SenseOf, type Term } from '../grammar/sense.ts';
+import type { Subject } from '#libs/forms';
+import { canBe, hintsOf, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { fieldFor } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { isComparison } from './values.ts';
@@ -16,6 +17,19 @@ const DERIVED_WORD = /^(?!staging|billing|marketing|landing).*(?:ed|ing|ly|est|b
 const ADJECTIVE = /^(?:new|old|big|small|empty|stale|slow|fast|bad|good|main|other|same|each)$/i;
 /** These follow "in" or "the" as a name does: "in between", "in the meantime". */
 const IDIOM = /^(?:between|meantime|general|particular|progress|flight|question|common|case|moment|rest)$/i;
+
+const CONTAINS: Sense = { kind: 'test', op: 'contains' };
+
+const isPlainWord = (term: Term | undefined): boolean =>
+  !canBe(term, 'filler') && ![DERIVED_WORD, ADJECTIVE, IDIOM].some((words) => words.test(term?.typed ?? ''));
+
+/** No ordinary word has a digit or a capital inside it, as "log4j" and "ShopApp" do. */
+const isCodeWord = (term: Term | undefined): boolean => /[a-z][\dA-Z]/.test(term?.typed ?? '');
+
+/** Whether a field of events is a text that is searched for a word, as a user agent is. */
+function isSearched({ kind, fields }: Subject, { name, isPlural }: SenseOf<'field'>): boolean {
+  return kind === 'dataset' && fields[name]?.match === 'contains' && !isPlural;
+}
 
 /** Whether a term is the singular noun for the things that `key` names: "bucket", and not "buckets". */
 function isNoun(term: Term | undefined, { subject }: Site): boolean {
@@ -66,5 +80,14 @@ export const NAME_RULES: Rule[] = [
       /^(?:contain|start|begin|end|match|mention)/i.test(matched[0]?.typed ?? '') && [test, asName(matched[1])],
   ),
   rule(['unknown', 'testAfter'], ([, test], { matched }) => !isComparison(test.op) && [asName(matched[0]), test]),
+  // "UA has okhttp3" and "the log4j rule" give a word to look for in a text.
+  rule(['field', 'has?', 'unknown|literal'], ([field, has, word], { subject, matched: [, , term] }) => {
+    const isStated = has !== undefined || term?.leads.at(-1) === 'is' || isCodeWord(term);
+    if (!isSearched(subject, field) || !isStated || (word.kind === 'unknown' && !isPlainWord(term))) return undefined;
+    return (word.kind === 'unknown' || has) && [field, CONTAINS, word.kind === 'literal' ? word : asName(term)];
+  }),
+  rule(['unknown', 'field'], ([, field], { subject, matched: [term, noun] }) => {
+    return isSearched(subject, field) && isCodeWord(term) && !noun?.leads.length && [field, CONTAINS, asName(term)];
+  }),
   rule(['unknown'], (_, site) => site.matched[0] && isName(site.matched[0], site) && asName(site.matched[0])),
 ];

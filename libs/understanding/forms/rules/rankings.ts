@@ -1,6 +1,6 @@
 // Reads how many to show, and what to rank them by.
 import { Form } from '#libs/messages';
-import { asParts, canBe, isOptional, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import { asParts, canBe, isOptional, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { rule, type Rule } from './rewrite.ts';
 
 /** A number with a Korean word for counting things or ranks, such as "5개". */
@@ -30,16 +30,26 @@ export const LIMIT_RULES: Rule[] = [
 export const RANKING_RULES: Rule[] = [
   // "Worst first".
   rule(['rank', 'first'], ([rank]) => rank),
+  // "5 slowest".
+  rule(['number', 'phrase|subject'], ([number, ranking], { matched: [term] }) => {
+    const top = ranking.means?.order !== undefined && ranking.means.top === undefined && limit(number, term);
+    return top && [top, ranking];
+  }),
   // "5 busiest".
   rule(['number', 'top|rank'], ([number, ranking], { matched: [term] }) => {
     const top = limit(number, term);
     return top && [top, ranking];
   }),
   // "Show 3 domains" and "도메인 3개" ask for three. "3개 도메인" (the 3 domains) means particular ones.
-  rule(['number'], ([number], { matched: [term], after, hints }) => {
+  rule(['number'], ([number], { matched: [term], before, after, hints }) => {
     const precedesNoun = canBe(after[0], 'field', 'subject');
     const isPlaced = number.isCount ? !precedesNoun : precedesNoun;
-    return isPlaced && (COUNTED.test(term?.typed ?? '') || hints.has('look')) && limit(number, term);
+    const followsRanking = senseOf(before.at(-1), 'phrase')?.means.order !== undefined;
+    return (
+      isPlaced &&
+      (COUNTED.test(term?.typed ?? '') || hints.has('look') || followsRanking || term?.leads.at(-1) === 'which') &&
+      limit(number, term)
+    );
   }),
   // "Make it 60" gives a new value to the one number that the last question had.
   // After a ranking, "give me 25" asks for that many, and a bare "25" is no length of time.
@@ -49,6 +59,13 @@ export const RANKING_RULES: Rule[] = [
     const isAlone = terms.every((other) => isOptional(other) || canBe(other, 'number'));
     const candidates = previous.by && !hints.has('back') ? { ...previous, window: undefined } : previous;
     return isAlone && renumbered(candidates, number.values[0] ?? 0);
+  }),
+  // "Slowest by TTFB" ranks by the time that is named, and not by the usual one.
+  rule(['phrase'], ([{ means }], { subject, terms }) => {
+    const isTime = (name = ''): boolean => subject.kind === 'dataset' && subject.measures[name]?.unit === 'ms';
+    const named = terms.map((term) => senseOf(term, 'measure')?.name ?? senseOf(term, 'parts')?.parts.show?.[0]);
+    const isOverruled = isTime(means.show?.[0]) && named.some((name) => isTime(name) && name !== means.show?.[0]);
+    return isOverruled && means.order && { kind: 'rank', direction: means.order.direction };
   }),
   // "Most bandwidth", "대역폭 가장 많은".
   rule(['rank', 'measure'], ([rank, measure]) => rank.of !== 'time' && [{ ...rank, by: measure.name }, measure]),

@@ -1,5 +1,5 @@
 // Reads where to look: everywhere, or in the zones and hosts that are named.
-import type { Subject } from '#libs/forms';
+import { isUsualHost, type Subject } from '#libs/forms';
 import { asParts, canBe, senseOf, type Sense, type SenseOf } from '../grammar/sense.ts';
 import { hostField, zoneOf } from '../subjects/hosts.ts';
 import { fieldFor } from '../subjects/traits.ts';
@@ -18,6 +18,10 @@ function lastZone({ previous }: Site): string | undefined {
   return Array.isArray(scope) && scope.length === 1 ? zoneOf(scope[0] ?? '') : undefined;
 }
 
+function standsAlone({ previous, terms }: Site): boolean {
+  return previous.scope === undefined && !terms.some((term) => senseOf(term, 'literal')?.shape === 'host');
+}
+
 /** These run early, so that a short name is a host like any other by the time that values are listed. */
 export const SHORT_HOST_RULES: Rule[] = [
   // After example.com, "api" is api.example.com.
@@ -32,6 +36,26 @@ export const SHORT_HOST_RULES: Rule[] = [
     if (zone === undefined || ending === undefined) return undefined;
     return asHost(String(site.previous.scope).replace(zone, zone.replace(/\..*/, `.${ending}`)));
   }),
+  // With no zone under discussion, the short name is the scope, and the reader finds its zone or asks for it.
+  rule(['unknown'], (_, site) => {
+    const name = site.matched[0]?.typed.toLowerCase() ?? '';
+    const isOfEvents = site.subject.kind === 'dataset' && site.subject.scope !== undefined;
+    return isOfEvents && isUsualHost(name) && standsAlone(site) && asHost(name);
+  }),
+  rule(
+    ['literal'],
+    (
+      [
+        {
+          shape,
+          values: [name = ''],
+        },
+      ],
+      site,
+    ) => {
+      return shape === 'extension' && USUAL_ENDINGS.test(name) && standsAlone(site) && asHost(name.toLowerCase());
+    },
+  ),
 ];
 
 export const EVERYWHERE_RULES: Rule[] = [
@@ -51,11 +75,27 @@ export const EVERYWHERE_RULES: Rule[] = [
   ),
   // "All zones", where the zones are what is listed.
   rule(['all', 'subject'], ([, named], { subject }) => subject.scope === 'self' && [EVERYWHERE, named]),
+  // In "anywhere on example.org", the zone says where.
+  rule(
+    ['everywhere', 'literal'],
+    ([, literal], { matched }) => literal.shape === 'host' && /^anywhere/i.test(matched[0]?.typed ?? '') && literal,
+  ),
   // "Account-wide" adds nothing to a subject that belongs to no zone.
   rule(['everywhere'], (_, { subject }) => (subject.scope ? EVERYWHERE : asParts({}))),
 ];
 
 export const SCOPE_RULES: Rule[] = [
+  // "The api host" says no more than "api".
+  rule(['literal', 'field'], ([literal, { name, isPlural }], { matched }) => {
+    return (
+      literal.shape === 'host' &&
+      isUsualHost(literal.values[0] ?? '') &&
+      name === 'host' &&
+      !isPlural &&
+      !matched[1]?.leads.length &&
+      literal
+    );
+  }),
   // "The example.com zone" says no more than "example.com".
   rule(['literal', 'field'], ([literal, { name, isPlural }], { subject, matched }) => {
     return literal.shape === 'host' && name === subject.scope && !isPlural && !matched[1]?.leads.length && literal;

@@ -4,7 +4,10 @@ import { rule, type Rule } from './rewrite.ts';
 
 export const SHARE_RULES: Rule[] = [
   // "Share of HTTP/3 in Korea". In "what share of mobile requests are errors", the share is the later condition.
-  rule(['share', 'condition'], ([, shared], { after, matched: [term] }) => {
+  rule(['share', 'condition'], ([, shared], { before, after, matched: [term, next] }) => {
+    // In "mobile share for /img/", the share is of what came before it.
+    if (canBe(before.at(-1), 'condition') && term?.leads.length === 0 && next?.leads.includes('place'))
+      return undefined;
     const isEnglish = term?.language === 'en' || term?.typed === '%';
     return isEnglish && !after.some(mayBePredicate) && asParts(shareOf(shared));
   }),

@@ -1,5 +1,5 @@
 // Reads whether a field is on or off ("Brotli enabled"), and whether it has a value at all ("without a comment").
-import { canBe, hintsOf, type Sense, type Term } from '../grammar/sense.ts';
+import { canBe, hintsOf, isOptional, type Sense, type Term } from '../grammar/sense.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, presenceCondition, stateCondition } from './values.ts';
 
@@ -60,9 +60,10 @@ export const STATE_RULES: Rule[] = [
   rule(['not', 'field'], ([, { name }], site) => state(site, name, false)),
   rule(['field', 'notAfter'], ([{ name }], site) => state(site, name, false)),
   // "Proxy status" asks for the value.
-  rule(['field', 'whether'], ([field], { matched, subject }) => {
-    const isSecondField = subject.fields[field.name]?.type !== 'flag' && canBe(matched[1], 'field');
-    return !isSecondField && { ...field, isAskedFor: true };
+  rule(['field', 'comma?', 'whether'], ([field], { matched, subject }) => {
+    const isSecondField = subject.fields[field.name]?.type !== 'flag' && canBe(matched[2], 'field');
+    const isListed = matched[1] !== undefined && isOptional(matched[2] ?? matched[1]);
+    return !isSecondField && !isListed && { ...field, isAskedFor: true };
   }),
   // In "HTTP/3 and Brotli off", the state belongs to both.
   rule(['field', 'and', 'condition'], ([{ name }, , later], site) => {

@@ -4,7 +4,7 @@ import { asParts, canBe, senseOf, type Sense, type Term } from '../grammar/sense
 import { isInventory, isLog } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
-const pastOf = (phrase: TimePhrase): string | undefined => ('past' in phrase ? phrase.past : undefined);
+const pastOf = (phrase?: TimePhrase): string | undefined => (phrase && 'past' in phrase ? phrase.past : undefined);
 const comparisonOf = (phrase: TimePhrase): string | undefined =>
   phrase.kind === 'step' ? phrase.words : pastOf(phrase);
 
@@ -36,6 +36,15 @@ export const DATE_RULES: Rule[] = [
     ([{ phrase }], { subject, isFollowUp }) =>
       pastOf(phrase) === 'now' && subject.kind === 'report' && !isFollowUp && [],
   ),
+  // In "500s right now, last 10 minutes" and "방금 10분간", the length says what "now" is.
+  rule(['time'], ([{ phrase }], { before, after }) => {
+    const others = [...before, ...after];
+    const hasLength = others.some((term) =>
+      /^last \d|^last hour|^today/.test(pastOf(senseOf(term, 'time')?.phrase) ?? ''),
+    );
+    const compares = others.some((term) => canBe(term, 'versus', 'versusAfter', 'compare', 'and'));
+    return ['now', 'recently'].includes(pastOf(phrase) ?? '') && hasLength && !compares && [];
+  }),
   // "Expiring in 30 days", "어제 수정된" (modified yesterday).
   rule(['field|verb', 'not?', 'time'], ([{ name }, not, { phrase }], site) => within(site, name, phrase, not)),
   rule(['time', 'field|verb'], ([{ phrase }, { name }], site) => within(site, name, phrase)),

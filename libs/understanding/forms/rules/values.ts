@@ -2,7 +2,7 @@
 import type { Field, Subject, Unit } from '#libs/forms';
 import type { Condition, Operator } from '#libs/messages';
 import type { Sense, SenseOf } from '../grammar/sense.ts';
-import { fieldFor, isFreeText, takesShape } from '../subjects/traits.ts';
+import { fieldFor, isFreeText, isInventory, takesShape } from '../subjects/traits.ts';
 
 export type Operand = SenseOf<'literal' | 'number' | 'value'>;
 
@@ -45,10 +45,19 @@ export function conditionOn(
   const field = subject.fields[name];
   if (!field) return undefined;
   if (operand.kind === 'number') return numberCondition(name, field, operand, op);
-  if (operand.kind === 'literal') return literalCondition(name, field, operand, op, isTied);
+  if (operand.kind === 'literal')
+    return literalCondition(name, field, operand, op ?? testByShape(subject, operand), isTied);
   return operand.field === name && (op ?? 'is') === 'is'
     ? { field: name, op: 'is', values: operand.values }
     : undefined;
+}
+
+/** Among events, "/v1/" stands for everything in that folder. A label such as "_domainkey" is only part of a name. */
+function testByShape(subject: Subject, { shape, values, isQuoted }: SenseOf<'literal'>): Operator | undefined {
+  if (isQuoted) return undefined;
+  if (shape === 'name') return values.every((value) => value.startsWith('_')) ? 'contains' : undefined;
+  const isFolder = shape === 'path' && values.every((value) => /^[^*]+\/$/.test(value));
+  return isFolder && !isInventory(subject) ? 'startsWith' : undefined;
 }
 
 /** The condition that a literal makes when no field is named. */
@@ -61,6 +70,8 @@ function impliedField(subject: Subject, { shape, values }: SenseOf<'literal'>, o
   if (shape !== 'name') return fieldFor(subject, shape);
   // "v=spf1 -all" is nothing's name, so it is text to look for.
   const isSearch = op ? op === 'contains' : values.some((value) => /[^\w.-]/.test(value));
+  // An address holds no words.
+  if (takesShape(subject.fields[subject.key ?? ''], 'ip')) return undefined;
   // Events have many texts, such as the path and the user agent, and quotation marks alone do not say which.
   if (isSearch) return op || subject.kind === 'resource' ? (subject.text ?? subject.key) : undefined;
   return op ? subject.key : fieldFor(subject, shape);

@@ -1,5 +1,6 @@
 // Tells a zone's name from a host in it, by the name alone.
 import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
 import { fieldFor } from './traits.ts';
 
 /** A name that can be registered: one label before the ending, which may itself have two, as "co.kr" does. */
@@ -11,6 +12,10 @@ export function zoneOf(host: string): string | undefined {
 
 export function isZoneName(host: string): boolean {
   return zoneOf(host) === host;
+}
+
+export function hasSeveralPlaces({ scope }: Pick<Form, 'scope'>): boolean {
+  return Array.isArray(scope) && scope.length > 1;
 }
 
 /** The field that host names are values of, when they are excluded or compared and so cannot be just the scope. */

@@ -28,7 +28,7 @@ describe('a pointer at the last answer', () => {
     ['top IPs on example.com today ⇒ paths for the second one', ips, 'IP address 203.0.113.8 · by path · today'],
     ['example.com 오늘 IP별 ⇒ 1등 경로별로', ips, 'IP address 203.0.113.7 · by path · today'],
     ['5xx by zone today ⇒ the top one by host', [{ zone: 'example.org' }], 'example.org · status 5xx · by host'],
-    ['example.com by UA today ⇒ okhttp only', [{ userAgent: 'OkHttp/4.1' }], 'user agent containing “OkHttp”'],
+    ['example.com by UA today ⇒ dalvik only', [{ userAgent: 'Dalvik/2.1' }], 'user agent containing “Dalvik”'],
     ['example.com by host today ⇒ legacy by path', [{ host: 'legacy.example.com' }], 'legacy.example.com'],
     [`${ray} ⇒ blocks from that IP today`, event, 'IP address 203.0.113.7'],
     ['SSL mode of example.net ⇒ which other zones are set the same', [{ sslMode: 'flexible' }], 'SSL mode flexible'],

@@ -1,8 +1,8 @@
 // People give their reason with a question: "top paths last week? it is for a report". A reason can be in any words, so
 // it is known by its grammar. It is passed over only if it holds nothing that could narrow the question.
-import { findTimePhrases } from '#libs/forms';
+import { borrowLiterals, borrowPeriod, hasLabelledLiteral } from './borrowing.ts';
 import { DOCUMENT } from './opening.ts';
-import { PLACEHOLDER } from './tidy.ts';
+import { PLACEHOLDER, type Lifted } from './tidy.ts';
 
 /** A clause that starts with one of these asks something, or goes on with the question. */
 const ASKING =
@@ -10,7 +10,7 @@ const ASKING =
   'check|top|and|or|but|not|no|that|those|ones?|by|per|from|with|for';
 const TENSED_VERB =
   'am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|' +
-  'went|broke|sent|[a-z]{3,}ed';
+  'went|broke|sent|had|goes|uses|used|ran|took|came|starts|ends|claims?|[a-z]{3,}ed';
 /** These verbs in -ing go on with the question ("hitting the API"), and are not about the speaker. */
 const QUALIFYING =
   '(?:us|hitt|com|go|contain|match|start|end|point|return|involv|affect|target|includ|count|show|hav|runn|serv|call|' +
@@ -27,8 +27,11 @@ const ENGLISH_ASIDES = [
   '(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context',
   String.raw`(?:so|because|since) (?:that )?(?:i|we)\b|before [a-z]`,
   // A statement, which is a few words and then a verb that has a tense: "a customer complained".
-  String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:${TENSED_VERB})\b`,
+  String.raw`(?!(?:${ASKING})\b)(?:(?!(?:that|which|who|where) )[\w-]+ ){1,6}(?:${TENSED_VERB})\b`,
+  String.raw`(?:the )?[a-z]+(?:'s)? (?:over|done)$`,
   String.raw`(?:i|we|they|he|she) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
+  // "Still pending after the migration".
+  'after the (?:migration|move|cutover|transfer)$',
   // The speaker is left out: "tidying up", "just got paged".
   String.raw`(?!${QUALIFYING}\b)[a-z]{2,}ing (?:it|this|them|the|an?|our|my|some|over|up|out|down|off)\b`,
   String.raw`(?:just )?(?:${ACTIVITY})\b`,
@@ -44,7 +47,8 @@ const KOREAN_REASON =
   '다고 (?:해서|하네|함)|중(?:임|이라)|때문에?';
 /** The endings that close a statement, such as 했어요 (I did) and 중이에요 (I am in the middle of). */
 const KOREAN_STATEMENT =
-  '[와대네래]요|[보두쓰잡넣]게요?|대서요?|는 ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음';
+  '[와대네래]요|[보두쓰잡넣]게요?|대서요?|는 ?중|[았었왔했됐냈갔렸졌겼웠꿨]어요|확인차|이라|니다|중이에요|제보 있음|' +
+  '(?:검증|확인|점검|작업|정리|준비|조사|이관|분석|대응) ?중(?:이야|입니다)?';
 const KOREAN_ENDING = `(?:(?:${KOREAN_REASON})요?|${KOREAN_STATEMENT})`;
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 
@@ -53,19 +57,16 @@ const CLAUSE_ENDS = [
   String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])`,
   // Before an English reason or purpose.
   '(?= - | because | before (?:i|we) | so (?:i|we) (?:need|want|can ))',
+  String.raw`(?<=\bstill [a-z ]{1,20})(?= after the )`,
   String.raw`(?<!\b(?:it|this|them|is))(?= for (?:an?|the|my|our) [a-z])`,
   // After a Korean reason, unless 하다 (to do) completes it, and after a request such as 줘 (please).
   `(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
-  '(?<=(?:줘|좀|세요|나요|까요|있어|드립니다|드려요) )',
+  '(?<=(?:줘|좀|세요|나요|까요|가요|예요|에요|있어|개야|뭐야|드립니다|드려요) )',
+  // Before a Korean reason that opens with its occasion, such as 이관 전에 (before the migration).
+  '(?= (?:이관|이전|마이그레이션|배포|오픈|심사|감사|작업) ?(?:전에|하기 전에|앞두고|때문에|준비))',
 ];
 const CLAUSE_END = new RegExp(CLAUSE_ENDS.join('|'), 'i');
 
-/** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */
-const SINCE_THEN = /\b(?:since (?:then|that)|after that|since(?= ?[?.]*$))|그 ?(?:뒤|이후|후|때부터)(?:로|에|부터)?/i;
-/** A literal, with the "ray id" or the like that says what it is. */
-const LABELLED_LITERAL = new RegExp(`(?:\\b[a-z]+ ?id:? )?${PLACEHOLDER.source}`, 'gi');
-/** The words that a literal from an aside can take the place of. */
-const STAND_IN = /\b(?:it(?! up| here)|them|(?:that|this|the same) (?:address|ip|host|domain|zone|site|url|one))\b/i;
 /** After an aside, these may stand for something in it. */
 const PRONOUN = /\b(?:it(?! up| here)|its|they|them|their|that one)\b|그 |거기|걔/i;
 
@@ -82,51 +83,18 @@ const NARROWING_WORDS = [
 const NARROWING = new RegExp(NARROWING_WORDS.join('|'), 'i');
 
 /** Splits a message into the question and the clauses that read as asides. Without asides, there is no split. */
-export function splitAsides(text: string): { question: string; asides: string } | undefined {
-  const [opening = '', ...rest] = text.split(CLAUSE_END);
-  const clauses = rest.length > 0 ? borrowPlace(...borrowPeriod(opening, rest)) : [];
+export function splitAsides({ text, literals }: Lifted): { question: string; asides: string } | undefined {
+  const said = text.split(CLAUSE_END);
+  const clauses = said.length > 1 ? borrowLiterals(borrowPeriod(said), literals, isAside) : [];
   // A statement at the end may announce a change: "캐시 비웁니다" (I am clearing the cache).
   const announces = (clause: string): boolean => clause === clauses.at(-1) && /(?<!입|려고 합)니다/.test(clause);
   const asides = clauses.filter((clause) => isAside(clause) && !announces(clause));
   const question = clauses.filter((clause) => !asides.includes(clause)).join('');
-  const isSelfContained =
-    !PRONOUN.test(question) || (question.match(LABELLED_LITERAL) ?? []).some((literal) => literal.length > 1);
+  const isSelfContained = !PRONOUN.test(question) || hasLabelledLiteral(question);
   return asides.length > 0 && isSelfContained ? { question, asides: asides.join('') } : undefined;
 }
 
 function isAside(clause: string): boolean {
   const words = clause.replace(/[.,!;:\n()~]|^ - /g, '').trim();
   return !NARROWING.test(words) && !words.includes('?') && (ENGLISH_ASIDE.test(words) || KOREAN_ASIDE.test(words));
-}
-
-/** "We shipped at 16:10, any 500s since then?" */
-function borrowPeriod(opening: string, rest: string[]): [string, string[]] {
-  const [moment, ...others] = findTimePhrases(opening);
-  // A bare "at 9" is no time phrase, but "since 9" is.
-  const when =
-    moment?.kind === 'period' && others.length === 0
-      ? opening.slice(moment.start, moment.end)
-      : /\bat \d{1,2}(?=[,.] *$)/.exec(opening)?.[0];
-  if (when === undefined || !rest.some((clause) => SINCE_THEN.test(clause))) return [opening, rest];
-  const since = /[가-힣]/.test(when)
-    ? `${when.replace(/부터$/, '')}부터`
-    : `since ${when.replace(/^(?:at|on|around) /i, '')}`;
-  return [opening.replace(when, ''), rest.map((clause) => clause.replace(SINCE_THEN, since))];
-}
-
-/**
- * "We are retiring 192.0.2.15, what still points at it?". A statement that holds literals gives them to the question,
- * in place of a pronoun if there is one. Korean leaves the pronoun out.
- */
-function borrowPlace(opening: string, rest: string[]): string[] {
-  const [first, ...others] = opening.match(LABELLED_LITERAL) ?? [];
-  const bare = opening.replace(LABELLED_LITERAL, 'it');
-  if (first === undefined || !isAside(bare)) return [opening, ...rest];
-  const question = rest.join('');
-  const pronouns = question.match(new RegExp(STAND_IN, 'gi')) ?? [];
-  if (pronouns.length === 1 && others.length === 0)
-    return [bare, ...rest.map((clause) => clause.replace(STAND_IN, first))];
-  const isImplied =
-    pronouns.length === 0 && !PLACEHOLDER.test(question) && (/[가-힣]/.test(question) || first.length > 1);
-  return isImplied ? [bare, `${[first, ...others].join(' ')} `, ...rest] : [opening, ...rest];
 }

@@ -68,8 +68,8 @@ function addWords(lexicon: Lexicon, list: string, meaning: Pick<Entry, 'sense' |
 /** An entry is left out if an earlier one has its sense, and matches wherever it would. */
 function put({ entries }: Lexicon, key: string, entry: Entry): void {
   const earlier = entries.get(key) ?? [];
-  const covers = ({ sense, isVariant, exact, isVerb }: Entry): boolean =>
-    sense === entry.sense && !isVariant && !exact && (isVerb || !entry.isVerb);
+  const covers = ({ sense, isVariant, exact, isVerb, isSuffix }: Entry): boolean =>
+    sense === entry.sense && !isVariant && !exact && (isVerb || !entry.isVerb) && isSuffix === entry.isSuffix;
   if (!earlier.some(covers)) entries.set(key, [...earlier, entry]);
 }
 
@@ -100,6 +100,7 @@ function declarations(subject: Subject): [Words, Sense][] {
   for (const [name, words] of Object.entries(measures)) add(words, { kind: 'measure', name });
   for (const [name, field] of Object.entries(fields)) {
     add(field, { kind: 'field', name });
+    add(field.loosely, { kind: 'field', name, isWeak: true });
     add(field.verbs, { kind: 'verb', name });
     for (const [value, words] of Object.entries(field.values ?? {}))
       add(words, { kind: 'value', field: name, values: [value] });

@@ -35,6 +35,7 @@ const SHAPES: [Shape | 'url' | 'quoted', string][] = [
   ['ip', String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})(?:/\d{1,3})?(?![\w:])`],
   ['file', String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,4}\.(?:${FILE_TYPES})(?![\w-]|\.\w)`],
   ['url', String.raw`(?:https?://)?${HOST}(?![\w-])(?:${PATH})?`],
+  ['product', String.raw`(?!(?:https?|tls|ssl|top|[ap]m)/)[a-z][a-z\d_-]{2,40}/\d+(?:\.\d+)*(?![\w/])`],
   // The slash of "12/30" or "a / b" is no path, but the one in "requests for / today" is.
   ['path', String.raw`(?<![가-힣])(?!/\s|/\d\d?(?![\w/.-]))${PATH}|(?<=(?:path|for|to|경로|not|or|또는) )/(?=\s)`],
   ['extension', String.raw`(?<![가-힣?!])\*?\.[a-z][a-z\d]{1,7}(?![\w-]|\.\w)`],

@@ -1,5 +1,6 @@
 // Finds everything that the words of a text can mean, for every subject at once.
 import type { Subject } from '#libs/forms';
+import { findLabels } from './labels.ts';
 import type { Lexicon } from './lexicon.ts';
 import { findMatches, type Match } from './matches.ts';
 import type { Lifted } from './tidy.ts';
@@ -15,6 +16,8 @@ export interface Words {
   values: Stretch[];
   /** The declared words. */
   matches: Match[];
+  /** The words that only describe a literal beside them. */
+  labels: Stretch[];
 }
 
 export function lookUp(lifted: Lifted, lexicon: Lexicon): Words {
@@ -35,7 +38,9 @@ function withTyposCorrected({ text, tokens, values, matches }: Words, lexicon: L
 
 function wordsOf(lifted: Lifted, lexicon: Lexicon): Words {
   const tokens = tokensOf(lifted);
-  return { text: lifted.text, tokens, values: findValues(lifted, tokens), matches: findMatches(tokens, lexicon) };
+  const matches = findMatches(tokens, lexicon);
+  const labels = findLabels(lifted, tokens, matches);
+  return { text: lifted.text, tokens, values: findValues(lifted, tokens), matches, labels };
 }
 
 /** Returns the subjects that declare some word of the text, filler aside. */

@@ -73,7 +73,7 @@ function isPartOfWord({ subject, isSuffix, isVerb }: Entry, tokens: Token[], { f
 
 /** 줘 (give) asks for a list after a noun. After a verb's joining form it makes an order: "꺼 줘" (turn it off). */
 function completesOrder(key: string, before: Token | undefined): boolean {
-  return /^(?:줘|주세|줄|주실)/.test(key) && before?.kind === 'syllable' && isJoiningForm(before.key);
+  return /^(?:줘|주세|줄(?![었어])|주실)/.test(key) && before?.kind === 'syllable' && isJoiningForm(before.key);
 }
 
 /** Returns each place where the ending of a Korean verb could stop, given where its stem stops. */

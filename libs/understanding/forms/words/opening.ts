@@ -17,7 +17,7 @@ const OPENING = new RegExp(String.raw`^(?:(?:${OPENERS.join('|')})(?![\w-])[\s,.
 
 const ASKS =
   '(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|' +
-  '(?:wants?|needs?)(?= (?:a list|the|our|all|to see) )';
+  '(?:wants?|needs?|would like)(?: evidence of| proof of|(?= (?:a list|the|our|all|to see) ))';
 /** "My manager wants to know": whoever asks, the question is the same. */
 const REPORTED = new RegExp(
   String.raw`^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:${ASKS})(?: me| us)?(?: for| about)?(?= \S)`,
@@ -26,19 +26,30 @@ const REPORTED = new RegExp(
 
 /** "For the monthly report" is made of words that a question has too, so it is taken out first. */
 const ENGLISH_PURPOSE = new RegExp(`^for (?:an?|the|my|our) (?:[a-z]+ ){0,2}${DOCUMENT}[,:]`, 'i');
+/** What the asker will do with the answer: "the DS record, to paste at the registrar". */
+const HANDING_ON = / to (?:paste|attach|enter|(?:give|hand|send) (?:to )?(?:the|our|my))\b[a-z ]*[.?]?$/i;
+/** Examples in brackets do not narrow what they are examples of: "by source (WAF, rate limits etc.)". */
+const EXAMPLES = /\((?:(?:e\.?g\.?|like|such as|예:?) [^()]{1,60}|[^()]{1,60} (?:etc\.?|등등?))\)/gi;
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE = new RegExp(
   [
     // The occasion: an audit, a week, the executives.
-    String.raw`(?:(?:ISMS(?:-P)?|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*`,
+    String.raw`(?:(?:ISMS(?:-P)?|SLA|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*`,
     // The use: a report, a meeting, evidence.
-    String.raw`(?:보고서?|리포트|자료|회의|증적|제출|전달|대응|백업|점검|공유|회고|정산|발표)\s?`,
-    // 용 (for), and an ending.
-    '(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])',
+    String.raw`(?:보고서?|리포트|자료|회의|증적|제출|전달|대응|백업|점검|공유|회고|정산|발표|심사|감사|질의서|문서|장표|이관|(?<![가-힣])확인|참고|기록)\s?`,
+    // 용 (for) and an ending, or 에 넣게 (to put in) and the like.
+    '(?:(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?|',
+    '에 ?(?:넣|쓰|올리|첨부하)(?:게|려고)요?|에 ?(?:넣어|써|올려)야 ?(?:해서|하는데|돼서)요?|에 ?(?:넣을|쓸|들어갈)(?: ?[거건]\\S*)?)(?![가-힣])',
   ].join(''),
   'gi',
 );
 
 export function withoutOpening(text: string): string {
-  return text.replace(OPENING, '').replace(ENGLISH_PURPOSE, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
+  return text
+    .replace(OPENING, '')
+    .replace(ENGLISH_PURPOSE, '')
+    .replace(HANDING_ON, '')
+    .replace(EXAMPLES, ' ')
+    .replace(REPORTED, 'show')
+    .replace(KOREAN_PURPOSE, ' ');
 }

@@ -30,7 +30,7 @@ const UNITS: [spellings: string, unit: Unit, factor: number][] = [
   ['tb|테라(?:바이트)?', 'bytes', 1e12],
 ];
 const UNIT = UNITS.map(([spellings]) => `(${spellings})`).join('|');
-const QUANTITY = new RegExp(String.raw`([\d,.]*\d)(${SCALE})?(?: ?(?:(${COUNTER})|${UNIT})(?![a-z]))?`, 'iy');
+const QUANTITY = new RegExp(String.raw`([\d,.]*\d)점?(${SCALE})?(?: ?(?:(${COUNTER})|${UNIT})(?![a-z]))?`, 'iy');
 /** The codes that people name with no word such as "status". Any other bare number is more likely something else. */
 const STATUS = /^(?:101|20[0-6]|30[1-478]|4(?:0\d|1[0-8]|2[1-69]|31|44|51|99)|5(?:0[0-8]|1[01]|2[0-7]|30))$/;
 

@@ -28,7 +28,10 @@ export function spellingsOf(list: string): Spelling[] {
       return expandStems(phrase).map((spelled): Spelling => {
         const text = spelled.replace(/^\^/, '');
         const exact = text === spelled ? undefined : text.replace(/[\s_-]+/g, '');
-        return { key: keyOf(text), exact, isVerb, words: text.toLowerCase().match(/[a-z]+/g) ?? [] };
+        // A stem with an added ㅁ is a noun, and takes no ending: 탐지 (detection) is no form of 타다 (to ride).
+        const isNoun =
+          isVerb && lettersOf(text.trim().slice(-1))[2] === 'ㅁ' && !phrase.includes(`${text.trim().slice(-1)}~`);
+        return { key: keyOf(text), exact, isVerb: isVerb && !isNoun, words: text.toLowerCase().match(/[a-z]+/g) ?? [] };
       });
     })
     .filter(({ key }) => key !== '');

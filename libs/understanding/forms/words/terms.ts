@@ -49,7 +49,7 @@ export function splitTerms(words: Words, subject: Subject): Split {
 }
 
 /** For each token, the stretches that start there, by where they end. */
-function stretchesByStart({ tokens, values, matches }: Words, subject: Subject): Map<number, Stretch>[] {
+function stretchesByStart({ tokens, values, matches, labels }: Words, subject: Subject): Map<number, Stretch>[] {
   const options: Map<number, Stretch>[] = [];
   const add = ({ from, to }: Span, senses: Sense[]): void => {
     const earlier = options[from]?.get(to)?.senses ?? [];
@@ -57,6 +57,10 @@ function stretchesByStart({ tokens, values, matches }: Words, subject: Subject):
   };
   for (const match of matches) add(match, sensesFor(subject, match, tokens));
   for (const value of values) add(value, value.senses);
+  for (const label of labels) {
+    const starting = (options[label.from] ??= new Map());
+    if (!starting.has(label.to)) starting.set(label.to, label);
+  }
   return options;
 }
 
@@ -93,8 +97,8 @@ function cheapestPath(tokens: Token[], options: Map<number, Stretch>[]): Step[] 
 }
 
 /** Of two splits with as many terms, the one that passes over fewer tokens as filler is better. */
-function costOf({ from, to, senses }: Stretch): number {
-  return 1 + (senses.every(isFiller) ? (to - from) / 100 : 0);
+function costOf({ from, to, senses, cost = 1 }: Stretch): number {
+  return cost + (senses.every(isFiller) ? (to - from) / 100 : 0);
 }
 
 /** Filler makes no term. Its hints become the `leads` of the term after it. */

@@ -2,6 +2,7 @@
 import { plainText } from '../../terms/plain-text.ts';
 import { unwrapMarkup } from '../../terms/slack-markup.ts';
 import { LONG_FORMS } from '../../vocabulary/chat-spellings.ts';
+import type { Shape } from '../grammar/sense.ts';
 import { findLiterals, type Literal } from './literals.ts';
 
 /** A tidied text, in which each literal is stood in for by one character of Unicode's private area. */
@@ -15,6 +16,16 @@ export const PLACEHOLDER = /[\uE000-\uF8FF]/;
 
 /** A host name or an address, typed with an input method left in its full-width mode. */
 const FULL_WIDTH_NAME = /(?<![０-ｚ])[０-９Ａ-Ｚａ-ｚ－]{1,63}(?:．[０-９Ａ-Ｚａ-ｚ－]{1,63})+/g;
+/** A zone that is called by its ending: "the dot com", 닷넷 (dot net). */
+const SPOKEN_ENDINGS: Record<string, string> = {
+  컴: 'com',
+  넷: 'net',
+  오알지: 'org',
+  오르그: 'org',
+  com: 'com',
+  org: 'org',
+};
+const SPOKEN_ENDING = /(?<![\w가-힣])(?:닷 ?(?:컴|넷|오알지|오르그)|dot[ -]?(?:com|org)\b)/gi;
 /** With Caps Lock on, "IN" is no country and "GET" no method. Only a few words are still codes. */
 const NOT_A_CODE =
   /\b(?!(?:POSTS?|PUTS?|PATCH|DELETE|A(?= RECORD)|GETS|GET(?= (?:REQ|VS|AND|OR))|(?<=(?:FROM|IN|THE) )US)\b)[A-Z]+\b/g;
@@ -35,7 +46,7 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   // 이래요 (they say that it is) is only a polite ending here.
   [/이래요(?![가-힣])/g, '요'],
   // "Since the deploy at 14:00" is "since 14:00", and so is "14시 배포 이후".
-  [/\b(since|after) (?:the |we )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b)/gi, '$1 '],
+  [/\b(since|after) (?:the |we |it )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b)/gi, '$1 '],
   [new RegExp(String.raw`(?<=\d시|\d분|:\d\d)에? ${KOREAN_EVENT} (?=이?후|뒤|부터)`, 'g'), ' '],
   // 주세용 is a playful 주세요 (please).
   [/(?<=[세나어아해가까데좀])[여용염욤](?![가-힣])/g, '요'],
@@ -43,6 +54,10 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/(?<=[a-z])\/(day|hour|hr|min|minute|week|month)\b/gi, ' per $1'],
   // In "3일 전까지 넓혀" (widen it as far as 3 days ago), the time is where the period starts.
   [/(?<=전)까지(?= ?(?:넓|늘|거슬))/g, '부터'],
+  // A scale alone is one of it: 백만 건 and "a million" requests.
+  [/(?<![\d가-힣]|\d )(?=(?:[십백천]만|[백천만억]) ?(?:건|번|회|개|명))|\ba (?=million|thousand|billion)/gi, '1'],
+  // In "최근 20건" (the latest 20), 최근 is no period.
+  [/(?<!가장 |제일 )최근(?= ?\d+ ?[개건](?!월))/g, '최신'],
   // "A full week".
   [/\b(a|1) (?:full|whole) (?=day|week|month)/gi, '$1 '],
   // "Non-proxied" and "top10" are two words each.
@@ -53,7 +68,8 @@ export function liftLiterals(message: string): Lifted {
   // A placeholder that was typed must not pass for a literal.
   const typed = unwrapMarkup(message.normalize('NFC'))
     .replace(new RegExp(PLACEHOLDER, 'g'), '\uFFFD')
-    .replace(FULL_WIDTH_NAME, (name) => name.normalize('NFKC'));
+    .replace(FULL_WIDTH_NAME, (name) => name.normalize('NFKC'))
+    .replace(SPOKEN_ENDING, (spoken) => ` .${SPOKEN_ENDINGS[spoken.replace(/^(?:닷|dot)[ -]?/i, '').toLowerCase()]}`);
   const literals: Literal[] = [];
   let text = '';
   let at = 0;
@@ -68,6 +84,11 @@ export function liftLiterals(message: string): Lifted {
 /** Returns the literal that a token stands in for, if it is a placeholder. */
 export function literalFor(typed: string, literals: Literal[]): Literal | undefined {
   return literals[typed.charCodeAt(0) - FIRST_PLACEHOLDER];
+}
+
+/** Returns the shapes of the literals in a part of a lifted text. */
+export function shapesIn(text: string, literals: Literal[]): Shape[] {
+  return text.split('').flatMap((character) => literalFor(character, literals)?.shape ?? []);
 }
 
 function tidy(typed: string): string {

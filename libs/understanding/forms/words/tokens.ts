@@ -24,6 +24,8 @@ export interface Span {
 /** A span, and what it can mean. */
 export interface Stretch extends Span {
   senses: Sense[];
+  /** Set on a stretch that is taken only as a last resort. */
+  cost?: number;
 }
 
 const PATTERNS: [Token['kind'], string][] = [

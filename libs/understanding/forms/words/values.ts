@@ -42,6 +42,9 @@ function tokenMeaning({ kind, typed, start }: Token, { text, literals }: Lifted)
   const end = start + typed.length;
   // "!TXT" means "not TXT" to a programmer.
   if (typed === '!' && /[\w\uE000-\uF8FF]/.test(text.charAt(end))) return { start, end, senses: [{ kind: 'not' }] };
+  // Brackets round a literal set it apart from nothing: "the health check (/healthz) excluded".
+  if (typed === ')' && /\([\uE000-\uF8FF]+$/.test(text.slice(Math.max(start - 4, 0), start)))
+    return { start, end, senses: [{ kind: 'filler' }] };
   if (kind === 'sign') return { start, end, senses: SIGNS[typed] ?? [] };
   const literal = kind === 'literal' ? literalFor(typed, literals) : wordAsLiteral(typed);
   if (!literal) return { start, end, senses: [] };

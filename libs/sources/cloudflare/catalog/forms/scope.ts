@@ -2,6 +2,7 @@
 import { domainToUnicode } from 'node:url';
 import pMap from 'p-map';
 import { OpsError } from '#libs/base';
+import { isUsualHost } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import type { Fetched } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
@@ -81,17 +82,37 @@ function defaultScope(api: CloudflareApi, { by = [], where = [] }: ScopedForm): 
 }
 
 async function locate(api: CloudflareApi, typed: string): Promise<{ zone: Zone; host: string }> {
+  if (typed.startsWith('.')) {
+    const zone = await onlyZone(api, typed, (name) => name.endsWith(typed));
+    return { zone, host: zone.name };
+  }
   const { host, hasPath } = parseAddress(typed);
   if (hasPath) throw notApplicable('a scope holds zones and hosts, and no paths');
   if (host.includes('.')) return { zone: await api.zone(typed), host };
-  const zone = await zoneByLabel(api, host, typed);
+  const isZone = (name: string): boolean => name.startsWith(`${host}.`);
+  if (isUsualHost(host) && !(await api.directory()).some(({ name }) => isZone(name))) return locateHost(api, host);
+  const zone = await onlyZone(api, typed, isZone);
   return { zone, host: zone.name };
 }
 
-/** Finds "example.com" by "example". `api.zone` takes over for an id, and suggests the nearest names for a slip. */
-async function zoneByLabel(api: CloudflareApi, label: string, typed: string): Promise<Zone> {
-  const zones = (await api.directory()).filter(({ name }) => name.startsWith(`${label}.`));
-  const names = [...new Set(zones.map(({ name }) => name))].sort();
+/** "api" is a host of the default zone, or of the only one. */
+async function locateHost(api: CloudflareApi, label: string): Promise<{ zone: Zone; host: string }> {
+  const [only, ...others] = await api.directory();
+  const name = api.run.defaults.zone ?? (others.length === 0 ? only?.name : undefined);
+  if (name !== undefined) return locate(api, `${label}.${name}`);
+  const example = `${label}.${only?.name ?? 'example.com'}`;
+  throw new OpsError(
+    {
+      en: `Which zone's "${label}" do you mean? Ask again with its full name, such as ${example}.`,
+      ko: `어느 존의 "${label}"인가요? ${example}처럼 전체 이름으로 다시 물어봐 주세요.`,
+    },
+    { code: 'zone_unknown', failure: 'clarify' },
+  );
+}
+
+/** Finds "example.com" by "example" or ".com". `api.zone` takes over for an id, and suggests the nearest names for a slip. */
+async function onlyZone(api: CloudflareApi, typed: string, fits: (name: string) => boolean): Promise<Zone> {
+  const names = [...new Set((await api.directory()).map(({ name }) => name).filter(fits))].sort();
   if (names.length <= 1) return api.zone(names[0] ?? typed);
   const { en, ko } = listed(names.map(readableName));
   throw new OpsError(

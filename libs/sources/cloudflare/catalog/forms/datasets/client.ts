@@ -14,8 +14,9 @@ export const clientDimensions = {
   country: countryDimension,
   ip: {
     column: 'clientIP',
-    en: 'IP address, IP, (client|source|src|visitor|remote) (IP|IP address|address), address, client, who, talker, IP range',
-    ko: 'IP 주소, 아이피, (클라이언트|출발지|소스|접속|요청) (IP|아이피), 클라이언트, 누가, 누구, IP 대역',
+    en: 'IP address, IP, (client|source|src|visitor|remote) (IP|IP address|address), address, talker, IP range',
+    ko: 'IP 주소, 아이피, (클라이언트|출발지|소스|접속|요청) (IP|아이피), IP 대역',
+    loosely: { en: 'who, client', ko: '클라이언트, 누가, 누구' },
     literals: ['ip'],
     stored: storedAddresses,
   },
@@ -44,6 +45,7 @@ export const clientDimensions = {
     column: 'userAgent',
     en: 'user agent, UA, (user agent|UA) string, agent',
     ko: '유저 에이전트, 사용자 에이전트, 에이전트',
+    literals: ['product'],
     match: 'contains',
   },
   agent: {
@@ -87,7 +89,7 @@ export const clientDimensions = {
   bot: {
     column: 'verifiedBotCategory',
     ranks: 'userAgent',
-    en: 'verified bot category, (bot|crawler) (category|type|kind)',
+    en: 'verified bot category, (bot|crawler) (category|type|kind), bots by (category|type)',
     ko: '확인된 봇 분류, (봇|크롤러) (분류|종류|유형|카테고리)',
     note: VERIFIED_ONLY,
     open: true,
@@ -111,6 +113,8 @@ export const clientDimensions = {
     en: 'bot score',
     ko: '봇 점수, 봇 스코어',
   },
+  ja3: { column: 'ja3Hash', en: 'JA3 fingerprint, JA3, JA3 hash', ko: 'JA3 지문, JA3 (핑거프린트|해시)' },
+  ja4: { column: 'ja4', en: 'JA4 fingerprint, JA4, TLS fingerprint', ko: 'JA4 지문, (JA4|TLS) (지문|핑거프린트)' },
 } satisfies Record<string, Dimension>;
 
 /** Among firewall events, a bare "bot" means what a bot rule caught, so only traffic has these. */
@@ -132,7 +136,38 @@ export const botPhrases: Shorthand[] = [
   },
 ];
 
+/** Programs that are known by a word in their user agent. */
+const PROGRAMS: [inUserAgent: string, en?: string, ko?: string][] = [
+  ['Go-http-client', 'go http client'],
+  ['HeadlessChrome', 'headless chrome', '헤드리스 크롬'],
+  ['PostmanRuntime', 'postman', '포스트맨'],
+  ['ChatGPT-User'],
+  ['OAI-SearchBot'],
+  ['meta-externalagent'],
+  ...'okhttp axios node-fetch Scrapy sqlmap Nikto Nuclei zgrab PetalBot DuckDuckBot MJ12bot DotBot Slackbot Twitterbot UptimeRobot Pingdom'
+    .split(' ')
+    .map((name): [string] => [name]),
+];
+
+/** The networks that people call by name, with their main ASNs. An answer says the numbers back. */
+const NETWORKS: [en: string, ko: string, ...asns: number[]][] = [
+  ['AWS', 'AWS', 16_509, 14_618],
+  ['GCP, google cloud', '구글 클라우드', 396_982],
+  ['Azure', '애저', 8075],
+  ['DigitalOcean', '디지털오션', 14_061],
+  ['Hetzner', '헤츠너', 24_940],
+  ['OVH', 'OVH', 16_276],
+  ['Linode', '리노드', 63_949],
+  ['Vultr', 'Vultr', 20_473],
+  ['^KT', '케이티', 4766],
+  ['^SKT', 'SK 텔레콤', 9644],
+];
+
 export const clientPhrases: Shorthand[] = [
+  ...NETWORKS.map(([en, ko, ...asns]) => meaning(en, ko, is('asn', ...asns.map(String)))),
+  ...PROGRAMS.map(([name, en = name, ko = name]) =>
+    meaning(en, ko, { field: 'userAgent', op: 'contains', values: [name] }),
+  ),
   meaning('verified bots, (verified|known|good) (bot|crawler)', '확인된 봇, (검증된|인증된) 봇', has('bot')),
   // In Korean, "abroad" is anywhere but Korea. English has no such home country.
   meaning('outside Korea', '해외, 국외, 외국, 해외발', isNot('country', 'KR')),

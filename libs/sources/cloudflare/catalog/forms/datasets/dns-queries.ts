@@ -25,7 +25,7 @@ const PROCESSING = {
 
 function time(rank: 50 | 90 | 99): ComputedMeasure {
   return {
-    ...ranked(rank, ['DNS response time', 'DNS 응답 시간'], TIME),
+    ...ranked(rank, 'responseTime', ['DNS response time', 'DNS 응답 시간'], TIME),
     ...percentile('processingTimeUs', rank),
     ...MICROSECONDS,
     note: PROCESSING,
@@ -122,7 +122,7 @@ export const dnsQueries: CloudflareDataset = {
     ),
     {
       en: 'most (queried|looked up) (DNS|) (name|host|hostname|record|subdomain)',
-      ko: '많이 (질의된|쿼리된) (이름|호스트|레코드), 많이 조회 (된|되는) DNS 이름, DNS 조회 많은 이름',
+      ko: '(DNS|) 많이 (질의된|쿼리된) (이름|호스트|레코드), DNS (조회|질의|쿼리) (제일|가장|) 많이 (된|되는|들어온) (이름|호스트|레코드), 많이 조회 (된|되는) DNS 이름, DNS 조회 많은 이름',
       means: { by: ['name'], order: { direction: 'desc' } },
     },
   ],

@@ -10,7 +10,7 @@ export const firewall: CloudflareDataset = {
   kind: 'dataset',
   name: 'firewall',
   en: 'firewall activity, firewall, WAF, (firewall|WAF|FW|security) (event|hit|match|trigger|activity|analytics|stats)',
-  ko: '방화벽 집계, 방화벽, 웹 방화벽, 와프, (방화벽|보안|WAF) (이벤트|통계|탐지)',
+  ko: '방화벽 집계, 방화벽, 웹 방화벽, 와프, (방화벽|보안|WAF) (이벤트|통계|탐지), 탐지 (된|) (내역|기록|이력)',
   topics: ['waf'],
   table: 'firewallEventsAdaptiveGroups',
   scope: 'zone',
@@ -18,8 +18,8 @@ export const firewall: CloudflareDataset = {
   key: 'ip',
   measures: {
     events: {
-      en: 'events, event count, requests, req, hits, matches',
-      ko: '이벤트 수, 이벤트, 요청, 요청 수, 탐지 건수',
+      en: 'events, event count, requests, req, hits, matches, detections',
+      ko: '이벤트 수, 이벤트, 요청, 요청 수, 탐지 건수, (탐지|매칭) (수|횟수)',
       ...total('count', 'count'),
     },
     solveRate: {
@@ -68,11 +68,11 @@ export const firewall: CloudflareDataset = {
     ),
     meaning(
       'challenges, challenged, challenged (request|traffic), (managed|JS) challenge, captchas',
-      '챌린지, 챌린지 (건수|횟수|수|받은), 캡차',
+      '챌린지, (매니지드|관리형|JS) 챌린지, 챌린지 (건수|횟수|수|받은), 캡차',
       is('action', 'challenge'),
     ),
     meaning(
-      'threat, attack, attack traffic, attacked, mitigated (request|traffic), mitigation',
+      'threat, threats (did|have) (we|you|cloudflare) (block|blocked|stop|stopped), attack, attack traffic, attacked, mitigated (request|traffic), mitigation',
       '위협, 공격, 공격 (트래픽|시도|받은), 방어 (건수|내역)',
       STOPPED,
     ),
@@ -82,8 +82,8 @@ export const firewall: CloudflareDataset = {
       is('service', 'rateLimit'),
     ),
     meaning(
-      'DDoS (attack|mitigation|event|traffic), DDoS',
-      '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단)',
+      'DDoS (attack|mitigation|event|traffic), DDoS, DDoS protection (kick~ in|trigger~|fire~)',
+      '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단|방어 동작|방어 작동)',
       is('service', 'ddos'),
     ),
     {
@@ -91,6 +91,11 @@ export const firewall: CloudflareDataset = {
       ko: '공격자, 공격 (IP|아이피)',
       means: { where: [STOPPED], by: ['ip'] },
     },
+    meaning(
+      'rate limiting (kick~ in|trigger~|fire~)',
+      '레이트 리밋 (발동|발동하~|작동하~)',
+      is('service', 'rateLimit'),
+    ),
     // Cloudflare's managed rules have the kind of attack in their names.
     meaning('(SQLi|SQL injection) (attack|attempt|)', '(SQLi|SQL 인젝션|SQL injection) (공격|시도|)', {
       field: 'rule',
@@ -102,25 +107,36 @@ export const firewall: CloudflareDataset = {
       op: 'contains',
       values: ['XSS'],
     }),
+    meaning('(Log4j|Log4Shell) (attack|attempt|rule|)', '(Log4j|로그포제이) (공격|시도|룰|)', {
+      field: 'rule',
+      op: 'contains',
+      values: ['Log4j'],
+    }),
+    ...(['custom', 'managed'] as const).map((service) => ({
+      en: `(by|per) ${service} rule`,
+      ko: `${service === 'custom' ? '커스텀' : '관리형'} (룰|규칙) 별`,
+      means: { where: [is('service', service)], by: ['rule'] },
+    })),
+    meaning('(hit~|match~) (a|any|the) skip rule', '(스킵|skip) 룰에 걸린', is('action', 'skip')),
     { en: 'top blocked IP', ko: '차단 (IP|아이피)', means: { where: [is('action', 'block')], by: ['ip'] } },
     {
       en: `(firewall|WAF|) rule (fired|firing|is firing|triggered|triggering|hit|matched),
         (triggered|fired) (firewall|WAF|) rule`,
-      ko: '(많이 걸린|많이 걸리는|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙)',
+      ko: '(많이 걸린|많이 걸리는|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙), (어떤|어느|무슨) (룰|규칙) 에 (제일|가장|) 많이 걸리~',
       means: { by: ['rule'] },
     },
   ],
   phrases: [...requestPhrases, ...clientPhrases],
   filler: {
-    en: `fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt,
-      go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us`,
+    en: `fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt, behind,
+      access~, reach~, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us`,
     ko: `걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~,
-      스캔, 시도, 대역, 트래픽, 애들`,
+      스캔, 스캔하~, 접근, 접근하~, 접근하다, 접속하다, 들어오다, 시도, 대역, 트래픽, 애들`,
   },
   // The latest events are a list, and not a ranking.
   unanswered: {
-    en: '(latest|newest|most recent) (block|challenge), WAF on for, (UA|user agent) blocking rule',
-    ko: '(최근|최신) (차단|챌린지), (방화벽|WAF) 설정, (차단|허용) 리스트 (에|에도)',
+    en: '(latest|newest|most recent) (block|challenge), WAF on for, (UA|user agent) blocking rule, (on|in) (a|any|the|our) block list',
+    ko: '(최근|최신) (차단|챌린지), (방화벽|WAF) 설정, (차단|허용) (리스트|목록) (에|에도), 이벤트 페이지, 조회수, (룰|규칙) (중|중에|중에서), IP 차단 (목록|리스트)',
   },
   examples: [
     { en: 'blocks on example.com today vs yesterday', ko: 'example.com 오늘 차단 건수 어제 대비' },

@@ -14,13 +14,16 @@ const SITES: [en: string, ko: string, ...domains: string[]][] = [
   ['linkedin', '링크드인', 'linkedin.com', 'lnkd.in'],
   ['twitter', '트위터', 'twitter.com', 'x.com', 't.co'],
   ['reddit', '레딧', 'reddit.com'],
+  ['hacker news|HN', '해커 뉴스', 'news.ycombinator.com'],
+  ['product hunt', '프로덕트 헌트', 'producthunt.com'],
+  ['tiktok', '틱톡', 'tiktok.com'],
   ['chatgpt', '챗지피티', 'chatgpt.com'],
 ];
 
 export const referrerPhrases: Shorthand[] = SITES.map(([en, ko, ...domains]) =>
   meaning(
-    `(from|via|referred by) (${en}), (${en}) referral`,
-    `(${ko}|${en}) (에서|에서 넘어온|유입|타고|통해)`,
+    `(from|via|referred by) (${en}) (search|), (${en}) (referral|referrer|traffic|visitor|send~|sent|bring~|brought|drive~|drove)`,
+    `(${ko}|${en}) (검색|) (에서|에서 넘어온|유입|타고|통해|통해서|검색으로|리퍼러)`,
     is('referrer', ...domains.flatMap((domain) => [domain, `*.${domain}`])),
   ),
 );

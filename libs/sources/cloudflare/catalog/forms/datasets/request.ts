@@ -59,8 +59,8 @@ export const requestDimensions = {
   ),
   path: {
     column: 'clientRequestPath',
-    en: 'path, URL, URI, page, endpoint, route, (request|URL|landing) path, landing page, article, file',
-    ko: '경로, 패스, 페이지, 엔드포인트, 유알엘, (요청|URL) 경로, 파일',
+    en: 'path, URL, URI, page, endpoint, route, (request|URL|landing) path, landing page, article, ^posts, blog post, file',
+    ko: '경로, 패스, 페이지, 엔드포인트, 유알엘, (요청|URL) 경로, 파일, 글, 게시글, 기사',
     literals: ['path', 'extension'],
     spell: percentEncoded,
   },
@@ -104,7 +104,7 @@ export const requestDimensions = {
     ...hostDimension(
       'clientRefererHost',
       'referrer, referer, (referrer|referer|referring) (host|site|domain), referral, traffic source',
-      '리퍼러, 레퍼러, 리퍼럴, 유입 (경로|출처|사이트|도메인), 유입처, 어디 (서|에서) 타고',
+      '리퍼러, 레퍼러, 리퍼럴, 유입 (경로|출처|사이트|도메인), 유입처, 어디 (서|에서) (타고|유입|넘어오~)',
     ),
     verbs: { en: 'referred (by|from), linked from', ko: '타고 (온|들어온), 넘어온' },
   },
@@ -137,6 +137,9 @@ export const requestDimensions = {
 export const requestPhrases: Shorthand[] = [
   meaning('GET request', 'GET 요청', is('method', 'GET')),
   meaning('POST request', 'POST 요청', is('method', 'POST')),
-  meaning('PUT request', 'PUT 요청', is('method', 'PUT')),
+  ...['PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'].map((name) =>
+    meaning(`${name} (request|call)`, `${name} 요청`, is('method', name)),
+  ),
+  meaning('posts (to|against), post call', 'POST 호출', is('method', 'POST')),
   meaning('home page, front page, root path', '메인 페이지, 첫 페이지, 루트 경로', is('path', '/')),
 ];

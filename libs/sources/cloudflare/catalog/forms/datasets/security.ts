@@ -20,7 +20,7 @@ export const actions: Dimension['values'] = {
   solved: value('solved challenge, solved, passed challenge', '챌린지 통과, 통과한 챌린지', '%solved'),
   log: value(
     'log only, log mode, log (mode|only) rule, logged, logged only',
-    '로그만, (로그|log) 모드 (룰|), 기록만, 탐지만',
+    '로그만, (로그|log) (모드|액션) (룰|), (로그|log) (로|로만), 기록만, 탐지만',
     'log',
   ),
   skip: value('skip, skipped, skip rule', '건너뜀, 스킵, (스킵|skip) 룰', 'skip'),
@@ -43,7 +43,7 @@ export const services: Dimension['values'] = {
   ),
   rateLimit: value('rate limiting, rate (limit|limiter)', '레이트 리밋, (속도|요청) 제한', 'ratelimit', 'rateLimit'),
   ddos: value('DDoS protection, DDoS, L7 DDoS', '디도스 방어, 디도스', 'l7ddos'),
-  botFight: value('bot fight mode, bot fight', '봇 파이트 모드', 'botFight'),
+  botFight: value('bot fight mode, bot fight', '봇 파이트 모드, 봇 파이트 (모드|) 에 (걸린|막힌)', 'botFight'),
   securityLevel: value('security level', '보안 수준, 보안 레벨', 'securitylevel', 'securityLevel'),
   accessRules: value('IP access rules', 'IP 액세스 규칙', 'ip', 'iprange', 'ipRange', 'asn', 'country'),
   integrityCheck: value('browser integrity check', '브라우저 무결성 검사', 'bic'),

@@ -73,6 +73,11 @@ export const storage: CloudflareDataset = {
   },
   drillDowns: ['bucket', 'storageClass'],
   names: [
+    {
+      en: 'how many (files|objects) (are|) (stored|) in',
+      ko: '(파일|객체|오브젝트) 몇 개 (나|) (들어 있~|들었~|쌓였~)',
+      means: { show: ['objects'] },
+    },
     { en: '(bucket|R2) size', ko: '(버킷|R2) (용량|크기|사이즈|저장 용량)', means: { show: ['size'] } },
     { en: '(bucket|R2|storage) growth', ko: '(버킷|R2|스토리지) 증가량', means: { show: ['growth'] } },
     {

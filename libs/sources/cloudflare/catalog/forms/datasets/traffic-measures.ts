@@ -1,3 +1,4 @@
+import type { Measure, Words } from '#libs/forms';
 import type { ComputedMeasure } from '#libs/sources/kit';
 import { average, COUNT, has, is, isNot, PER_SECOND, percentile, rate, total } from './declaration.ts';
 
@@ -14,7 +15,7 @@ export const PAGE_VIEW = [is('contentType', 'html'), is('status', '200')];
 
 const ORIGIN = {
   en: '((origin|backend|upstream|server) (response time|latency|response duration)|origin time|response time|latency)',
-  ko: '((오리진|원본|서버|백엔드|) (응답 시간|응답 속도|레이턴시|지연 시간))',
+  ko: '((오리진|원본|서버|백엔드|) (응답 시간|응답 속도|레이턴시|지연 시간)|(오리진|원본) 응답)',
 };
 const EDGE = {
   en: '(TTFB|edge TTFB|time to first byte|edge (latency|response time))',
@@ -30,9 +31,15 @@ const RANKS = {
 export type Rank = keyof typeof RANKS;
 
 /** The words for a percentile of a time, with the rank before or after. */
-export function ranked(rank: Rank, label: [string, string], time: typeof ORIGIN): typeof ORIGIN {
+export function ranked(
+  rank: Rank,
+  of: string,
+  label: [string, string],
+  time: Words,
+): Words & Pick<Measure, 'percentile'> {
   const [en, ko] = RANKS[rank];
   return {
+    percentile: { rank, of },
     en: `p${rank} ${label[0]}, ${en} ${time.en}, ${time.en} ${en}`,
     ko: `${label[1]} p${rank}, ${ko} ${time.ko}, ${time.ko} ${ko}, ${time.en} ${ko}`,
   };
@@ -44,12 +51,12 @@ const AT_ORIGIN = {
 };
 
 function originTime(rank: Rank): ComputedMeasure {
-  const words = ranked(rank, ['origin response time', '오리진 응답 시간'], ORIGIN);
+  const words = ranked(rank, 'originTime', ['origin response time', '오리진 응답 시간'], ORIGIN);
   return { ...words, ...percentile('originResponseDurationMs', rank, has('originStatus')), note: AT_ORIGIN };
 }
 
 function edgeTime(rank: Rank): ComputedMeasure {
-  return { ...ranked(rank, ['TTFB', 'TTFB'], EDGE), ...percentile('edgeTimeToFirstByteMs', rank) };
+  return { ...ranked(rank, 'ttfb', ['TTFB', 'TTFB'], EDGE), ...percentile('edgeTimeToFirstByteMs', rank) };
 }
 
 const NO_CACHE_STATUS: ComputedMeasure['blindSpot'] = {
@@ -65,16 +72,17 @@ const NO_CACHE_STATUS: ComputedMeasure['blindSpot'] = {
 
 export const trafficMeasures: Record<string, ComputedMeasure> = {
   requests: {
-    en: 'requests, req, (HTTP|web) requests, request (count|volume), hits, calls, responses, clicks, downloads, download count',
-    ko: '요청 수, 요청, 요청 (건수|량|횟수), 리퀘스트, 리퀘, 호출, 호출 (수|량|횟수|건수), 접속 (수|량|건수|), 히트 수, 다운로드 (수|횟수|건수)',
+    en: 'requests, req, (HTTP|web) requests, request (count|volume), hits, calls, responses, clicks, downloads, downloaded, download count',
+    ko: '요청 수, 요청, 요청 (건수|량|횟수), 리퀘스트, 리퀘, 호출, 호출 (수|량|횟수|건수), 접속 (수|량|건수|), 히트 수, 다운로드 (수|횟수|건수|), 클릭, 클릭 (수|횟수)',
     ...total('count', 'count'),
   },
   bytes: {
-    en: 'data transfer, bandwidth, bandwidth (usage|used), bytes, (data|bytes) (served|transferred|sent), transfer, egress, BW, data (usage|volume), (in|how many) (MB|GB|TB|gigabyte|terabyte), how much data',
+    en: 'data transfer, bandwidth, bandwidth (usage|used|hog|consumer|eater), bytes, (data|bytes) (served|transferred|sent), transfer, egress, BW, data (usage|volume), (in|how many) (MB|GB|TB|gigabyte|terabyte), how much data',
     ko: '전송량, 대역폭, 대역폭 사용량, 데이터 (전송량|사용량), 트래픽 (용량|전송량), 바이트, 밴드위스, 용량, 몇 (MB|GB|TB|기가|테라|메가)',
     ...total(BYTES, 'bytes'),
   },
   visits: {
+    higherIsBetter: true,
     en: 'visits, visit count',
     ko: '방문 수, 방문, 방문 (횟수|건수)',
     ...total('sum.visits', 'count'),
@@ -84,6 +92,8 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     },
   },
   visitors: {
+    higherIsBetter: true,
+    countsPeople: true,
     en: 'unique visitors, visitors, visitor count, uniques, UV, unique users, how many (people|ppl|users)',
     ko: '순 방문자 수, 순 방문자, 방문자, 방문자 수, 접속자, 접속자 수, 사람 수, 고유 방문자, 몇 명, 유니크 (방문자|유저)',
     unit: 'count',
@@ -94,6 +104,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     },
   },
   pageViews: {
+    higherIsBetter: true,
     en: 'page views, PV, views',
     ko: '페이지뷰, 페이지뷰 수, 조회 수, 페이지 조회 수',
     ...total('count', 'count', ...PAGE_VIEW),
@@ -112,9 +123,15 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     ko: '4xx 에러율, 클라이언트 (에러|오류) (율|비율), 4xx (율|오류율|발생률)',
     ...rate('count', is('status', '4xx')),
   },
+  successRate: {
+    higherIsBetter: true,
+    en: '2xx rate, (2xx|) success (rate|ratio|percentage)',
+    ko: '2xx 성공률, (2xx|) 성공 (률|율|비율)',
+    ...rate('count', is('status', '2xx')),
+  },
   hitRatio: {
     higherIsBetter: true,
-    en: 'cache hit ratio, (cache|) hit (ratio|rate|percentage), cache (ratio|rate), CHR',
+    en: 'cache hit ratio, (cache|) hit (ratio|rate|percentage|%|pct), cache (ratio|rate), CHR',
     ko: '캐시 적중률, (캐시|캐쉬|) (적중|히트|hit) (률|율), (캐시|캐쉬|캐싱) (율|률), 캐시 (히트|적중) 비율',
     ...rate('count', CACHE_HIT),
     blindSpot: NO_CACHE_STATUS,
@@ -154,7 +171,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
   ttfbP99: edgeTime(99),
   perSecond: {
     en: 'requests per second, RPS, req/s, req/sec, QPS',
-    ko: '초당 요청 수, 초당 요청, 초당 (호출|호출 수)',
+    ko: '초당 요청 수, 초당 요청, 초당 (호출|호출 수|몇 건|몇 개|몇 번|건수|리퀘스트)',
     ...PER_SECOND,
   },
   responseSize: {
@@ -165,8 +182,9 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     per: COUNT,
   },
   savedBytes: {
-    en: 'bytes from cache, (bytes|bandwidth|data) saved by (the|) cache, bandwidth (did|has) (the|) cache (save|saved)',
-    ko: '캐시 전송량, 캐시로 (아낀|절감한|절약한) (트래픽|대역폭|전송량|용량), 절감량',
+    en: `bytes from cache, (bytes|bandwidth|data|GB|TB) (saved|served) (by|from) (the|) (cache|caching),
+      (how much|how much data|bandwidth|how many GB|how many TB) (did|has|does|is) (the|) (cache|caching) (save~|spare~)`,
+    ko: '캐시 전송량, 캐시 (로|덕에|덕분에) (아낀|절감한|절약한|절감된) (트래픽|대역폭|전송량|용량|양), 절감량',
     ...total(BYTES, 'bytes', CACHED_BODY),
   },
   uploaded: {

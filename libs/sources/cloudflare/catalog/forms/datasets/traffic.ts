@@ -61,15 +61,15 @@ const phrases: Shorthand[] = [
   ...referrerPhrases,
   meaning('successful, succeeded', '성공한, 정상 응답', is('status', '2xx')),
   meaning(
-    'redirected, redirect response',
+    'redirected, redirect response, redirects (did|does|has|were|served)',
     '리다이렉트 응답, 리다이렉트 (된|응답)',
     is('status', '301', '302', '303', '307', '308'),
   ),
   meaning('cached, from (the|) cache', '캐시됨, 캐시 (된|에서 나간), 캐싱된', CACHE_HIT),
   meaning('uncached', '캐시 안 됨, 캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시', UNCACHED),
   meaning(
-    'sent to the origin, (reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound',
-    '오리진 도달, (오리진|원본) (까지|으로|에) (간|가는|도달한|들어간|넘어간)',
+    'sent to the origin, (reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound, not (the|) edge (ones|)',
+    '오리진 도달, 엣지 (말고|아니고), (오리진|원본) (까지|으로|에) (간|가는|나간|도달한|들어간|넘어간)',
     has('originStatus'),
   ),
   meaning('(real|actual|HTML) page', '(실제|HTML) 페이지', is('contentType', 'html')),
@@ -78,19 +78,32 @@ const phrases: Shorthand[] = [
     '정적 파일, 정적 (파일|자원|리소스|콘텐츠)',
     is('contentType', 'js', 'css', 'image', 'font'),
   ),
-  meaning('not blocked, (got|get|let) through', '차단 (안 된|되지 않은|안 되고), 안 막힌', isNot('action', 'block')),
+  meaning('not blocked, (got|get|let) through', '차단 (안 되~|되지 않~), 안 막히~', isNot('action', 'block')),
+  meaning('(empty|blank) (user agent|UA)', '빈 (UA|유저 에이전트)', { ...has('userAgent'), not: true }),
+  meaning('(empty|blank) (referrer|referer)', '빈 (리퍼러|레퍼러)', { ...has('referrer'), not: true }),
   meaning('direct traffic', '직접 유입', { ...has('referrer'), not: true }),
   { en: 'slowest', ko: '(제일|가장|젤|) 느린, 오래 걸리는', means: { show: ['originTime', 'requests'], ...most() } },
   { en: 'origin (egress|bandwidth)', ko: '오리진 (전송량|대역폭)', means: { show: ['bytes'], where: [UNCACHED] } },
+  {
+    en: '(biggest|largest) (file|asset|download|response|object)',
+    ko: '(제일|가장|젤|) (용량|) 큰 (파일|응답)',
+    means: { show: ['responseSize', 'bytes'], by: ['path'], ...most() },
+  },
+  { en: 'who (is|are|) (links|linking|hotlinking) (to|)', ko: '누가 링크 (걸었~|했~)', means: { by: ['referrer'] } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
     en: 'mobile (and|/) desktop, desktop (and|/) mobile',
     ko: '모바일 (/|대|vs|) PC, PC (/|대|vs|) 모바일',
     means: { by: ['device'] },
   },
-  { en: '(origin|) p50', ko: '(오리진|) p50', means: { show: ['originTimeP50'] } },
-  { en: '(origin|) p95', ko: '(오리진|) p95', means: { show: ['originTimeP95'] } },
-  { en: '(origin|) p99', ko: '(오리진|) p99', means: { show: ['originTimeP99'] } },
+  ...[50, 95, 99].map((rank) => ({
+    en: `origin p${rank}`,
+    ko: `오리진 p${rank}`,
+    means: { show: [`originTimeP${rank}`] },
+  })),
+  ...[1, 1.1, 1.2, 1.3].map((version) =>
+    meaning(`(TLS|TLSv) ${version.toFixed(1)}`, `TLS ${version.toFixed(1)} 버전`, is('tls', version)),
+  ),
 ];
 
 export const traffic: CloudflareDataset = {
@@ -113,11 +126,11 @@ export const traffic: CloudflareDataset = {
   names,
   phrases,
   filler: {
-    en: `serve~, hit~, hammer~, handle~, receive~, return~, throw~, threw, send~, sent, come~, came, come~ in, get~, got, see~,
-      saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
-      eat~, do~, doing, visited, visiting, go~ to, land~, inbound, HTTP, edge, at the edge, user, people, ppl, volume`,
-    ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 긁~,
-      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
+    en: `serve~, taken, hit~, hammer~, handle~, receive~, return~, throw~, threw, thrown, attempt, looked at, bring~, brought, been up to, send~, sent, come~, came, come~ in, get~, got, see~,
+      saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetches, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
+      eat~, do~, doing, visited, visiting, go~ to, land~, inbound, probe~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, people, ppl, volume`,
+    ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 가져가~, 긁~,
+      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
   examples: [
     { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },

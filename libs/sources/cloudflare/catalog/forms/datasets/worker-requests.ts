@@ -9,7 +9,9 @@ const WALL = { en: '(wall time|duration|latency|execution time)', ko: '(실행 �
 
 function time(column: string, rank: Rank): ComputedMeasure {
   const words =
-    column === 'cpuTime' ? ranked(rank, ['CPU time', 'CPU 시간'], CPU) : ranked(rank, ['wall time', '실행 시간'], WALL);
+    column === 'cpuTime'
+      ? ranked(rank, column, ['CPU time', 'CPU 시간'], CPU)
+      : ranked(rank, column, ['wall time', '실행 시간'], WALL);
   return { ...words, ...percentile(column, rank), ...MICROSECONDS };
 }
 
@@ -96,7 +98,7 @@ export const workerRequests: CloudflareDataset = {
         success: value('success, successful', '성공'),
         scriptThrewException: value('exception, uncaught exception, threw exception', '예외, 익셉션'),
         exceededResources: value(
-          'exceeded resources, (exceeded|hit) (the|) (resource|CPU|memory|) limit',
+          'exceeded resources, (exceed~|hit~) (the|) (resource|CPU|memory|) limit',
           '리소스 초과, (CPU|메모리|) 한도 초과, CPU 초과',
           'exceeded%',
         ),
@@ -108,6 +110,11 @@ export const workerRequests: CloudflareDataset = {
   },
   drillDowns: ['worker', 'outcome', 'dataCentre'],
   names: [
+    {
+      en: '(worker|uncaught|) exceptions',
+      ko: '워커 (예외|익셉션)',
+      means: { where: [is('outcome', 'scriptThrewException')] },
+    },
     {
       en: '(used|use|uses|using) the most (CPU|CPU time|CPU ms)',
       ko: 'CPU (시간|) (제일|가장|) 많이 (쓴|쓰는|먹는)',
@@ -136,7 +143,7 @@ export const workerRequests: CloudflareDataset = {
     },
   ],
   filler: {
-    en: 'handle~, serve~, get~, got, throw~, threw, run~, ran, invoke~, use~, traffic',
+    en: 'handle~, serve~, get~, got, throw~, threw, thrown, run~, ran, invoke~, use~, traffic',
     ko: '나~, 발생, 발생하~, 받~, 쓰~, 처리하~, 먹~, 터지~, 트래픽',
   },
   examples: [

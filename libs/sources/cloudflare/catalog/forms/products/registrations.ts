@@ -7,6 +7,7 @@ import type { CloudflareApi } from '../../api.ts';
 import { Text } from '../../kit/parse.ts';
 import { readableName } from '../../kit/wording.ts';
 import { dnsName } from '../../names.ts';
+import { is, meaning } from '../datasets/declaration.ts';
 import { ACCOUNT, among } from './fields.ts';
 import { listOf, readEachAccount, requiredValues, type Owned } from './reading.ts';
 
@@ -16,6 +17,7 @@ const Registration = z.object({
   created_at: Text,
   expires_at: Text,
   auto_renew: z.boolean(),
+  locked: z.boolean(),
 });
 type Registration = Owned<z.infer<typeof Registration>>;
 
@@ -72,6 +74,13 @@ export const registrations = defineResource<CloudflareApi, Registration>({
       read: ({ auto_renew }) => auto_renew,
       isException: among(false),
     },
+    locked: {
+      en: 'transfer lock, (registrar|domain) lock, transfer locked, locked',
+      ko: '이전 잠금, (도메인|기관) (이전|) 잠금, 트랜스퍼 락',
+      type: 'flag',
+      read: ({ locked }) => locked,
+      isException: among(false),
+    },
     created: { en: 'registration date', ko: '등록일', type: 'time', read: ({ created_at }) => created_at },
     account: ACCOUNT,
   },
@@ -80,8 +89,18 @@ export const registrations = defineResource<CloudflareApi, Registration>({
   order: { by: 'expires', direction: 'asc' },
   names: [
     {
+      en: '(transfer|registrar|domain) lock (on for|enabled for|status|for|of)',
+      ko: '(도메인|기관|) 이전 잠금 (걸려 있~|돼 있~|켜져 있~|여부|상태)',
+      means: { show: ['locked'] },
+    },
+    meaning(
+      'unlocked domains, (domains|) (with|) transfer lock (off|disabled), domains without (a|) transfer lock',
+      '(도메인|기관|) 이전 잠금 (이|) (풀리~|풀려 있~|해제된|꺼진|안 걸린)',
+      is('locked', 'off'),
+    ),
+    {
       en: 'domain (expiry|expiration|renewal) (date|), ^domain expires, when does (the|our) domain',
-      ko: '도메인 (만료일|만료|갱신일|만료 날짜|유효 기간), 도메인 (은|이|) 언제 (만료|만료되~|까지)',
+      ko: '도메인 (만료일|만료|갱신일|만료 날짜|유효 기간), 도메인 (은|이|) 언제 (만료|만료되~|까지), 도메인 만료일 (이|은|) 언제',
       means: { show: ['expires'] },
     },
     {

@@ -4,7 +4,7 @@ import type { Field, Shorthand } from '#libs/forms';
 export const HOSTS: Field = {
   en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names), hostnames covered',
   ko: '호스트, 호스트 (이름|명), 적용 호스트, 적용 도메인, 커버 범위, (포함된|들어 있는|들어간) (호스트|도메인)',
-  verbs: { en: 'cover~, valid for', ko: '커버하~' },
+  verbs: { en: 'cover~, valid for', ko: '커버하~, 커버되~, 커버' },
 };
 
 export const EXPIRY: Field = {
@@ -17,6 +17,8 @@ export const EXPIRY: Field = {
 };
 
 export const NAMES: Shorthand[] = [
+  { en: 'when is (the|our) (cert|certificate) up', ko: '인증서 언제 끝나~', means: { show: ['expires'] } },
+  { en: '(which|what) CA (signs|signed|issues|issued|)', ko: '(어느|어떤|무슨) CA', means: { show: ['issuer'] } },
   {
     en: 'next (cert|certificate) to expire',
     ko: '다음에 만료되는 인증서',

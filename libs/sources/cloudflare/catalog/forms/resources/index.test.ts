@@ -64,6 +64,14 @@ describe('scope', () => {
     await expect(read({ of: 'records', scope: ['nothing'] })).rejects.toMatchObject({ code: 'zone_unknown' });
   });
 
+  test('an ending names its zone, and a usual host is in the default zone or else asked back', async () => {
+    const { read } = await start();
+    expect((await read({ of: 'records', scope: ['.net'] })).form?.scope).toEqual(['example.net']);
+    const form = { of: 'records', scope: ['www'] };
+    expect((await read(form, { defaultZone: 'example.net' })).form?.scope).toEqual(['www.example.net']);
+    await expect(read(form)).rejects.toMatchObject({ code: 'zone_unknown', failure: 'clarify' });
+  });
+
   test('without one, the default zone is read, unless the question is about the fleet', async () => {
     const { read } = await start();
     const scopeOf = async (form) => (await read(form, { defaultZone: 'example.net' })).form?.scope;

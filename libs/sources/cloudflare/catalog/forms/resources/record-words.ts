@@ -1,6 +1,7 @@
 // What people call DNS records.
 import type { Shorthand, Words } from '#libs/forms';
 import type { Condition } from '#libs/messages';
+import { is, meaning } from '../datasets/declaration.ts';
 
 /** The types with other names, and those whose bare name is also an everyday word. */
 export const TYPE_WORDS: Record<string, Words> = {
@@ -9,6 +10,8 @@ export const TYPE_WORDS: Record<string, Words> = {
   CNAME: { en: 'CNAME, alias', ko: 'CNAME, 씨네임, 시네임' },
   MX: { en: 'MX, mail (exchanger|exchange|server)', ko: 'MX, 메일 서버, 엠엑스' },
   TXT: { en: 'TXT', ko: 'TXT, 텍스트 레코드' },
+  // The DS record that a registrar asks for is the zone's, and is not among its records.
+  DS: { en: 'child DS', ko: '하위 존 DS' },
   CERT: { en: 'CERT record', ko: 'CERT 레코드' },
   HTTPS: { en: 'HTTPS record', ko: 'HTTPS 레코드' },
   URI: { en: 'URI record', ko: 'URI 레코드' },
@@ -22,6 +25,11 @@ const VERIFICATIONS = [
   ['(Facebook|Meta)', '(페이스북|메타)', 'facebook-domain-verification'],
 ] as const;
 
+/** Hosting services give out hosts below these domains, so "pointing at herokuapp.com" means any such host. */
+export const HOSTING =
+  `amazonaws.com azurewebsites.net cloudfront.net github.io herokuapp.com herokudns.com myshopify.com
+  netlify.app pages.dev vercel.app vercel-dns.com workers.dev zendesk.com`.split(/\s+/);
+
 const only = (field: string, value: string, op: Condition['op'] = 'is'): Shorthand['means'] => ({
   where: [{ field, op, values: [value] }],
 });
@@ -30,9 +38,10 @@ export const NAMES: Shorthand[] = [
   {
     en: 'the IP (address|) of',
     ko: `(IP|아이피) (주소|) (가|는|) (뭐야|뭐예요|뭐에요|뭐임|뭐지|뭔가요),
-      (어느|어떤) 서버 (로|에|를|) (연결돼 있~|가리키~|붙어 있~|바라보~)`,
+      연결 어디로 (돼 있~|되어 있~), (어느|어떤) 서버 (로|에|를|) (연결돼 있~|가리키~|붙어 있~|바라보~)`,
     means: { show: ['content'] },
   },
+  { en: '(apex|root) record', ko: '(루트|에이펙스) 레코드', means: only('name', '@') },
   // In English, "a record" is any record.
   { en: '^A record', ko: 'A 레코드', means: only('type', 'A') },
   {
@@ -53,7 +62,7 @@ export const NAMES: Shorthand[] = [
     means: only('type', type),
   })),
   {
-    en: 'who (handles|hosts|receives) (the|our|) (mail|email), mail provider',
+    en: 'who (handles|hosts|receives) (the|our|) (mail|email), mail provider, where (does|is) (the|) (mail|email)',
     ko: '메일 (호스팅|업체|수신 서버)',
     means: only('type', 'MX'),
   },
@@ -69,13 +78,13 @@ export const NAMES: Shorthand[] = [
     means: only('type', 'TXT'),
   },
   {
-    en: 'delegations, (NS|DNS|subdomain) delegation, delegated subdomains',
+    en: 'delegations, (NS|DNS|subdomain) delegation, delegated (subdomains|out|away|), delegate (any|) subdomains',
     ko: 'NS 위임, (NS|) 위임 (된|한|해 둔) (서브도메인|하위 도메인)',
     means: only('type', 'NS'),
   },
   {
-    en: 'already taken, (free|available) to use, taken',
-    ko: '이미 쓰고 있는 이름',
+    en: 'already taken, (free|available) to use, taken, already (in use|used)',
+    ko: `이미 쓰고 있는 이름, 이미 (누가|) (쓰고 있~|사용 중|사용 중이~|사용하고 있~), 누가 이미 (쓰고 있~|사용 중)`,
     means: { show: ['type', 'content'] },
   },
 ];
@@ -95,6 +104,12 @@ export const PHRASES: Shorthand[] = [
         회색, DNS 온리`,
     means: only('proxied', 'off'),
   },
+  // A zone with no CAA record allows every authority, so the records are shown whatever they name.
+  meaning(
+    '(allow~|permit~) (letsencrypt|digicert|sectigo)',
+    '(letsencrypt|digicert|sectigo) (가|는|) 허용 (돼 있~|되어 있~|되~)',
+    is('type', 'CAA'),
+  ),
   { en: 'wildcard', ko: '와일드카드', means: only('name', '*.', 'startsWith') },
   {
     en: 'apex, root, naked domain, zone apex, root domain, bare domain',

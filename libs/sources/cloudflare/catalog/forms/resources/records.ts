@@ -6,7 +6,7 @@ import { readableName } from '../../kit/wording.ts';
 import { dnsName } from '../../names.ts';
 import { displayValue, plainContent, RECORD_TYPES, recordName } from './fetch/records.ts';
 import { fetchRecords, type ZoneRecord } from './record-search.ts';
-import { NAMES, PHRASES, TYPE_WORDS } from './record-words.ts';
+import { HOSTING, NAMES, PHRASES, TYPE_WORDS } from './record-words.ts';
 import { zoneField } from './zone-field.ts';
 
 /** What Cloudflare's automatic TTL comes to. */
@@ -17,6 +17,7 @@ function pointsAt({ type, content }: ZoneRecord, wanted: string): boolean {
   const target = ['CNAME', 'MX', 'NS', 'PTR', 'SRV'].includes(type) && dnsName(content.split(' ').at(-1) ?? '');
   const host = dnsName(wanted);
   if (!target || !host) return false;
+  if (HOSTING.includes(host)) return `.${target}`.endsWith(`.${host}`);
   return host.startsWith('*.') ? target.endsWith(host.slice(1)) : target === host;
 }
 
@@ -26,6 +27,7 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
   ko: 'DNS 레코드, 레코드, DNS (설정|항목|), 디엔에스 (레코드|), 존 파일',
   topics: ['dns'],
   implied: true,
+  holdsHosts: true,
   scope: 'zone',
   key: 'name',
   text: 'text',

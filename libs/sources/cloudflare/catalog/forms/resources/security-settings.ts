@@ -190,6 +190,11 @@ export const securityPhrases: Shorthand[] = [
     means: { where: [{ field: 'sslMode', op: 'is', values: ['flexible'] }] },
   },
   {
+    en: 'not on strict',
+    ko: '(스트릭트|strict) (가|) 아닌',
+    means: { where: [{ field: 'sslMode', op: 'is', values: ['strict'], not: true }] },
+  },
+  {
     en: 'full strict, (full|) strict (mode|SSL)',
     ko: '풀 스트릭트, (스트릭트|strict) 모드',
     means: { where: [{ field: 'sslMode', op: 'is', values: ['strict'] }] },

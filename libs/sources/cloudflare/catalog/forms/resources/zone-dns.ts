@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Shorthand } from '#libs/forms';
 import type { CloudflareApi } from '../../api.ts';
-import { parse } from '../../kit/parse.ts';
+import { parse, Text } from '../../kit/parse.ts';
 import { findDelegation, noteNotLive } from './fetch/authority.ts';
 import { plainContent, readRecords, recordName, type DnsRecord } from './fetch/records.ts';
 import type { Site, SiteField } from './site.ts';
@@ -25,7 +25,7 @@ export const dnsFields: Record<string, SiteField> = {
     calls: true,
     needs: 'dnssec',
     async read(site, api) {
-      const status = await readDnssec(api, site);
+      const { status } = await readDnssec(api, site);
       if (status !== 'active' && status !== 'disabled') api.run.notice(UNSETTLED_DNSSEC);
       return status === 'active';
     },
@@ -44,12 +44,19 @@ export const dnsFields: Record<string, SiteField> = {
     valuesNeedName: true,
     calls: true,
     needs: 'dnssec',
-    read: (site, api) => readDnssec(api, site),
+    read: async (site, api) => (await readDnssec(api, site)).status,
     isException: (status) => status !== 'active' && status !== 'disabled',
+  },
+  ds: {
+    en: 'DS record, ^DS, DNSSEC DS (record|), DS (value|digest)',
+    ko: 'DS 레코드, DS 값, DNSSEC DS 레코드',
+    calls: true,
+    needs: 'dnssec',
+    read: async (site, api) => (await readDnssec(api, site)).ds,
   },
   spf: {
     en: 'SPF record, SPF, SPF (policy|setting|entry|TXT record), SPF (include|string|TXT)',
-    ko: 'SPF 레코드, SPF (설정|정책|값)',
+    ko: 'SPF 레코드, SPF (설정|정책|값|문자열)',
     ...MAIL,
     read: async (site, api) => policies(await readMail(api, site), site.domain, /^v=spf1(?: |$)/i),
     isException: isMissingOrDoubled,
@@ -108,10 +115,12 @@ function isMissingOrDoubled(records: unknown): boolean {
   return Array.isArray(records) && records.length !== 1;
 }
 
-async function readDnssec(api: CloudflareApi, site: Site): Promise<string> {
+const Dnssec = z.object({ status: z.string(), ds: Text });
+
+async function readDnssec(api: CloudflareApi, site: Site): Promise<z.infer<typeof Dnssec>> {
   const { zone, options } = requireHosted(site);
   const reply = await site.once('dnssec', () => api.get(zone.account, `/zones/${zone.id}/dnssec`, options));
-  return parse(z.object({ status: z.string() }), reply).status;
+  return parse(Dnssec, reply);
 }
 
 function readMail(api: CloudflareApi, site: Site): Promise<DnsRecord[]> {

@@ -18,6 +18,11 @@ export const NAMES: Shorthand[] = [
     means: { show: ['status', 'nameServers'] },
   },
   {
+    en: 'HSTS (config|configuration|details)',
+    ko: 'HSTS (상세|세부 설정)',
+    means: { show: ['hsts', 'hstsMaxAge', 'hstsSubdomains', 'hstsPreload'] },
+  },
+  {
     en: 'TLS settings, (SSL/TLS|HTTPS|encryption) settings',
     ko: 'TLS 설정, (SSL/TLS|HTTPS|암호화) 설정',
     means: { show: ENCRYPTION },
@@ -32,7 +37,7 @@ export const NAMES: Shorthand[] = [
   },
   {
     en: 'cache settings, caching (settings|config|configuration), cache (config|configuration)',
-    ko: '캐시 설정, 캐싱 설정',
+    ko: '캐시 설정, (캐시|캐싱) (관련|) (설정|설정값)',
     means: { show: ['cacheLevel', 'browserTtl', 'developmentMode', 'alwaysOnline', 'queryStringSort'] },
   },
   {

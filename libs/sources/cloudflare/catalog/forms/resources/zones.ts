@@ -36,7 +36,7 @@ const fields: Record<string, SiteField> = {
       active: { en: 'active, activated, live on Cloudflare', ko: '활성, 액티브, 활성 상태, 활성화 (됐~|완료|완료됐~)' },
       pending: {
         en: `pending, pending (activation|nameserver update|nameserver change|NS change),
-          (waiting for|awaiting) (activation|nameservers)`,
+          (waiting for|waiting on|awaiting) (a|the|) (activation|nameservers|nameserver change|NS change)`,
         ko: '대기, 대기 중, 펜딩, 팬딩, 보류 (중|), (활성화|네임서버 변경) 대기 (중|)',
       },
       paused: { en: 'paused', ko: '일시 중지, 일시 (중지|정지|중단)되~, 일시 (정지|중단), 퍼즈' },
@@ -64,7 +64,11 @@ const fields: Record<string, SiteField> = {
     read: ({ zone }) => zone.account.name,
   },
   id: { en: 'zone ID, ID, zone (tag|identifier)', ko: '존 ID, (존|) 아이디, 존 태그', read: ({ zone }) => zone.id },
-  accountId: { en: 'account ID, account tag', ko: '계정 ID, 계정 아이디', read: ({ zone }) => zone.account.id },
+  accountId: {
+    en: 'account ID, account tag',
+    ko: '계정 ID, (계정|어카운트) (ID|아이디)',
+    read: ({ zone }) => zone.account.id,
+  },
   nameServers: {
     en: `assigned name servers, (assigned|Cloudflare|) name server, (assigned|Cloudflare) NS, NS servers,
       (assigned|Cloudflare) DNS servers`,
@@ -96,7 +100,7 @@ const fields: Record<string, SiteField> = {
     read: detail(({ type }) => type),
   },
   created: {
-    en: 'creation date, created, added, onboarded, (creation|created|added) (date|time|on|at), date (added|created)',
+    en: 'creation date, created, added, onboarded, (creation|created|added) (date|time|on|at), date (added|created), (added|onboarded) to Cloudflare',
     ko: '생성일, (생성|추가) (일자|날짜|시각), 추가일, 생성되~, 추가되~, 추가한, 생성한, 만든, 만들어지~',
     type: 'time',
     read: detail(({ created_on }) => created_on),

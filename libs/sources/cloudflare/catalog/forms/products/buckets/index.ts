@@ -163,7 +163,10 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
   columns: ['name', 'public', 'address', 'created'],
   optionalColumns: ['jurisdiction', 'account'],
   drillDowns: ['public', 'location'],
-  phrases: [meaning('private', '비공개, 프라이빗', is('public', 'off'))],
+  phrases: [
+    meaning('private', '비공개, 프라이빗', is('public', 'off')),
+    meaning('empty, with nothing in (them|it)', '빈, 비어 있~', is('objects', 0)),
+  ],
   filler: allOf(ATTACHED, { en: 'R2', ko: 'R2' }),
   unanswered: {
     en: `(what is|whats|what are|what do we have) (in|inside|stored in), contents,

@@ -16,6 +16,7 @@ const PRODUCTS: [RegExp, string][] = [
   [/cfd_tunnel|^tunnels?$/i, 'tunnel'],
   [/certificate/i, 'certificate'],
   [/email.routing/i, 'email_route'],
+  [/\/accounts\/\w+\/tokens\b|^(?:api.?)?tokens?$/i, 'token'],
 ];
 
 export function kindOf({ resource, uri }: Entry): string | null {

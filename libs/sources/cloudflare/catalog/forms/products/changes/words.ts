@@ -22,7 +22,7 @@ export const SUBJECT: Words = {
     (modification|edit) history, (account|admin|user|dashboard) activity (log|), activity log, ${whoDid(CHANGE, CHANGED)},
     (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of,
     (deployed or changed|changed or deployed), (deploys|deployments) (and|or) changes, changes (and|or) (deploys|deployments),
-    change timeline, timeline of changes`,
+    (did|do|done|doing) (in|on) (cloudflare|CF|the dashboard), change timeline, timeline of changes`,
   ko: `변경 사항, 감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (이력|내역|기록|사항|로그|내용|히스토리|건),
     (작업|활동) (이력|내역|기록|로그), (누가|언제|뭐|뭘|누가 뭐|누가 뭘) ${CHANGED_KO}, 바뀌~, 바꼈~, 변경되~, 달라진,
     (바꾼|변경한|수정한|건드린|건든|만진|손댄|고친) (거|것|게|내용|),
@@ -67,8 +67,11 @@ export const KINDS: Record<string, Words> = {
   tunnel: { en: 'tunnel', ko: '터널' },
   certificate: { en: 'certificate, (SSL|TLS|) (certificate|cert)', ko: '인증서' },
   deployment: { en: 'deployment, deploy', ko: '배포' },
+  token: { en: 'account-owned API token', ko: '계정 소유 API 토큰' },
   email_route: { en: 'email route, email (routing|forwarding) (rule|)', ko: '이메일 라우팅, 메일 (라우팅|포워딩)' },
 };
+
+const becomes = (value: string): Condition => ({ field: 'after', op: 'contains', values: [value] });
 
 export const NAMES: Shorthand[] = [
   {
@@ -111,11 +114,24 @@ export const NAMES: Shorthand[] = [
   meaning(
     `${whoDid('purge', 'purged')}, ${whoDid('(purge|clear|flush) (the|) cache', '(purged|cleared|flushed) (the|) cache')},
       (cache|) purge (history|log), purges,
-      (last|latest|recent) (cache|) purge, cache (last|) (purged|cleared|flushed), cache purges`,
+      (last|latest|recent) (cache|) purge, cache (last|) (purged|cleared|flushed), cache purges, (what|which) (URLs|files|) (were|was|got) purged`,
     `(캐시|) 퍼지 (이력|내역|기록|로그), 누가 (캐시|) (퍼지|퍼지하~), (캐시|) 퍼지 (한|된),
       캐시 (누가|언제) (비웠~|날렸~|지웠~), 누가 캐시 (비웠~|날렸~|지웠~), 캐시 (비운|날린|지운) (사람|기록|이력),
       캐시 삭제 (이력|내역|기록)`,
     is('kind', 'purge'),
+  ),
+  meaning('who paused', '누가 (일시 중지|일시 정지|pause) (했~|한|시켰~)', is('kind', 'zone'), becomes('paused: true')),
+  meaning(
+    '(API|) tokens (were|) (created|issued|added), new API tokens, API token creation',
+    '(API|) 토큰 (생성|발급) (된|한|) (이력|내역|기록), (생성|발급) (된|한) API 토큰',
+    is('kind', 'token'),
+    is('action', 'create'),
+  ),
+  meaning(
+    '(API|) tokens (were|) (deleted|revoked), (deleted|revoked) API tokens',
+    '(API|) 토큰 (삭제|폐기) (된|한|) (이력|내역|기록), (삭제|폐기) (된|한) API 토큰',
+    is('kind', 'token'),
+    is('action', 'delete'),
   ),
   meaning(
     'who (logged|signed) (in|into|in to), (dashboard|account) (login|sign in)',
@@ -138,8 +154,6 @@ export const NAMES: Shorthand[] = [
   ),
 ];
 
-const becomes = (value: string): Condition => ({ field: 'after', op: 'contains', values: [value] });
-
 export const PHRASES: Shorthand[] = [
   ...FAMILY_RULES,
   ...settingWords().map(({ id, en, ko }) => meaning(en, ko, is('target', id))),
@@ -151,8 +165,19 @@ export const PHRASES: Shorthand[] = [
   meaning('turned on, switched on, enabled', '켰~, 켠, 켜졌~', is('switched', 'on')),
   meaning('turned off, switched off, disabled', '껐~, 끈, 꺼졌~', is('switched', 'off')),
   meaning('to (full|) strict', '(풀|) (스트릭트|strict) (로|으로)', is('target', 'ssl'), becomes('strict')),
+  meaning(
+    'full (cache|) purge, whole zone purge, purged everything',
+    '전체 (캐시|) 퍼지, 캐시 전체 퍼지, 전체 (캐시|) 퍼지 (한|된)',
+    is('kind', 'purge'),
+    becomes('purge_everything: true'),
+  ),
   meaning('to flexible', '(플렉시블|flexible) (로|으로)', is('target', 'ssl'), becomes('flexible')),
-  meaning('Terraform token', '(terraform|테라폼) 토큰', { field: 'token', op: 'contains', values: ['terraform'] }),
+  meaning('(via|through|using|with|by) (an|) API token', 'API 토큰으로', has('token')),
+  meaning('Terraform token, (by|via|through|did) terraform', '(terraform|테라폼) (토큰|으로)', {
+    field: 'token',
+    op: 'contains',
+    values: ['terraform'],
+  }),
   meaning('WAF, WAF (setting|config|configuration)', 'WAF 설정, 웹 방화벽 (설정|), 와프', inFamilies(...WAF)),
   meaning('firewall (setting|config|configuration|)', '방화벽 (설정|)', inFamilies(...SECURITY)),
   meaning('redirect', '리다이렉트 (설정|), 리디렉션', inFamilies('redirect')),
@@ -168,7 +193,7 @@ export const PHRASES: Shorthand[] = [
 export const FILLER: Words = {
   en: `stuff, things, anything, everything, something, made, recent, recently, lately, in cloudflare, account, activity,
     updated, modified, edited, logged, recorded, done, config, configuration`,
-  ko: '최근, 설정, 클플, 클라우드플레어, 계정, 작업, 수정되~, 남은, 남아 있~',
+  ko: '최근, 설정, 클플, 클라우드플레어, 계정, 작업, 누른, 돌린, 돌렸~, 실행한, 수정되~, 남은, 남아 있~',
 };
 
 /** Members are never read, and the log does not tell people from their scripts. */

@@ -92,7 +92,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
     status: {
       en: 'redirect status, status code',
       ko: '리다이렉트 코드, 상태 코드',
-      literals: ['status'],
+      values: Object.fromEntries(['301', '302', '303', '307', '308'].map((code) => [code, { en: code, ko: code }])),
       read: (rule) => redirectOf(rule)?.status_code?.toString() ?? null,
     },
     position: {

@@ -35,7 +35,7 @@ export const NAMES: Shorthand[] = [
   meaning('firewall (setting|config|configuration|setup)', '방화벽 설정', inFamilies(...SECURITY)),
   meaning(
     'IP (block|deny|black|ban) list, IP bans, (blacklisted|blocklisted|banned) IP',
-    'IP (차단 규칙|차단 룰|차단 설정|블랙리스트), (차단해|막아) (둔|놓은) (IP|아이피)',
+    'IP (차단 규칙|차단 목록|차단 리스트|차단 룰|차단 설정|블랙리스트), (차단해|막아) (둔|놓은) (IP|아이피)',
     BLOCKS,
     has('address'),
   ),
@@ -56,16 +56,20 @@ export const NAMES: Shorthand[] = [
     `allowlisted, whitelisted, (on|in) (the|our|an|any|a) (allow|white) list,
       (WAF|firewall) (exception|exemption|bypass)`,
     `(화이트리스트|허용 목록) (에|) (있~|등록된|등록돼 있~|들어 있~|들어가 있~),
-      (예외 처리|화이트리스트) (된|돼 있~|되어 있~), (WAF|방화벽) 예외 (규칙|룰|목록|설정|)`,
+      (허용|예외 처리|화이트리스트) (돼 있~|되어 있~), (예외 처리|화이트리스트) (된|돼 있~|되어 있~), (WAF|방화벽) 예외 (규칙|룰|목록|설정|)`,
     ALLOWS,
   ),
   meaning(
-    'blocklisted, blacklisted, banned, (still|currently) blocked, (do|are) we (still|currently|) block~',
+    'blocklisted, blacklisted, banned, (on|in) (a|any|the|our) (block|deny|black) list, (still|currently) blocked, (do|are) we (still|currently|) block~',
     `(차단|블락|블록|밴) (돼|되어|걸려) 있~, 막혀 있~, (막아|차단해) (놨~|뒀~), 차단 설정,
-      블랙리스트에 (있~|등록된|들어 있~)`,
+      (블랙리스트|차단 목록) 에 (있~|등록된|들어 있~)`,
     BLOCKS,
   ),
-  meaning('block rule, (blocking|deny) rule, rules (that|which) block~', '(차단|블락|블록) (규칙|룰)', BLOCKS),
+  meaning(
+    'block rule, (blocking|deny) rule, rule (that|which|) (blocks|blocking), rules (that|which) block~, rules blocking',
+    '(차단|블락|블록|차단하는|막는) (규칙|룰)',
+    BLOCKS,
+  ),
   meaning(
     `rules (that|which) (skip~|bypass~) (the|) (WAF|firewall|security),
       rules (skipping|bypassing) (the|) (WAF|firewall)`,
@@ -85,8 +89,8 @@ export const NAMES: Shorthand[] = [
     means: { scope: 'all', where: [BLOCKS] },
   },
   meaning(
-    'cache bypass rule, bypass cache rule, no cache rule, rules (that|which) bypass~ (the|) cache',
-    '캐시 (bypass|바이패스|우회|제외|예외) (규칙|룰|설정), 캐시 안 (하는|타는|타게 하는) (규칙|룰)',
+    'cache bypass rule, bypass cache rule, no cache rule, rules (that|which) bypass~ (the|) cache, cache rules (that|which) bypass~',
+    '캐시 (bypass|바이패스|우회|제외|예외) (규칙|룰|설정), 캐시 안 (하는|타는|타게 하는) (규칙|룰), 캐시 (규칙|룰) (중|중에) (bypass|바이패스)',
     inFamilies('cache'),
     { field: 'text', op: 'contains', values: ['bypass'] },
   ),
@@ -105,7 +109,9 @@ export const NAMES: Shorthand[] = [
 ];
 
 export const PHRASES: Shorthand[] = [
+  meaning('country (condition|based), by geography', '국가 (조건|기반|기준) (들어간|있는|걸린|)', has('country')),
   // Of a host alone, these ask for its DNS record. A path makes them ask for a redirect.
+  { en: 'send~ (people|users|visitors) (to|)', ko: '어디로 보내~', means: { show: ['target'] } },
   { en: 'lead~ to', ko: '어디로 (연결|연결되~|연결돼 있~|가~|가게)', means: { show: ['target'] } },
   meaning('action (is|=|set to|) log', '(action|액션|동작) (이|가|) (log|로그)', is('action', 'log')),
   meaning(
@@ -120,7 +126,7 @@ export const PHRASES: Shorthand[] = [
 export const FILLER: Words = {
   en: `configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current,
     existing, $, affect~, cover~, protect~`,
-  ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 순서대로, 현재, 만들어 (둔|놓은)',
+  ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 배포되~, 순서대로, 현재, 만들어 (둔|놓은)',
 };
 
 /** A zone that never deployed a ruleset has it off too, and has no disabled rule to show for it. */
