@@ -20,6 +20,11 @@ const OF_ACCOUNT = {
   ko: 'R2와 워커는 존이 아닌 계정에 속하므로 전체 존 리포트에만 나옵니다.',
 };
 
+const LAST_DAY_OPEN = {
+  en: "The month's last day has not ended in UTC, so its totals will still rise.",
+  ko: 'UTC 기준으로는 마지막 날이 아직 끝나지 않아 합계가 더 늘어납니다.',
+};
+
 type Named = [name: string, figure: Figure];
 
 export const monthly = defineReport<CloudflareApi>({
@@ -69,6 +74,7 @@ export const monthly = defineReport<CloudflareApi>({
       noteGap(run, result.target, 'error' in result ? result.error : reading?.lost);
     }
     noteComparison(run, month, data);
+    if (month.isLastDayOpen) run.incomplete(LAST_DAY_OPEN);
     const answer = presentMonthly(data, Object.fromEntries(figures), month, run.language);
     return { data, answer, form: { ...given, scope, window: month.words } };
   },

@@ -68,3 +68,11 @@ test('what retention has taken is never a zero, and a period that is no month is
   await expect(read({ of: 'monthlyReport', window: 'March' })).rejects.toThrow(/keeps/);
   await expect(read({ of: 'monthlyReport', window: 'yesterday' })).rejects.toMatchObject({ code: 'not_applicable' });
 });
+
+test('in Seoul, the hours between two months belong to the old one in the totals', async () => {
+  const { read } = await start({ zones: 1 });
+  const clock = { asOf: '2026-10-31T20:00:00Z', timezone: 'Asia/Seoul' };
+  const form = { of: 'monthlyReport', show: ['threats'] };
+  expect((await read(form, clock)).notices).toContainEqual(expect.stringContaining('has not ended in UTC'));
+  await expect(read({ ...form, window: 'this month' }, clock)).rejects.toMatchObject({ code: 'month_not_begun' });
+});

@@ -8,7 +8,7 @@ import type { CloudflareApi } from '../../../api.ts';
 import { CHECK_NAMES, type CheckName } from '../../../review.ts';
 import { fetchSites } from '../../resources/site.ts';
 import { checks } from './checks/index.ts';
-import { idleAcceptances, isMissing, reviewData, type ReviewData } from './findings.ts';
+import { idleAcceptances, reviewData, type ReviewData } from './findings.ts';
 import { noteGaps, noteIdle } from './gaps.ts';
 import { compareAndRemember } from './history.ts';
 import { presentReview } from './present.ts';
@@ -45,7 +45,7 @@ export const review = defineReport<CloudflareApi>({
     const isEveryZone = !Array.isArray(given.scope);
     const outcomes = await runChecks(api, sites, names, { isEveryZone });
     const [failure] = outcomes.filter((outcome) => outcome.state === 'unread');
-    if (failure && outcomes.every((outcome) => isMissing(outcome) && outcome.problems.length === 0))
+    if (failure && outcomes.every((outcome) => outcome.state !== 'read' && outcome.problems.length === 0))
       throw failure.error;
 
     const history = await compareAndRemember(api, outcomes, isEveryZone && asked.length === 0);

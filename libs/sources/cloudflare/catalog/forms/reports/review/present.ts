@@ -1,23 +1,19 @@
 // Lays a review out as one page: the count, what has changed, each check with why it matters, and then every finding.
 import { counted, formatInstant, type Language, type Locale, type Phrase } from '#libs/base';
 import { label } from '#libs/forms';
-import { formatCount, type Answer } from '#libs/messages';
+import { formatCount, type Answer, type Table } from '#libs/messages';
 import { capitalize } from '#libs/sources/kit';
 import { LABEL, readableName, toTables, type Columns } from '../../../kit/wording.ts';
 import type { CheckName } from '../../../review.ts';
-import { SEVERITIES, type Severity } from './checks/check.ts';
 import { checks } from './checks/index.ts';
 import type { Finding, ReviewData } from './findings.ts';
+import { headline, SEVERITY } from './headline.ts';
 import type { Outcome } from './scan.ts';
 
 /** With more, a page of every check would not fit in one Slack message. */
 const NAMED_ZONES = 3;
 
-const SEVERITY: Record<Severity, Phrase> = {
-  high: { en: 'High', ko: '높음' },
-  medium: { en: 'Medium', ko: '중간' },
-  low: { en: 'Low', ko: '낮음' },
-};
+const CHECK = { en: 'Check', ko: '점검 항목' };
 const NEW = { en: 'New', ko: '신규' };
 const GONE = { en: 'Gone', ko: '사라짐' };
 
@@ -25,10 +21,10 @@ const title = (check: CheckName, language: Language): string => capitalize(label
 
 export function presentReview(data: ReviewData, outcomes: Outcome[], locale: Locale): Answer {
   const { language } = locale;
-  const { findings, accepted, gone, coverage } = data;
+  const { findings, gone, coverage } = data;
   const isOne = coverage.read.length + coverage.failed.length === 1;
   const about: Columns<ReviewData['gone'][number]> = [
-    [{ en: 'Check', ko: '점검 항목' }, ({ check }) => title(check, language)],
+    [CHECK, ({ check }) => title(check, language)],
     ...(isOne ? [] : ([[LABEL.zone, ({ zone }) => readableName(zone)]] satisfies typeof about)),
     [{ en: 'Finding', ko: '내용' }, ({ text }) => text],
   ];
@@ -52,52 +48,9 @@ export function presentReview(data: ReviewData, outcomes: Outcome[], locale: Loc
         ko: '지난 점검 이후',
       }),
       ...toTables(findings, [...severity, ...about], language, { en: 'Findings', ko: '발견 사항' }),
-      ...toTables(accepted, [...about, [{ en: 'Reason', ko: '사유' }, ({ reason }) => reason]], language, {
-        en: 'Accepted by the policy',
-        ko: '정책에서 허용한 예외',
-      }),
+      ...acceptedTable(data, language),
     ],
   };
-}
-
-function headline({ findings, accepted, checks: tallies, coverage: { read, failed } }: ReviewData): Phrase {
-  const [total, whole] = [read.length + failed.length, formatCount(read.length)];
-  const only = total === 1 ? readableName([...read, ...failed].join()) : undefined;
-  const affected = formatCount(new Set(findings.map(({ zone }) => zone)).size);
-  const bySeverity = (say: (severity: Phrase, count: string) => string): string =>
-    SEVERITIES.flatMap((severity) => {
-      const { length } = findings.filter((finding) => finding.severity === severity);
-      return length > 0 ? say(SEVERITY[severity], formatCount(length)) : [];
-    }).join(', ');
-
-  const isSkipped = tallies.every(({ skipped }) => skipped.length === total);
-  const isPartial = failed.length > 0 || (!!only && tallies.some(({ skipped }) => skipped.length > 0));
-  const [en, ko] = [only ?? `${formatCount(total)} zones`, only ?? `존 ${formatCount(total)}개`];
-  const sentences: (Phrase | false)[] = [
-    isSkipped && {
-      en: `${en}: there is nothing at Cloudflare to check.`,
-      ko: `${ko}: Cloudflare에서 점검할 수 있는 것이 없습니다.`,
-    },
-    !isSkipped &&
-      findings.length === 0 && {
-        en: `No findings in ${isPartial ? 'what could be checked of ' : ''}${en}.`,
-        ko: `${ko}: ${isPartial ? '점검할 수 있었던 범위에는 ' : ''}발견 사항이 없습니다.`,
-      },
-    findings.length > 0 && {
-      en: `${counted(findings.length, 'finding')} in ${only ? '' : `${affected} of `}${en}: ${bySeverity((name, count) => `${count} ${name.en.toLowerCase()}`)}.`,
-      ko: `${ko}${only ? '' : ` 중 ${affected}개`}에서 ${formatCount(findings.length)}건을 발견했습니다: ${bySeverity((name, count) => `${name.ko} ${count}`)}.`,
-    },
-    accepted.length > 0 && {
-      en: `The policy accepts ${formatCount(accepted.length)}${findings.length > 0 ? ' more' : ''}.`,
-      ko: `정책에서 허용한 ${formatCount(accepted.length)}건은 따로 셌습니다.`,
-    },
-    failed.length > 0 &&
-      (only
-        ? { en: 'Some checks could not be made.', ko: '일부 항목은 점검하지 못했습니다.' }
-        : { en: `Only ${whole} of the zones could be checked in full.`, ko: `끝까지 점검한 존은 ${whole}개뿐입니다.` }),
-  ];
-  const join = (language: Language): string => sentences.flatMap((each) => (each ? each[language] : [])).join(' ');
-  return { en: join('en'), ko: join('ko') };
 }
 
 function sinceLast({ since, findings, gone }: ReviewData, { language, timezone }: Locale): string | undefined {
@@ -126,18 +79,44 @@ function summary({ findings }: ReviewData, isOne: boolean, language: Language): 
   const lines = [...Map.groupBy(findings, ({ check }) => check)].map(([check, own]) => {
     const { heading, why } = checks[check];
     const [worst = ''] = own.map(({ severity }) => SEVERITY[severity][language]);
-    const where = isOne ? '' : ` · ${sayZones(own)[language]}`;
+    const where = isOne ? '' : ` · ${sayWorstZones(own)[language]}`;
     return `• ${worst} · ${heading?.[language] ?? title(check, language)}${where}\n   ${why[language]}`;
   });
   return lines.join('\n');
 }
 
-/** Names the zones with the worst findings, since the table's first rows may all be of other checks. */
-function sayZones(findings: Finding[]): Phrase {
-  const zones = [...new Set(findings.map(({ zone }) => zone))];
+/** Names zones with the worst findings, since the table's first rows may all be of other checks. */
+function sayWorstZones(findings: Finding[]): Phrase {
+  const worst = zonesIn(findings.filter(({ severity }) => severity === findings[0]?.severity));
+  const { en, ko } = sayZones(worst);
+  const others = zonesIn(findings).length - worst.length;
+  if (others === 0) return { en, ko };
+  return {
+    en: `${en} (less severe in ${formatCount(others)} more)`,
+    ko: `${ko} (덜 심각한 존 ${formatCount(others)}개 더 있음)`,
+  };
+}
+
+function zonesIn(findings: Finding[]): string[] {
+  return [...new Set(findings.map(({ zone }) => zone))];
+}
+
+function sayZones(zones: string[]): Phrase {
   const names = zones.slice(0, NAMED_ZONES).map(readableName).join(', ');
   if (zones.length <= NAMED_ZONES) return { en: names, ko: names };
   return { en: `${counted(zones.length, 'zone')}: ${names}, …`, ko: `존 ${formatCount(zones.length)}개: ${names} 등` };
+}
+
+/** One row for each reason, since one entry of the policy can accept hundreds of findings. */
+function acceptedTable({ accepted }: ReviewData, language: Language): Table[] {
+  const groups = [...Map.groupBy(accepted, ({ check, reason }) => `${check} ${reason}`).values()];
+  const columns: Columns<ReviewData['accepted']> = [
+    [CHECK, ([first]) => first && title(first.check, language)],
+    [LABEL.zone, (own) => sayZones(zonesIn(own))[language]],
+    [{ en: 'Findings', ko: '건수' }, ({ length }) => length, 'count'],
+    [{ en: 'Reason', ko: '사유' }, ([first]) => first?.reason],
+  ];
+  return toTables(groups, columns, language, { en: 'Accepted by the policy', ko: '정책에서 허용한 예외' });
 }
 
 function fineEverywhere({ checks: tallies, findings, accepted }: ReviewData, language: Language): string | undefined {

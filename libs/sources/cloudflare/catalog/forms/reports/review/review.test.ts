@@ -255,10 +255,27 @@ test('a review that runs out of time keeps what it has, and names the rest', asy
   expect(evidence()).toMatchObject({ complete: false, notices: [expect.stringMatching(/example.org. Ask again/)] });
 });
 
-test('a second review reads from the snapshot', async () => {
-  const { review, demo } = await setUp();
-  const first = await review({}, { snapshot: 'reuse' });
+test('a review that the rate limit cuts goes on from the snapshot', async () => {
+  const { review, demo, account, redis } = await setUp();
+  const last = `/zones/${account.zone('example.org').id}/`;
+  const limited = { ...DENIED, status: 429, headers: { 'retry-after': '300' } };
+  const others = () => demo.requests.filter(({ path, status }) => status && path.endsWith('/settings')).length;
+  const lift = demo.intercept(async ({ path }, next) => {
+    if (!path.startsWith(last)) return next();
+    await expect.poll(others).toBe(6);
+    return limited;
+  });
+  const ask = () => review({ show: ['sslMode', 'minTls'] }, { snapshot: 'reuse' });
+  const cut = await ask();
+  expect(cut.coverage.failed).toEqual(['example.org']);
+  expect(cut.notices).toContainEqual(expect.stringContaining('goes on from there'));
+
+  lift();
+  await redis.del((await redis.keys('*limiter:*')).map((key) => key.slice(key.indexOf('limiter:'))));
   const before = demo.requests.length;
-  expect(texts(await review({}, { snapshot: 'reuse' }))).toEqual(texts(first));
-  expect(demo.requests.length - before).toBeLessThanOrEqual(3);
+  const rest = await ask();
+  expect([rest.complete, fresh(rest)]).toEqual([true, []]);
+  expect(zonesWith(rest.findings, 'sslMode')).toContain('example.org');
+  const perZone = demo.requests.slice(before).filter(({ path }) => path.startsWith('/zones/'));
+  expect(perZone.map(({ path }) => path)).toEqual([`${last}settings`]);
 });

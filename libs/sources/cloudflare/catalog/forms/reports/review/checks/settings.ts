@@ -21,8 +21,11 @@ function fieldCheck(name: string, declaration: Declaration, faults: Record<strin
     read: async (site, { api }) => field.read(site, api),
     judge: (value) =>
       [value].flat().flatMap((each): Problem[] => {
-        const [severity, en = '', ko = ''] = faults[asKey(each)] ?? [];
-        return severity ? [{ severity, key: asKey(each), en, ko }] : [];
+        const key = asKey(each);
+        // A status that Cloudflare adds later must not pass for fine.
+        const unlisted: Fault | undefined = field.isException?.(each, '') ? ['medium', key, key] : undefined;
+        const [severity, en = '', ko = ''] = faults[key] ?? unlisted ?? [];
+        return severity ? [{ severity, key, en, ko }] : [];
       }),
     sayFine: (value) => ({ en: say(value, 'en'), ko: say(value, 'ko') }),
   });
