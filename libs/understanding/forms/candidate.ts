@@ -10,7 +10,8 @@ import { canBe } from './grammar/sense.ts';
 import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
 import { sharesKind } from './subjects/traits.ts';
-import { editForm, startsAfresh } from './thread/follow-up.ts';
+import { editForm } from './thread/edit/index.ts';
+import { startsAfresh } from './thread/leaning.ts';
 import { newForm } from './thread/new-form.ts';
 import { answered, partsThatDiffer, threadsMeant, type Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
@@ -46,7 +47,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
   const draft = draftOf(split, text, thread, previous);
   if (!draft || !arrange(draft, previous) || isNoQuestion(draft, thread, previous)) return undefined;
 
-  const isEdit = previous !== undefined && !startsAfresh(draft);
+  const isEdit = previous !== undefined && !startsAfresh(draft, previous);
   const built = isEdit ? editForm(previous, draft) : newForm(draft, thread, split);
   const form = built && complete(built, draft);
   if (!form || !isSound(form, draft) || (isEdit && repeats(form, previous, draft))) return undefined;
@@ -55,7 +56,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
     form,
     isEdit,
     asksForList: hasLoose(draft, 'list'),
-    rank: isEdit ? RANKS.edit : rankOf(draft),
+    rank: isEdit ? RANKS.edit : rankOf(draft, thread),
     cost,
   };
 }
@@ -92,7 +93,8 @@ function repeats(form: Form, previous: Form, draft: Draft): boolean {
   return isSame(form, previous) && !isWanted;
 }
 
-function rankOf({ subject, isNamed }: Draft): number {
-  if (isNamed) return RANKS.named;
+function rankOf({ subject, isNamed }: Draft, thread: Thread): number {
+  // "What happened?" has only words that an edit could pass over, and is still a question of its own.
+  if (isNamed) return subject.kind === 'report' && thread.form ? RANKS.edit : RANKS.named;
   return subject.implied ? RANKS.implied : RANKS.byItsWords;
 }

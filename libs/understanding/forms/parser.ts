@@ -5,6 +5,7 @@ import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
+import { withWholeAddresses } from './thread/short-addresses.ts';
 import type { Thread } from './thread/thread.ts';
 import { splitAsides } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
@@ -42,19 +43,24 @@ interface Attempt {
 export function createFormParser(subjects: Subject[]): FormParser {
   return (message, given = {}) => {
     if (message.length > MAX_QUESTION_CHARS) return { nearest: [] };
-    const { text, literals } = liftLiterals(message);
+    const { text, literals } = liftLiterals(withWholeAddresses(message, given.form));
     const said = { text: withoutOpening(text), literals };
     const after = (form: Form | undefined): Thread => ({
       ...given,
       form,
       subject: subjects.find(({ name }) => name === form?.of),
     });
-    const [thread, finding] = [after(given.form), after(given.offered)];
+    const [thread, finding] = [after(given.form), after(findingOf(given))];
     const reading = read(said, subjects, thread);
     // After a first look, "by country" divides the events that it found unusual, and not all events.
     const hasFinding = thread.subject?.kind === 'report' && finding.subject?.kind === 'dataset';
     return hasFinding && reading.form?.of !== thread.subject?.name ? read(said, subjects, finding) : reading;
   };
+}
+
+/** What a report is about: the events that it found unusual, or else the question that led to it. */
+function findingOf({ offered, earlier: [before] = [] }: Thread): Form | undefined {
+  return offered?.by ? offered : before;
 }
 
 function read(said: Lifted, subjects: Subject[], thread: Thread): Reading {

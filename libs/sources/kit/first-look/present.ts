@@ -138,18 +138,19 @@ function suspectsOf({ suspects }: FirstLook, wording: FirstLookWording): Phrase 
 }
 
 /** Names the symptoms that had too little data or could not be read, those with the same reason together. */
-function unjudged({ symptoms }: FirstLook, wording: FirstLookWording): Phrase[][] {
+function unjudged({ symptoms }: FirstLook, wording: FirstLookWording): (Phrase | undefined)[][] {
   const open = symptoms.filter(({ state }) => state === 'thin' || state === 'unread');
   return [...Map.groupBy(open, ({ reason, members }) => `${reason?.en} ${members.length}`).values()].map((alike) => {
     const names = (language: keyof Phrase): string =>
       [...new Set(alike.map(({ symptom }) => wording.figureOf(symptom)[language]))].join(', ');
-    const { reason = { en: '', ko: '' }, members = [] } = alike[0] ?? {};
+    // Why something could not be read is said under the answer.
+    const { state, reason, members = [] } = alike[0] ?? {};
     const [one = ''] = members.map((member) => wording.placeOf(member));
     const where =
       members.length > 1 ? { en: counted(members.length, 'zone'), ko: `존 ${members.length}개` } : { en: one, ko: one };
     return [
       { en: `Not judged on ${where.en}: ${names('en')}.`, ko: `${where.ko}에서 판단하지 못한 항목: ${names('ko')}.` },
-      reason,
+      state === 'thin' ? reason : undefined,
     ];
   });
 }

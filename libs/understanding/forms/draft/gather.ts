@@ -75,10 +75,10 @@ function chosenSense(term: Term, { subject, isNamed }: Draft): Sense | undefined
 /** "And" may stand between two things to show, or open a follow-up. It must not join two different questions. */
 function isIdleJoin(term: Term, before: Term | undefined, after: Term | undefined, subject: Subject): boolean {
   const isBetween = (...kinds: Kind[]): boolean => canBe(before, ...kinds) && canBe(after, ...kinds);
-  if (subject.kind === 'report') return canBe(term, 'and', 'or');
+  if (subject.kind === 'report' || !before) return canBe(term, 'and', 'or');
   // "Requests/bandwidth".
   if (!canBe(term, 'and')) return canBe(term, 'or') && term.typed === '/' && isBetween('measure', 'field');
-  if (!before || !after) return true;
+  if (!after) return true;
   // "HSTS max age, and does it include subdomains?" asks for one more column.
   if (canBe(before, 'comma')) return subject.kind === 'resource' && canBe(after, 'field');
 

@@ -46,7 +46,7 @@ const REACTIONS = `my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|
   (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타, 였어요, 였음, 였네요, 이었어요`;
 
 /** Verbs that act on the answer, and so cannot be orders about anything else. */
-const EDITS = `redo, rerun, re run, run (it|that|this), try, start from, zoom out (to|), stretch (it|that|) to,
+const EDITS = `redo, rerun, re run, run (it|that|this), try, start from, zoom out (to|), break (it|that) out, apologies, perhaps, maybe, stretch (it|that|) to,
   extend (it|that|) to, expand (it|that|) to, broaden (it|that|) to, switch (it|that|) to, how (did|does) (it|that) look,
   (기준|기간|범위|조건|단위) (을|를|은|는|) (바꿔|변경해) ${PLEASE}, 기준으로 (바꿔|변경해) ${PLEASE}, 기준으로 바꿔서,
   기간 (을|은|), 범위 (를|는|), 끊어 ${PLEASE}, 까 ${PLEASE}, 까 보면, 풀어서, 펼쳐 ${PLEASE}, 펼쳐서, 열어 ${PLEASE},
@@ -69,7 +69,7 @@ const HINTS = [
   ),
   filler(
     'then',
-    `(around|about|back|at|by) then, (at|around|in|during|over|for) (that|the same) (time|period|window|range),
+    `(around|about|back|at|by) then, (at|around|in|during|over|for) (that|the same) (time|period|window|range|stretch),
     (the|) same (period|window|range|time frame), that (day|week|month), 그때, 그 (시간|시간대|기간|날|무렵|즈음|사이),
     같은 (기간|시간대|구간)`,
   ),
@@ -78,6 +78,8 @@ const HINTS = [
     `make (it|that), same (table|question|format|chart|list|breakdown|numbers|deal), likewise, (같은|동일한) (식|형식|방식|포맷|양식) 으로,
     동일하게, 그래, 그래요, 그런가요, 그런가, 그랬~, 마찬가지~`,
   ),
+  filler('everything', 'everything, anything else, 전부 다, 뭐든'),
+  filler('back', `the same for, same for, same (q|check|deal) for, repeat (that|it|this|) for`),
   filler('also', `(같이|함께) (넣어서|넣어 ${PLEASE}), 넣어서, 까지 포함해서, throw in, while you are at it`),
   filler('pronoun', '(that|this) 1, behind (them|those|that|it), (그|이|저) (것들|애들|놈들), 저거, 얘들, 걔, 걔들'),
   // "From that" is one term, and still points at the next word in "from that IP".
@@ -86,4 +88,19 @@ const HINTS = [
   filler(undefined, INTERJECTIONS),
 ];
 
-export const FOLLOW_UPS: Declaration[] = [...POINTERS, ...WIDENINGS, ...HINTS];
+const SEEKING = `asking for, asked for, looking at, look at, looked at, reading, going after, requesting, fetching, pulling,
+  scraping, hitting, 가져가~, 긁어가~, 긁~, 받아가~, 찌르~, 때리~, 몰리~`;
+
+/** Short ways to ask for a part of the last answer, or to set it beside another. */
+const REQUESTS = [
+  means({ kind: 'seeks' }, SEEKING),
+  means({ kind: 'count' }, '(just|only) (the|a) (number|count|total), 숫자만'),
+  means({ kind: 'list' }, '(the|their|) names (only|please), 이름만, 이름 좀'),
+  means(
+    { kind: 'versus' },
+    'overlay, (is|was) (that|it|this) (more|less|fewer|better|worse|higher|lower) than, up or down on',
+  ),
+  means({ kind: 'all' }, 'all over, all of them'),
+];
+
+export const FOLLOW_UPS: Declaration[] = [...REQUESTS, ...POINTERS, ...WIDENINGS, ...HINTS];

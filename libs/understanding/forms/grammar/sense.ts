@@ -58,6 +58,8 @@ export type Marker =
   /** Stands for something in the last answer: "the same IP", "the latest one". */
   | 'same'
   | 'latest'
+  /** A verb such as "looking at", whose object is what a client requests. */
+  | 'seeks'
   /** "The other end" of a ranking. */
   | 'reverse'
   /** "해줘" (do it). After the name of an action or a setting, it gives an order. */
@@ -80,6 +82,7 @@ export type Hint =
   | 'pronoun' // "those" stands for its answer
   | 'it' // "its" may stand for a thing in it
   | 'edit' // "my bad" can only be about it
+  | 'everything' // "everything" drops its conditions
   | 'again' // "refresh" repeats it
   | 'both' // "those two" joins it with the one before
   | 'return' // "back to" goes on from an earlier one

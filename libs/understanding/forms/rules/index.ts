@@ -6,7 +6,7 @@ import { GROUPING_RULES } from './groupings.ts';
 import { CONDITION_LIST_RULES, VALUE_LIST_RULES } from './lists.ts';
 import { NAME_RULES } from './names.ts';
 import { CORRECTION_RULES, NEGATION_RULES } from './negation.ts';
-import { LIFTING_RULES, POINTER_RULES, WIDENING_RULES } from './pointers.ts';
+import { POINTER_RULES } from './pointers.ts';
 import { LIMIT_RULES, RANKING_RULES } from './rankings.ts';
 import { rewrite, type Context } from './rewrite.ts';
 import { EVERYWHERE_RULES, SCOPE_RULES, SHORT_HOST_RULES } from './scope.ts';
@@ -15,6 +15,7 @@ import { STATE_RULES } from './states.ts';
 import { STATISTIC_RULES } from './statistics.ts';
 import { THRESHOLD_RULES } from './thresholds.ts';
 import { DATE_RULES, TIME_RULES } from './time.ts';
+import { LIFTING_RULES, WIDENING_RULES } from './widening.ts';
 
 /** The order matters: "top 5" must claim its number before a field can, and "not" needs its condition to be whole. */
 const RULES = [

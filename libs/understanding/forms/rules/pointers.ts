@@ -1,15 +1,13 @@
-// Reads the words that stand for something in the last answer ("the first one", "that IP"), and those that widen the
-// last question again ("other zones", "not just /cart").
-import type { Condition, Row } from '#libs/messages';
-import { asParts, canBe, senseOf, type Sense, type Term } from '../grammar/sense.ts';
+// Reads the words that stand for something in the last answer, such as "the first one" and "that IP".
+import type { Row } from '#libs/messages';
+import { asParts, canBe, type Sense, type Term } from '../grammar/sense.ts';
 import { isLog, takesShape } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
-const EVERYWHERE = asParts({ scope: 'all' });
 /** A shorter word could be a part of any row's text by chance. */
 const MIN_PART_CHARS = 3;
 
-const removal = (name: string): Sense => ({ kind: 'removal', names: [name] });
+export const removal = (name: string): Sense => ({ kind: 'removal', names: [name] });
 
 /** A zone or a host says where to look. Any other value is a condition. */
 function picked({ subject }: Site, field: string, value: string): Sense {
@@ -29,7 +27,7 @@ function pickedRow(row: Row | undefined, site: Site): Sense[] | undefined {
 }
 
 /** "That IP" has one meaning only if the last question, or every row of its answer, has the same one. */
-function pinned(site: Site, field: string, from = field): Sense | undefined {
+export function pinned(site: Site, field: string, from = field): Sense | undefined {
   const value = site.answered.pinned[from];
   return value === undefined ? undefined : picked(site, field, value);
 }
@@ -58,6 +56,10 @@ function partOfRows(word: string, site: Site): Sense | undefined {
     });
     return part === undefined ? undefined : { kind: 'condition', condition: { field, op: 'contains', values: [part] } };
   }
+  const folder = values
+    .map((value) => /^\/[^/]+/.exec(value)?.[0])
+    .find((first) => first?.toLowerCase() === `/${lower}`);
+  if (folder) return { kind: 'condition', condition: { field, op: 'startsWith', values: [folder] } };
   const [only, ...rivals] = values.filter((value) =>
     [value, value.split('.')[0]].some((name) => name?.toLowerCase() === lower),
   );
@@ -84,55 +86,38 @@ export const POINTER_RULES: Rule[] = [
     return thing && [named, thing];
   }),
   rule(['unknown'], (_, site) => partOfRows(site.matched[0]?.typed ?? '', site)),
-];
-
-const isFiltered = (name: string, { previous }: Site): boolean =>
-  previous.where?.some(({ field }) => field === name) === true;
-
-/** Looking in the other zones shows each of them, and one zone's settings become a list of zones. */
-function acrossZones({ subject, isFollowUp }: Site): Sense[] | undefined {
-  if (!subject.scope || !isFollowUp) return undefined;
-  return subject.kind === 'dataset' ? [asParts({ scope: 'all', by: [subject.scope] })] : [EVERYWHERE];
-}
-
-function lifted({ field }: Condition, site: Site): Sense | false {
-  return isFiltered(field, site) && removal(field);
-}
-
-export const WIDENING_RULES: Rule[] = [
-  rule(['elsewhere'], (_, site) => acrossZones(site)),
-  // "Other zones", "other IPs". The answer has the first one too, to compare with.
-  rule(['other', 'field'], ([, field], site) => {
-    if (field.name === site.subject.scope) return acrossZones(site);
-    return isFiltered(field.name, site) && [removal(field.name), field];
+  // In "the SPF one", "one" is no number.
+  rule(['number'], ([{ values }], { isFollowUp, before, after }) => {
+    const isPronoun =
+      values[0] === 1 && before.at(-1)?.leads.includes('the') && !canBe(before.at(-1), 'top', 'rank', 'first');
+    return isFollowUp && isPronoun && !canBe(after[0], 'field', 'subject') && [];
   }),
-  // "Other records" are found wherever they are, and "other buckets" under any name.
-  rule(['other', 'subject'], (_, site) => {
-    const { subject, isFollowUp, previous, terms } = site;
-    if (subject.kind !== 'resource' || !isFollowUp) return undefined;
-    const widened = [...(subject.scope ? [EVERYWHERE] : []), removal(subject.key ?? '')];
-    if (!terms.some((term) => canBe(term, 'same'))) return widened;
-    // "Which other zones are set the same?" is about the one field that was shown.
-    const [shown, ...others] = previous.show ?? [];
-    const alike = shown !== undefined && others.length === 0 && pinned(site, shown);
-    return alike && [...widened, alike];
+  // "Now Taiwan" turns to something else, and names no time.
+  rule(['time'], (_, { isFollowUp, before, after, matched: [term] }) => {
+    return (
+      isFollowUp &&
+      /^now$/i.test(term?.typed ?? '') &&
+      before.length === 0 &&
+      after.some((other) => !canBe(other, 'filler')) &&
+      []
+    );
   }),
-  // "All types again".
-  rule(['all', 'field'], ([, { name }], site) => isFiltered(name, site) && removal(name)),
-];
-
-/** These need their condition to be whole, so they run after the rules that make one. */
-export const LIFTING_RULES: Rule[] = [
-  // "Not just /cart", "한국만 말고".
-  rule(['notOnly', 'condition'], ([, { condition }], site) => lifted(condition, site)),
-  rule(['condition', 'notOnlyAfter'], ([{ condition }], site) => lifted(condition, site)),
-  // "건수 말고 비율로" (as a rate, and not as a count).
-  rule(['count', 'notAfter'], (_, { isFollowUp }) => isFollowUp && removal('count')),
-  rule(['not', 'count'], (_, { isFollowUp }) => isFollowUp && removal('count')),
-  // "The other end" turns the order round, unless the message says how.
-  rule(['reverse'], (_, { previous: { order, by }, terms, subject }) => {
-    if (terms.some((term) => canBe(term, 'rank') || senseOf(term, 'parts')?.parts.order)) return [];
-    const direction = order?.direction ?? (by && subject.kind === 'dataset' ? 'desc' : undefined);
-    return direction && asParts({ order: { ...order, direction: direction === 'asc' ? 'desc' : 'asc' } });
+  // "What were they looking at?" and "어디 찔렀어" (where did it poke?) ask for the paths.
+  rule(['where?', 'seeks'], ([where], { subject, isFollowUp, hints, terms, after, matched: [asked] }) => {
+    const asks = where ? /^어디(?!서)/.test(asked?.typed ?? '') : hints.has('which');
+    const saysWhat =
+      terms.some((term) => canBe(term, 'field', 'measure', 'count', 'unit')) || canBe(after[0], 'literal');
+    return (
+      isFollowUp &&
+      asks &&
+      !saysWhat &&
+      subject.implied &&
+      subject.key !== undefined && { kind: 'field', name: subject.key }
+    );
   }),
+  // "One host or all of them?" is answered by host.
+  rule(
+    ['number', 'field', 'or', 'all|everywhere'],
+    ([{ values }, field], { isFollowUp }) => isFollowUp && values[0] === 1 && field,
+  ),
 ];

@@ -27,7 +27,12 @@ export const SHORT_HOST_RULES: Rule[] = [
   // After example.com, "api" is api.example.com.
   rule(['unknown'], (_, site) => {
     const [zone, name = ''] = [lastZone(site), site.matched[0]?.typed];
-    return zone !== undefined && USUAL_HOSTS.test(name) && asHost(`${name.toLowerCase()}.${zone}`);
+    return (
+      zone !== undefined &&
+      USUAL_HOSTS.test(name) &&
+      !site.previous.by?.includes('path') &&
+      asHost(`${name.toLowerCase()}.${zone}`)
+    );
   }),
   // After api.example.com, ".net" is api.example.net.
   rule(['literal|unknown'], ([sense], site) => {

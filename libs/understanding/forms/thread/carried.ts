@@ -4,7 +4,7 @@ import { findFault, label, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, isPlural, type Draft } from '../draft/draft.ts';
 import type { Shape } from '../grammar/sense.ts';
-import { fieldFor, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
+import { fieldFor, isInventory, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
 import { keyOf, spellingsOf } from '../words/spellings.ts';
 
@@ -34,7 +34,9 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (things.length === 0 && asksForHistory(earlier, draft)) return historyConditions(earlier, subject);
   // "How many of those were blocked?" keeps every condition.
   const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined;
-  if (hasHint(draft, 'pronoun', 'only') || !saysWhat) return translated(where, things, subject);
+  // So does "any changed lately?" after a list of redirect rules.
+  const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;
+  if (hasHint(draft, 'pronoun', 'only') || !saysWhat || asksWhatChanged) return translated(where, things, subject);
   if (crossesLists && !isNamed && !subject.implied && things.length === 0) return undefined;
 
   // A literal, such as an address or a path, is what the conversation is about. It stays wherever it fits.

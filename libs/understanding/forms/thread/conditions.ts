@@ -9,7 +9,9 @@ export function hasCondition(field: string, conditions: Condition[] = []): boole
 export function editConditions(earlier: Condition[] = [], given: Condition[], adds: boolean): Condition[] {
   return given.reduce((conditions, condition) => {
     const rivals = earlier.filter(({ field }) => field === condition.field);
-    const { replaced, made } = effectOf(condition, rivals, adds);
+    // After names that contain "promo", a bare "sale" is searched for in the same way.
+    const isSearch = condition.op === 'is' && !condition.not && rivals.some(({ op, not }) => op === 'contains' && !not);
+    const { replaced, made } = effectOf(isSearch ? { ...condition, op: 'contains' } : condition, rivals, adds);
     return [...conditions.filter((other) => !replaced.includes(other)), ...made];
   }, earlier);
 }

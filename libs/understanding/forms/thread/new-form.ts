@@ -1,13 +1,14 @@
 // A new question still takes its place and its period from the conversation.
-import { takesWindow, USUAL_WINDOW, type Report } from '#libs/forms';
+import { refinePeriod, takesWindow, USUAL_WINDOW, type Report } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { asks } from '../draft/doubts.ts';
 import { hasHint, hasLoose, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
-import { isInventory, isLog } from '../subjects/traits.ts';
+import { isInventory, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { carriedConditions, sharedThings, type Earlier } from './carried.ts';
 import { hasCondition } from './conditions.ts';
+import { pointsAtZone } from './leaning.ts';
 import type { Thread } from './thread.ts';
 
 export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form | undefined {
@@ -16,7 +17,7 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   if (draft.isSpelledOut) return form;
   const earlier = thread.form && thread.subject && { form: thread.form, subject: thread.subject };
   // After a question about one bucket, "and its CORS?" need not say "bucket" again.
-  const isOfSameThing = earlier !== undefined && evidence.ownWords > 0 && sharedThings(earlier, draft).length > 0;
+  const isOfSameThing = earlier !== undefined && evidence.ownWords > 0 && isOfSameKind(earlier, draft);
   const asksOfAnswer = earlier !== undefined && subject.kind === 'report' && hasLoose(draft, 'phrase') && asks(draft);
   if ((!isOfSameThing && !asksOfAnswer && !showsSubject(draft, evidence)) || onlyMovesLastQuestion(draft, thread))
     return undefined;
@@ -31,8 +32,18 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const { scope = thread.scope, window } = earlier?.form ?? {};
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
   if (hints.has('then') && !(window ?? form.window)) return undefined;
-  if (window && keepsWindow(draft, window, leansOnThread)) form.window ??= window;
+  if (window && keepsWindow(draft, window, leansOnThread))
+    form.window = form.window ? refinePeriod(window, form.window) : window;
   return form;
+}
+
+/** After a list of Workers, a bare name is a Worker's. */
+function isOfSameKind(earlier: Earlier, draft: Draft): boolean {
+  const { subject, parts } = draft;
+  return (
+    sharedThings(earlier, draft).length > 0 ||
+    (sharesKind(subject, earlier.subject) && namesOwnThing(subject, parts.where))
+  );
 }
 
 /** "Check every zone" and "is there a rule for it on example.com?" take the last question elsewhere. Neither stands alone. */
@@ -40,6 +51,10 @@ function onlyMovesLastQuestion(draft: Draft, { form, isOpaque = false }: Thread)
   const { subject, parts, hints } = draft;
   if ((!form && !isOpaque) || !parts.scope) return false;
   const isBareFleet = subject.scope === 'self' && Object.keys(parts).length === 1 && parts.scope === 'all';
+  // "example.org by host" leaves out what to count, which an unread question may have said.
+  const saysWhat =
+    draft.isNamed || (parts.show ?? parts.where ?? parts.window ?? parts.order) !== undefined || hasLoose(draft, 'top');
+  if (isOpaque && subject.kind === 'dataset' && !saysWhat) return true;
   return (isBareFleet && !hasLoose(draft, 'list')) || (hints.has('pronoun') && subject.kind !== 'report');
 }
 
@@ -97,6 +112,7 @@ function isFragment(draft: Draft, { isOpaque, hasHiddenLimits, scope }: Thread):
 /** "Which zones…" looks beyond the zone under discussion. */
 function spansZones(draft: Draft): boolean {
   const { subject, parts, isNamed } = draft;
+  if (pointsAtZone(draft)) return false;
   const listsZones = subject.scope === 'self' && isNamed;
   return listsZones || parts.by?.includes(subject.scope ?? '') === true || namesScopeField(draft);
 }

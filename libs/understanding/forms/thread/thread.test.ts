@@ -55,6 +55,17 @@ test.each([
   ['5xx by zone today ⇒ 건수 말고 비율로', 'Traffic · share of status 5xx · by zone · today'],
   ['5xx by zone today ⇒ as a rate ⇒ by status', 'Traffic · status 5xx · by status · today'],
   ['busiest zones last week ⇒ now the other end', 'Traffic · by zone · lowest first · last week'],
+  ['requests by OS on example.com today ⇒ 브라우저로도', 'Traffic: requests · example.com · by browser · today'],
+  ['traffic from Japan on example.com today ⇒ now Taiwan', 'Traffic · example.com · country Taiwan · today'],
+  [
+    'IPs on example.com today ⇒ whats 192.0.2.7 asking for',
+    'Traffic · example.com · IP address 192.0.2.7 · by path · today',
+  ],
+  ['traffic from 192.0.2.7 today ⇒ and .8', 'Traffic · IP address 192.0.2.8 · today'],
+  ['traffic from 192.0.2.7 today ⇒ the whole /24', 'Traffic · IP address 192.0.2.0/24 · today'],
+  ['zones with HSTS off ⇒ same for DNSSEC', 'Zones · DNSSEC off'],
+  ['list buckets ⇒ how big is product-images', 'R2 storage: size · bucket “product-images”'],
+  ['404s on www.example.org ⇒ redirect rules on that zone', 'Rules · www.example.org · family redirect'],
   // A first look.
   ['why so many 5xx', 'First look: errors'],
   ['is everything ok?', 'First look · all zones'],
@@ -65,6 +76,9 @@ test.each([
   ['404s on example.org today ⇒ anywhere else?', 'Traffic · all zones · status 404 · by zone · today'],
   ['404s on example.org/cart today ⇒ not just /cart', 'Traffic · example.org · status 404 · today'],
   ['plan of example.net ⇒ count per plan', 'Zones: plan · all zones · by plan'],
+  ['404s on www.example.org today ⇒ whole zone', 'Traffic · example.org · status 404 · today'],
+  ['brotli on example.org? ⇒ where is it off', 'Zones: Brotli · all zones · Brotli off'],
+  ['changes today ⇒ only deletes ⇒ everything ops@example.com did', 'Changes · actor “ops@example.com” · today'],
   // Two questions as one, and going back.
   [
     'requests from Japan on example.com today ⇒ Taiwan? ⇒ both, hourly',

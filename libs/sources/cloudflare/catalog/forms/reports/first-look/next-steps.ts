@@ -18,6 +18,7 @@ interface Lead {
   shows: Pick<Form, 'show' | 'where'>;
   /** The groupings to offer, most useful first. */
   by: string[];
+  /** The phrases to find a runbook by, most specific first. */
   runbook: string;
 }
 
@@ -28,37 +29,37 @@ const LEADS: Record<keyof typeof symptoms, Lead> = {
     figure: { en: '5xx rate', ko: '5xx 에러율' },
     shows: { where: [is('status', '5xx')] },
     by: ['path', 'status', 'host', 'originIp', 'dataCentre', 'country'],
-    runbook: '5xx errors 에러',
+    runbook: '5xx',
   },
   surge: {
     figure: REQUESTS,
     shows: {},
     by: ['ip', 'path', 'userAgent', 'asn', 'country'],
-    runbook: 'traffic surge 트래픽 급증',
+    runbook: 'traffic surge, traffic spike, 트래픽 급증',
   },
   drop: {
     figure: REQUESTS,
     shows: {},
     by: ['host', 'country', 'path', 'dataCentre'],
-    runbook: 'traffic drop 트래픽 급감',
+    runbook: 'traffic drop, 트래픽 급감',
   },
   latency: {
     figure: { en: 'origin response time', ko: '오리진 응답 시간' },
     shows: { show: ['originTime', 'requests'] },
     by: ['path', 'host', 'originIp', 'dataCentre', 'country'],
-    runbook: 'origin latency 오리진 지연',
+    runbook: 'origin latency, slow origin, 오리진 지연',
   },
   cache: {
     figure: { en: 'cache hit ratio', ko: '캐시 적중률' },
     shows: { show: ['requests', 'hitRatio'] },
     by: ['path', 'host', 'contentType', 'country'],
-    runbook: 'cache hit ratio 캐시 적중률',
+    runbook: 'cache hit ratio, 캐시 적중률',
   },
   blocks: {
     figure: { en: 'share of blocked requests', ko: '차단 비율' },
     shows: { where: [is('action', 'block')] },
     by: ['ip', 'path', 'asn', 'country', 'userAgent'],
-    runbook: 'attack blocks 공격 차단',
+    runbook: 'DDoS, attack, 디도스, 공격',
   },
 };
 
@@ -66,7 +67,8 @@ export const leadOf = (symptom: string): Lead => LEADS[symptom as keyof typeof s
 
 export function runbookWords(finding: SymptomFinding): string {
   const status = leadingStatus(finding);
-  return status?.startsWith('52') ? status : leadOf(finding.symptom).runbook;
+  const { runbook } = leadOf(finding.symptom);
+  return status?.startsWith('52') ? `error ${status}, ${status}, ${runbook}` : runbook;
 }
 
 /** The first button's form is also what a follow-up such as "by country" edits. */

@@ -35,6 +35,7 @@ export async function readFirstLook(
   ]);
   if (runbook?.url) run.link({ label: runbook.title, url: runbook.url });
   for (const { reason } of look.unsearched) run.notice(reason);
+  for (const { state, reason } of look.symptoms) if (state === 'unread' && reason) run.incomplete(reason);
 
   const place =
     Array.isArray(scope) && scope.length <= MAX_NAMED

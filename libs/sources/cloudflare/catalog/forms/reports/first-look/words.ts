@@ -53,7 +53,13 @@ const complaint = (en: string, ko: string, ...show: Part[]): Shorthand => ({
   means: show.length > 0 ? { show } : {},
 });
 
+const SITE = { en: '(site|website|service|homepage)', ko: '(사이트|웹사이트|홈페이지|서비스|서버)' };
+
 export const COMPLAINTS: Shorthand[] = [
+  complaint(
+    `${SITE.en} (is|) (ok|okay|fine|up|healthy|working)`,
+    `${SITE.ko} (는|은|이|가|) (괜찮~|정상|멀쩡하~|살아 있~)`,
+  ),
   complaint(
     'slow, slowly, slowness, slowdown, slow~ down, sluggish, laggy, lagging, spin~ (forever|), hanging, (takes|taking) (forever|ages)',
     '느리~, 느려지~, 느려, 버벅이~, 버벅거리~, 버벅대~, 굼뜨~, 렉, 무한 로딩, 오래 걸리~',
@@ -88,23 +94,22 @@ export const ALL_WELL: Shorthand[] = [
       전반적으로 (어때|어때요|어떤가요)`,
   ),
   complaint('why, how come, worse', '왜, 어째서, 왜 (그래|그러~|그럼)'),
-  complaint('site, website, service, homepage', '사이트, 웹사이트, 홈페이지, 서비스, 서버'),
 ];
 
 export const FILLER: Words = {
-  en: `so, really, very, super, pretty, kind of, a bit, a lot (of|), lots of, tons of, a bunch of, huge, big, massive, high, low,
+  en: `${SITE.en}, so, really, very, super, pretty, kind of, a bit, a lot (of|), lots of, tons of, a bunch of, huge, big, massive, high, low,
     higher, lower, up, rising, drop~, fell, falling, increase~, go~ up, go~ down, keep~, again, randomly, intermittently,
     on and off, feel~, felt, act~, throw~, threw, serve~, return~, show~, seeing, report~, say~, complain~, paged, got paged,
     (for|) (user|customer|people|everyone), everything, things, something, nothing, where, having, then, being, origin,
     is it just me or, should (i|we) (worry|be worried), real or not, or not, idk, with`,
-  ko: `너무, 엄청, 많이, 계속, 좀, 완전, 심하게, 되게, 유난히, 오늘따라, 뭔가, 막, 확, 또, 잠깐, 간헐적으로, 동시에, 여기저기서, 내내,
+  ko: `${SITE.ko}, 너무, 엄청, 많이, 계속, 좀, 완전, 심하게, 되게, 유난히, 오늘따라, 뭔가, 막, 확, 또, 잠깐, 간헐적으로, 동시에, 여기저기서, 내내,
     것 같~, 거 같~, 듯, 듯하~, 느낌, 거임, 건가요, 건지, 거야, 거고, 이런, 그런, 이러~, 나~, 뜨~, 늘~, 늘어나~, 줄~, 줄어들~,
     오르~, 올라오~, 올라가~, 떨어지~, 높~, 낮~, 없~, 심하~, 시작되~, 진행 중, 중, 고객, 고객들, 사용자, 유저, 사람들, 문의, 제보,
     어디, 어디서, 어디 어디, 데, 일, 오리진, 파악, 분석, 분석하~, 이상 없~`,
 };
 
-/** Why one request was blocked is in the firewall's log, and no change in the whole shows it. */
+/** Why one request was blocked is in the firewall's log, and "in under attack" is a setting. */
 export const UNANSWERED: Words = {
-  en: 'did (the|) (WAF|firewall|cloudflare) block, block (it|me|us|this|that|them)',
+  en: 'did (the|) (WAF|firewall|cloudflare) block, block (it|me|us|this|that|them), (in|on|to|out of) under attack',
   ko: '차단 (되~|당하~|하~)',
 };

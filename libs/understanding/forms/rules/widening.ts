@@ -1,0 +1,100 @@
+// Reads the words that widen the last question again, such as "other zones" and "not just /cart".
+import type { Condition } from '#libs/messages';
+import { asParts, canBe, senseOf, type Sense } from '../grammar/sense.ts';
+import { isZoneName, zoneOf } from '../subjects/hosts.ts';
+import { takesShape } from '../subjects/traits.ts';
+import { pinned, removal } from './pointers.ts';
+import { rule, type Rule, type Site } from './rewrite.ts';
+import { asCondition, stateCondition } from './values.ts';
+
+const EVERYWHERE = asParts({ scope: 'all' });
+
+const isFiltered = (name: string, { previous }: Site): boolean =>
+  previous.where?.some(({ field }) => field === name) === true;
+
+/** Looking in the other zones shows each of them, and one zone's settings become a list of zones. */
+function acrossZones({ subject, isFollowUp }: Site): Sense[] | undefined {
+  if (!subject.scope || !isFollowUp) return undefined;
+  return subject.kind === 'dataset' ? [asParts({ scope: 'all', by: [subject.scope] })] : [EVERYWHERE];
+}
+
+function lifted({ field }: Condition, site: Site): Sense | false {
+  return isFiltered(field, site) && removal(field);
+}
+
+/** The zone of the one host that the last question was about. */
+function wholeZone({ previous: { scope } }: Site): Sense | undefined {
+  const [host, ...others] = Array.isArray(scope) ? scope : [];
+  const zone = host && others.length === 0 ? zoneOf(host) : undefined;
+  return zone === undefined ? undefined : asParts({ scope: [zone] });
+}
+
+/** In "not just cart" and "not just him", the word stands for a value of the last question. */
+function liftedByWord(word: string, site: Site): Sense | undefined {
+  const { subject, previous } = site;
+  const [host = ''] = Array.isArray(previous.scope) ? previous.scope : [];
+  if (host.startsWith(`${word}.`) && !isZoneName(host)) return wholeZone(site);
+  const isMeant = ({ field, values }: Condition): boolean =>
+    /^(?:him|her)$/.test(word)
+      ? takesShape(subject.fields[field], 'email')
+      : values.some((value) => String(value).toLowerCase().split(/\W/).includes(word));
+  const [only, ...others] = previous.where?.filter(isMeant) ?? [];
+  return only && others.length === 0 ? removal(only.field) : undefined;
+}
+
+export const WIDENING_RULES: Rule[] = [
+  // "Whole site, not just cart". The second half says what is meant by the first.
+  rule(['all?', 'field?', 'comma?', 'notOnly', 'unknown'], ([, field], site) => {
+    const isOfScope = !field || field.name === site.subject.scope;
+    return isOfScope && liftedByWord(site.matched[4]?.typed.toLowerCase() ?? '', site);
+  }),
+  // After one host, "the whole zone" is that host's, and not every zone.
+  rule(['all', 'field'], ([, { name, isPlural }], site) => {
+    const isWhole =
+      /^(?:whole|entire)$/i.test(site.matched[0]?.typed ?? '') && name === site.subject.scope && !isPlural;
+    return isWhole && site.isFollowUp && (wholeZone(site) ?? { kind: 'unanswered' });
+  }),
+  // After one zone's setting, "where is it off?" looks for that state in every zone.
+  ...(['where', 'everywhere', 'elsewhere'] as const).map((kind) =>
+    rule([kind, 'state'], ([, { isOn }], { subject, previous: { show: [shown, ...others] = [] } }) => {
+      const state =
+        subject.scope === 'self' && shown && others.length === 0 && asCondition(stateCondition(subject, shown, isOn));
+      return state ? [EVERYWHERE, state] : undefined;
+    }),
+  ),
+  rule(['elsewhere'], (_, site) => acrossZones(site)),
+  // "Other zones", "other IPs". The answer has the first one too, to compare with.
+  rule(['other', 'field'], ([, field], site) => {
+    if (field.name === site.subject.scope) return acrossZones(site);
+    return isFiltered(field.name, site) && [removal(field.name), field];
+  }),
+  // "Other records" are found wherever they are, and "other buckets" under any name.
+  rule(['other', 'subject'], (_, site) => {
+    const { subject, isFollowUp, previous, terms } = site;
+    if (subject.kind !== 'resource' || !isFollowUp) return undefined;
+    const widened = [...(subject.scope ? [EVERYWHERE] : []), removal(subject.key ?? '')];
+    if (!terms.some((term) => canBe(term, 'same'))) return widened;
+    // "Which other zones are set the same?" is about the one field that was shown.
+    const [shown, ...others] = previous.show ?? [];
+    const alike = shown !== undefined && others.length === 0 && pinned(site, shown);
+    return alike && [...widened, alike];
+  }),
+  // "All types again".
+  rule(['all', 'field'], ([, { name }], site) => isFiltered(name, site) && removal(name)),
+];
+
+/** These need their condition to be whole, so they run after the rules that make one. */
+export const LIFTING_RULES: Rule[] = [
+  // "Not just /cart", "한국만 말고".
+  rule(['notOnly', 'condition'], ([, { condition }], site) => lifted(condition, site)),
+  rule(['condition', 'notOnlyAfter'], ([{ condition }], site) => lifted(condition, site)),
+  // "건수 말고 비율로" (as a rate, and not as a count).
+  rule(['count', 'notAfter'], (_, { isFollowUp }) => isFollowUp && removal('count')),
+  rule(['not', 'count'], (_, { isFollowUp }) => isFollowUp && removal('count')),
+  // "The other end" turns the order round, unless the message says how.
+  rule(['reverse'], (_, { previous: { order, by }, terms, subject }) => {
+    if (terms.some((term) => canBe(term, 'rank') || senseOf(term, 'parts')?.parts.order)) return [];
+    const direction = order?.direction ?? (by && subject.kind === 'dataset' ? 'desc' : undefined);
+    return direction && asParts({ order: { ...order, direction: direction === 'asc' ? 'desc' : 'asc' } });
+  }),
+];

@@ -1,0 +1,66 @@
+// How a follow-up changes which things or events are counted.
+import type { Form } from '#libs/messages';
+import { hasHint, isSame } from '../../draft/draft.ts';
+import { stateCondition } from '../../rules/values.ts';
+import { fieldsSplitBy, isInventory } from '../../subjects/traits.ts';
+import { editConditions, hasCondition } from '../conditions.ts';
+import { isOneValue, usualShown, type Edit } from './edit.ts';
+
+/** 율 and 률 are "rate". */
+const RATE = /rate|ratio|[율률]/i;
+
+/** After the share of mobile, "and desktop?" asks for the share of desktop. */
+export function editShare(form: Form, { previous, parts, adds, narrowing }: Edit): void {
+  const shared = (parts.where ?? []).filter((condition) => !narrowing.includes(condition));
+  if (shared.length > 0 && !parts.share) form.share = editConditions(previous.share, shared, adds);
+}
+
+export function editWhere(form: Form, edit: Edit): void {
+  const { subject, previous, parts, adds, removed, narrowing } = edit;
+  // An error rate among errors would be 100%, so asking for a rate or a share lifts the filter on what it divides.
+  const lifted = [...removed, ...fieldsSplitBy(subject, parts.show)];
+  // A share that is grouped by its own field becomes a filter: after the share of 5xx, "by status" shows which.
+  const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];
+  if (regrouped.length > 0) form.share = parts.share;
+  // A thing that is picked by its name needs no other condition, and may not meet one.
+  const picksThing =
+    isInventory(subject) && !adds && narrowing.some((each) => each.field === subject.key && isOneValue(each));
+  // "Everything that she did" undoes an earlier "only deletes".
+  const asksForAll =
+    edit.hints.has('everything') && narrowing.some(({ not }) => !not) && !hasHint(edit, 'pronoun', 'only');
+  const kept = [...(picksThing || asksForAll ? [] : (previous.where ?? [])), ...regrouped].filter(
+    ({ field }) => !lifted.includes(field) && !hasCondition(field, parts.share),
+  );
+  form.where = editConditions(kept, narrowing, adds);
+}
+
+/** "What share is that?" is about the last condition. Groups have their shares already, unless a rate is asked for. */
+export function makeShare(form: Form, edit: Edit): void {
+  const asked = edit.loose.find(({ sense }) => sense.kind === 'share');
+  const last = form.where?.at(-1);
+  const showsUsual = (edit.parts.show ?? []).every((name) => usualShown(edit).includes(name));
+  if (!asked || !last || edit.parts.share || !showsUsual) return;
+  const by = (form.by ?? []).filter((name) => name !== last.field);
+  if (by.length > 0 && !RATE.test(asked.typed)) return;
+  Object.assign(form, { where: form.where?.slice(0, -1), share: [last], by });
+  if (by.length === 0) Object.assign(form, { order: undefined, top: undefined });
+}
+
+/** After the zones with HSTS off, "same for DNSSEC" and "DNSSEC은?" ask for those with DNSSEC off. */
+export function moveState(form: Form, { subject, previous, parts, hints, adds, text }: Edit): void {
+  const [[last, ...conditions], [field, ...fields]] = [previous.where ?? [], parts.show ?? []];
+  const contrasts = hints.has('back') || /[은는]요?\W*$/.test(text);
+  if (
+    subject.scope !== 'self' ||
+    !last ||
+    !field ||
+    conditions.length + fields.length > 0 ||
+    parts.where ||
+    adds ||
+    !contrasts
+  )
+    return;
+  const isOn = [true, false].find((state) => isSame(stateCondition(subject, last.field, state), last));
+  const moved = isOn !== undefined && stateCondition(subject, field, isOn);
+  if (moved) Object.assign(form, { where: [moved], show: undefined });
+}

@@ -1,0 +1,37 @@
+// How a follow-up changes the grouping.
+import { MAX_GROUPINGS, type Form } from '#libs/messages';
+import { hostField } from '../../subjects/hosts.ts';
+import { hasCondition } from '../conditions.ts';
+import { isOneValue, type Edit } from './edit.ts';
+
+export function editGroups(
+  form: Form,
+  { subject, previous, parts, adds, subdivides, removed, narrowing, hints }: Edit,
+): void {
+  const { by = [], where, grain } = previous;
+  // "Drop the country" removes the filter if there is one, and else the grouping.
+  if (!parts.by) form.by = by.filter((name) => !removed.includes(name) || hasCondition(name, where));
+  else if (subdivides && by.length < MAX_GROUPINGS && !grain) form.by = [...new Set([...by, ...parts.by])];
+  // "And /pricing too" wants a figure for each, and not only their sum.
+  const hasSeveral = (field: string): boolean =>
+    hasCondition(
+      field,
+      form.where?.filter(({ values }) => values.length > 1),
+    );
+  const joins = hints.has('both') && !hints.has('sum');
+  const widened = (joins ? (where ?? []) : narrowing).findLast(({ field, not }) => !not && hasSeveral(field));
+  // In "the two countries together", the field only says what the two are.
+  if (hints.has('both') && !joins) form.by = form.by?.filter((name) => !hasSeveral(name));
+  if ((adds || joins) && widened && subject.kind === 'dataset' && !form.by?.length) form.by = [widened.field];
+}
+
+/** After an answer by country, "only Japan" would leave one group. "Only 5xx" still leaves several statuses. */
+export function dropPickedGroups(form: Form, { subject, parts, adds, narrowing }: Edit): void {
+  const picked = narrowing.filter(isOneValue).map(({ field }) => field);
+  if (Array.isArray(parts.scope) && parts.scope.length === 1)
+    picked.push(subject.scope ?? '', hostField(subject, parts.scope) ?? 'host');
+  if (adds || parts.by || !form.by?.some((name) => picked.includes(name))) return;
+  form.by = form.by.filter((name) => !picked.includes(name));
+  if (form.by.length === 0)
+    Object.assign(form, { order: parts.order, top: parts.top, having: parts.having, count: undefined });
+}

@@ -1,0 +1,92 @@
+// A follow-up is an edit of the last form: what it does not mention stays.
+import { refinePeriod } from '#libs/forms';
+import { MAX_GROUPINGS, type Condition, type Form } from '#libs/messages';
+import { hasLoose, isSame, looseOf, type Draft } from '../../draft/draft.ts';
+import type { Parts } from '../../grammar/sense.ts';
+import { hasCondition } from '../conditions.ts';
+import { pointsAtZone } from '../leaning.ts';
+import type { Edit } from './edit.ts';
+import { editShow, showsShare, spoilsRate } from './figures.ts';
+import { editShare, editWhere, makeShare, moveState } from './filters.ts';
+import { dropPickedGroups, editGroups } from './groups.ts';
+
+/** "By OS too" asks for another table. Only words such as these ask for one table by both. 추가 is "add". */
+const FURTHER = /\b(?:add|and by|then by|further|within each)\b|추가|같이|함께|그 안에서/i;
+
+export function editForm(previous: Form, draft: Draft): Form | undefined {
+  const { parts, hints } = draft;
+  const edit: Edit = {
+    ...draft,
+    previous,
+    adds: hints.has('also'),
+    subdivides: FURTHER.test(draft.text),
+    removed: looseOf(draft, 'removal').flatMap(({ names }) => names),
+    narrowing: (parts.where ?? []).filter(({ field }) => !hasCondition(field, previous.share)),
+  };
+  if (spoilsRate(edit) || namesAnotherQuestion(edit)) return undefined;
+  const form: Form = { ...previous, ...parts };
+  const steps = [
+    editScope,
+    editShare,
+    editWhere,
+    editShow,
+    moveState,
+    editGroups,
+    makeShare,
+    dropPickedGroups,
+    editWindow,
+  ];
+  for (const step of steps) step(form, edit);
+  // "What percent failed?" must not be answered with a count.
+  if (hasLoose(edit, 'share') && !showsShare(form, edit)) return undefined;
+  return withoutParts(
+    form,
+    staleParts(edit).filter((name) => parts[name] === undefined),
+  );
+}
+
+/** In "back to the 520s", the condition only says which question is meant. */
+function namesAnotherQuestion({ hints, narrowing, previous: { where = [] } }: Edit): boolean {
+  const differs = (given: Condition): boolean => where.some((own) => own.field === given.field && !isSame(own, given));
+  return hints.has('return') && narrowing.some(differs);
+}
+
+/** After one zone's setting, "which zones have it off?" and "count by plan" are about all of them. */
+function editScope(form: Form, edit: Edit): void {
+  const { subject, parts, isNamed, previous } = edit;
+  const picksZones =
+    (isNamed && !pointsAtZone(edit) && (parts.where ?? parts.count) !== undefined) || parts.by !== undefined;
+  if (subject.scope === 'self' && picksZones && !parts.scope && previous.scope?.length === 1) form.scope = 'all';
+}
+
+/** After "yesterday", "14:00 to 15:00" is an hour of yesterday. */
+function editWindow(form: Form, { previous, parts }: Edit): void {
+  if (parts.window && previous.window) form.window = refinePeriod(previous.window, parts.window);
+}
+
+/** The parts of the last form that belonged to something which the follow-up has replaced. */
+function staleParts(edit: Edit): (keyof Parts)[] {
+  const { subject, previous, parts, adds, subdivides } = edit;
+  const isList = subject.kind === 'resource';
+  const regroups = parts.by !== undefined && !subdivides;
+  const remeasures = !isList && parts.show !== undefined && !adds;
+  const asksForRows = hasLoose(edit, 'list') || (isList && parts.show !== undefined);
+  const stale: (keyof Parts)[] = [];
+  if (regroups) stale.push('grain', 'having', 'count');
+  if (regroups && (previous.grain || isList)) stale.push('order', 'top');
+  if (parts.grain && (previous.by?.length ?? 0) >= MAX_GROUPINGS) stale.push('by');
+  if (remeasures || (hasLoose(edit, 'count') && !hasLoose(edit, 'share'))) stale.push('share');
+  if (remeasures && previous.order?.by) stale.push('order');
+  if (asksForRows || parts.top) stale.push('count');
+  if (asksForRows && isList && previous.by && !previous.having) stale.push('by', 'order');
+  // "The week before" moves with the window, but "December 30" was chosen for the old one.
+  if (parts.window && !/ (?:before|earlier)$/.test(previous.compare ?? '')) stale.push('compare');
+  return stale;
+}
+
+/** Drops the empty parts too. */
+function withoutParts(form: Form, names: string[]): Form {
+  const isEmpty = (value: unknown): boolean => value === undefined || (Array.isArray(value) && value.length === 0);
+  const kept = Object.entries(form).filter(([name, value]) => !names.includes(name) && !isEmpty(value));
+  return { ...Object.fromEntries(kept), of: form.of };
+}
