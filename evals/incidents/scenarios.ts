@@ -28,6 +28,7 @@ for (let seed = first; seed <= last; seed++) {
   const { truth } = scenario;
   const marks = truth && grade(look, truth, account.demo.account.zone(scenario.zone), now);
   for (const [name, isRight] of Object.entries(marks ?? {})) record(`right ${name}`, isRight);
+  if (truth) record('ended before the window, and so missed', (truth.end ?? now) <= Date.parse(look.window.from));
   if (marks) record(`right slice, of ${truth.symptom}`, marks.slice);
   else record('false alarms', look.verdict === 'abnormal');
   if (!marks) record('quiet zones called unknown', look.verdict === 'unknown');

@@ -6,11 +6,11 @@ import type { Finding, Slice } from './finding.ts';
 import { MINUTE, startsOf } from './frame.ts';
 import { figureOf, pointsOf, type Abnormal } from './judge.ts';
 import type { Located } from './locate.ts';
-import { findStep } from './onset.ts';
 import type { Result, Span } from './reading.ts';
 import { sum, type Direction } from './score.ts';
 import { requestSeries } from './series.ts';
-import type { Examinable } from './symptom.ts';
+import { findStep } from './step.ts';
+import type { Examinable, Symptom } from './symptom.ts';
 import { conditionsOf, requestTotals } from './totals.ts';
 import { inSamples, trackOf } from './track.ts';
 
@@ -80,11 +80,14 @@ export function requestFinding(
 /** A slice shows a step more sharply than the whole, in which it may be a small part. */
 function requestStep(
   source: Examinable,
-  { symptom }: Abnormal,
+  { symptom: given }: Abnormal,
   slice: Slice,
   span: Span,
   direction: Direction,
 ): Request<number | undefined> {
+  // The slice of an attack is empty before it, and so has no share to step up from. Its number of bad events does.
+  const isCounted = given.unit === 'percent' && given.direction === 'up';
+  const symptom = isCounted ? asCount(given) : given;
   const request = requestSeries(source, [symptom], { spans: [span], grain: MINUTE }, conditionsOf(slice));
   return {
     queries: request.queries,
@@ -100,8 +103,7 @@ function requestStep(
 
 function requestSplit(comparison: Located['comparison'], slice: Slice, by: string[]): Request<Finding['split']> {
   // Each kind is a part of the bad events, so all kinds share one total, and need no lists of their own for it.
-  const { per: _, ...symptom } = comparison.symptom;
-  const request = requestTotals({ ...comparison, symptom }, slice, by);
+  const request = requestTotals({ ...comparison, symptom: asCount(comparison.symptom) }, slice, by);
   return {
     queries: request.queries,
     resultOf(results) {
@@ -117,6 +119,11 @@ function requestSplit(comparison: Located['comparison'], slice: Slice, by: strin
         .sort((a, b) => b.share - a.share);
     },
   };
+}
+
+function asCount(symptom: Symptom): Symptom {
+  const { per: _, ...counted } = symptom;
+  return { ...counted, unit: 'perMinute' };
 }
 
 function onlyKind(parts: Finding['split'], field = ''): Finding['split'][number] | undefined {

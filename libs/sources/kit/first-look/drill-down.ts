@@ -1,6 +1,6 @@
 // Finds the slice that holds a change, by adding one value at a time. It needs only totals by one dimension, which any
 // store can give, and never the counts of every combination.
-import { bestValue, isNarrower, weigher, type Counts, type Totals, type Weight } from './drill-step.ts';
+import { bestValue, isNarrower, weigh, type Counts, type Totals, type Weight } from './drill-step.ts';
 import type { Slice } from './finding.ts';
 import type { Direction } from './score.ts';
 
@@ -42,35 +42,34 @@ export async function drillDown(
   fetch: FetchTotals,
   { direction = 'up', depth = 3, minScore = 8, minTimes = 1.2, isLocal = false }: DrillOptions = {},
 ): Promise<Cause | undefined> {
-  const weigh = weigher(whole, direction);
   const seen = new Map<string, Counts>();
   let found = { where: {} as Slice, counts: whole };
 
   for (let step = 0; step < depth; step++) {
     const { where, counts } = found;
     const unused = dimensions.filter((dimension) => !Object.hasOwn(where, dimension));
-    const totals = unused.length > 0 ? await fetch(where, unused) : new Map<string, never>();
-    for (const [dimension, values] of totals as Totals)
+    if (unused.length === 0) break;
+    const totals = await fetch(where, unused);
+    for (const [dimension, values] of totals)
       for (const [value, each] of values) seen.set(idOf({ ...where, [dimension]: value }), each);
 
-    const best = bestValue(counts, totals, weigh);
+    const best = bestValue(counts, totals, direction, isLocal && step === 0 ? isNearlyAsGood : isNarrower);
     if (!best) break;
-    const isBetter =
-      isLocal && step === 0
-        ? weigh(best.counts).score * CLEARLY_SPREAD > weigh(counts).score
-        : isNarrower(counts, best.counts, weigh);
-    if (!isBetter) break;
     found = { where: { ...where, [best.dimension]: best.value }, counts: best.counts };
 
     // An earlier value may only have stood in for this one, as a host does for one of its paths.
     for (const dimension of Object.keys(where)) {
       const { [dimension]: _, ...wider } = found.where;
       const known = seen.get(idOf(wider));
-      if (known && !isNarrower(known, found.counts, weigh)) found = { where: wider, counts: known };
+      if (known && !isNarrower(found.counts, known, direction)) found = { where: wider, counts: known };
     }
   }
-  const weight = weigh(found.counts);
+  const weight = weigh(found.counts, whole, direction);
   return weight.score >= minScore && weight.times >= minTimes ? { ...found, ...weight } : undefined;
+}
+
+function isNearlyAsGood(part: Counts, whole: Counts, direction: Direction): boolean {
+  return weigh(part, whole, direction).score * CLEARLY_SPREAD > weigh(whole, whole, direction).score;
 }
 
 function idOf(slice: Slice): string {

@@ -1,9 +1,10 @@
 // Examines a scope. A few members each get a close look. Many are screened first, and the worst of them get one.
 import type { Window } from '#libs/base';
+import { unanswerable } from '../forms/measure/plan.ts';
 import type { Run } from '../run.ts';
 import { leaderOf, worstFirst } from './echoes.ts';
 import type { Examination, SymptomState } from './finding.ts';
-import { frameOf, QUICK } from './frame.ts';
+import { DAY, frameOf, QUICK } from './frame.ts';
 import { figureOf, isAbnormal, judge, type Judged } from './judge.ts';
 import { examineMember, type Look } from './member.ts';
 import { openReading, windowOf, type Span } from './reading.ts';
@@ -11,6 +12,7 @@ import { requestSeries } from './series.ts';
 import type { Examinable, Symptom } from './symptom.ts';
 
 const MAX_CLOSE_LOOKS = 3;
+const MAX_SCREENED_DAYS = 8;
 const WORST_FIRST = ['abnormal', 'unread', 'thin', 'normal'] as const;
 
 /** `unread` lists the members of which no symptom could be read. */
@@ -48,6 +50,12 @@ export async function examineMembers(
 
 /** Judges every member in coarse intervals, and returns them with the worst first. */
 async function screen(run: Run, source: Examinable, members: string[], window: Span): Promise<Look[]> {
+  if (window.to - window.from > MAX_SCREENED_DAYS * DAY) {
+    throw unanswerable({
+      en: `More than ${MAX_CLOSE_LOOKS} can be checked at once over at most ${MAX_SCREENED_DAYS} days. Name fewer, or a shorter period.`,
+      ko: `대상이 ${MAX_CLOSE_LOOKS}개를 넘으면 최대 ${MAX_SCREENED_DAYS}일까지 점검할 수 있습니다. 대상이나 기간을 줄여 주세요.`,
+    });
+  }
   const frame = frameOf(window, Date.parse(run.asOf), source, QUICK);
   const request = requestSeries(source, Object.values(source.symptoms), frame);
   const results = await openReading(source.openAll(members), source, run.signal).read(request.queries);

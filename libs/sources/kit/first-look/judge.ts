@@ -5,16 +5,19 @@ import type { Point } from './finding.ts';
 import { MINUTE, overlap, type Frame } from './frame.ts';
 import { findDepartures, type Departure } from './onset.ts';
 import type { Span } from './reading.ts';
-import { sum, timesOver } from './score.ts';
+import { sum, surprise, timesOver } from './score.ts';
 import type { Series } from './series.ts';
 import type { Symptom } from './symptom.ts';
 import { inSamples, trackOf, type Track } from './track.ts';
 import { habitualTimes, usualRates, type Day } from './usual.ts';
 
-/** A window with fewer samples than this is too thin to judge. */
+/** A window with fewer samples than this is too thin to judge, and so is a change in a mean. */
 const MIN_SAMPLES = 30;
 /** A change must have at least this many events in excess, or missing. */
 const MIN_EVENTS = 5;
+/** Single minutes are wilder than their noise suggests, so a change that is shorter than this needs this score. */
+const BRIEF = { length: 5 * MINUTE, score: 50 };
+const MIN_SCORE_BEYOND_HABIT = 3;
 /** A change has ended only after this long without it. */
 const MIN_RECOVERY = 3 * MINUTE;
 
@@ -26,6 +29,8 @@ const NO_USUAL = {
   en: 'Other days have no events to compare with.',
   ko: '비교할 다른 날의 데이터가 없습니다.',
 };
+
+const UNSETTLED = { en: 'The figures of these minutes may still rise.', ko: '이 구간의 수치는 아직 집계 중입니다.' };
 
 /** The amounts of a period: what was, of what total, and what would have been usual. */
 export interface Sums {
@@ -71,7 +76,7 @@ export function judge(name: string, symptom: Symptom, frame: Frame, series: Seri
     })
     .filter(({ samples }) => sum(samples) > 0);
   const rates = usualRates(days, starts.length, grain);
-  const today = trackOf(symptom, judgedIntervals(symptom, frame, series, rates));
+  const today = trackOf(symptom, judgedIntervals(symptom, frame, series, rates), rates);
   const usual = today.total.map((total, index) => total * (rates[index] ?? 0));
 
   const sums = sumsIn(window, { frame, today, usual });
@@ -84,15 +89,24 @@ export function judge(name: string, symptom: Symptom, frame: Frame, series: Seri
     symptom.per ? 0 : sumIn(window, frame, inSamples(today, usual)),
   );
   if (samples < MIN_SAMPLES) return { name, symptom, state: 'thin', reason: THIN };
-  if (sums.total === 0) return { name, symptom, state: 'thin', reason: days.length > 0 ? THIN : NO_USUAL };
+  if (sums.total === 0)
+    return { name, symptom, state: 'thin', reason: window.from < frame.settled ? NO_USUAL : UNSETTLED };
 
   const { direction, least } = symptom;
   const [counts, expected] = [inSamples(today), inSamples(today, usual)];
-  const isNews = (departure: Departure): boolean =>
-    Math.abs(sum(counts.slice(departure.onset, departure.end)) - sum(expected.slice(departure.onset, departure.end))) >=
-      MIN_EVENTS &&
-    timesOver(departure.ratio, direction) >
-      habitualTimes(days, rates, departure, { grain, direction }) * least.times ** 0.5;
+  function isNews(departure: Departure): boolean {
+    const { onset, end, ratio, score } = departure;
+    const [observed, usually] = [sum(counts.slice(onset, end)), sum(expected.slice(onset, end))];
+    const habit = Math.max(1, habitualTimes(days, rates, departure, { grain, direction }));
+    const beyondHabit = surprise(observed, usually * timesOver(habit, direction)) / surprise(observed, usually);
+    return (
+      Math.abs(observed - usually) >= MIN_EVENTS &&
+      (symptom.unit !== 'ms' || sum(today.samples.slice(onset, end)) >= MIN_SAMPLES) &&
+      ((end - onset) * grain >= BRIEF.length || score >= BRIEF.score) &&
+      timesOver(ratio, direction) > habit * least.times ** 0.5 &&
+      score * beyondHabit >= MIN_SCORE_BEYOND_HABIT
+    );
+  }
 
   const changes = findDepartures(counts, expected, { direction, minTimes: least.times })
     .filter(isNews)

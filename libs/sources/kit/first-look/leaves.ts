@@ -2,7 +2,7 @@
 import { drillDown, type Cause, type DrillOptions } from './drill-down.ts';
 import type { Counts, Totals } from './drill-step.ts';
 import type { Slice } from './finding.ts';
-import { median, type Direction } from './score.ts';
+import { median, sum, type Direction } from './score.ts';
 
 /**
  * One combination, with a value for every dimension in `keys`. To compare a plain amount with a forecast, give the
@@ -13,9 +13,11 @@ export interface Leaf extends Counts {
 }
 
 const MAX_CAUSES = 5;
-const MIN_SCORE = 8;
+const MIN_SCORE = 5;
+/** Noise is measured on leaves that expect this many bad events, if there are this many of them. */
+const MIN_TELLING = 5;
 /** A further cause must have this share of the first's score, and have moved this part as far on a log scale. */
-const FURTHER = { score: 0.3, way: 0.6 };
+const FURTHER = { score: 0.5, way: 0.6 };
 /** The median of a squared standard normal variable. */
 const MEDIAN_SQUARE = 0.455;
 
@@ -25,14 +27,15 @@ const MEDIAN_SQUARE = 0.455;
  */
 export async function localise(leaves: Leaf[], options: DrillOptions = {}): Promise<Cause[]> {
   const dimensions = [...new Set(leaves.flatMap(({ keys }) => Object.keys(keys)))];
-  const minScore = MIN_SCORE * dispersion(leaves, options.direction ?? 'up');
+  const wander = wanderOf(leaves, options.direction ?? 'up');
   const causes: Cause[] = [];
 
   for (let rest = leaves; rest.length > 0 && causes.length < MAX_CAUSES;) {
     const own = rest;
     const fetch = (slice: Slice, unused: string[]): Totals => totalsOf(own.filter(isIn(slice)), unused);
-    const cause = await drillDown(added(own), dimensions, fetch, { minScore, isLocal: true, ...options });
+    const cause = await drillDown(added(own), dimensions, fetch, { isLocal: true, ...options });
     if (!cause || (causes[0] && !isFurther(cause, causes[0]))) break;
+    if (cause.score < (options.minScore ?? MIN_SCORE) * noiseOf(own.filter(isIn(cause.where)), cause, wander)) break;
     causes.push(cause);
     rest = own.filter((leaf) => !isIn(cause.where)(leaf));
   }
@@ -65,13 +68,20 @@ function totalsOf(leaves: Leaf[], dimensions: string[]): Totals {
   return new Map(dimensions.map((dimension) => [dimension, new Map(byValue(dimension))]));
 }
 
-/** How many times noisier the leaves are than independent events. Those that moved the other way are only noise. */
-function dispersion(leaves: Leaf[], direction: Direction): number {
+/** The relative variance of a leaf's rate, beyond that of chance. The large leaves that moved the other way show it. */
+function wanderOf(leaves: Leaf[], direction: Direction): number {
   const squares = leaves.flatMap(({ now, before }) => {
-    const rate = (now.bad + before.bad) / (now.total + before.total);
-    const move = now.bad / now.total - before.bad / before.total;
-    const isTelling = rate * now.total >= 3 && (direction === 'up' ? move < 0 : move > 0);
-    return isTelling ? move ** 2 / (rate * (1 / now.total + 1 / before.total)) : [];
+    const expected = (now.total * before.bad) / before.total;
+    const move = Math.log((now.bad + 0.5) / expected);
+    const isTelling = expected >= MIN_TELLING && (direction === 'up' ? move < 0 : move > 0);
+    return isTelling ? move ** 2 / MEDIAN_SQUARE - 1 / expected - 1 / before.bad : [];
   });
-  return Math.max(1, (median(squares) ?? 0) / MEDIAN_SQUARE);
+  return squares.length < MIN_TELLING ? 0 : Math.max(0, median(squares) ?? 0);
+}
+
+/** How many times noisier a slice is than independent events. The wandering of many small leaves evens out. */
+function noiseOf(leaves: Leaf[], { expected }: Cause, wander: number): number {
+  const sizes = leaves.map(({ before }) => before.bad);
+  const concentration = sum(sizes.map((size) => size ** 2)) / sum(sizes) ** 2 || 0;
+  return 1 + wander * expected * concentration;
 }

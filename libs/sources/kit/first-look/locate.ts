@@ -1,7 +1,7 @@
 // Drills into an abnormal symptom through a store.
 import { OpsError, type Phrase } from '#libs/base';
 import { drillDown, type Cause } from './drill-down.ts';
-import { weigher, type Amounts, type Counts, type Totals } from './drill-step.ts';
+import { weigh, type Amounts, type Counts, type Totals } from './drill-step.ts';
 import type { Finding, Slice } from './finding.ts';
 import { floorTo, HOUR, MINUTE } from './frame.ts';
 import { figureOf, sumIn, sumsIn, type Abnormal } from './judge.ts';
@@ -14,6 +14,8 @@ const PERIOD = { length: 2 * HOUR, intervals: 8 };
 /** A change may have crept in before its onset. */
 const GAP = 10 * MINUTE;
 const SHORTEST_BEFORE = 30 * MINUTE;
+/** Traffic that grows more than this many times over between the two periods is a flood. */
+const MAX_GROWTH = 2;
 /** A mean of fewer samples than this says nothing of its slice. */
 const MIN_SAMPLES_OF_MEAN = 8;
 
@@ -32,7 +34,14 @@ export async function locate(reading: Reading, abnormal: Abnormal, hasTime: () =
   const sampling = events / sumIn(now, frame, today.samples) || 1;
   const unit = sumIn(now, frame, abnormal.usual) / sumIn(now, frame, inSamples(today, abnormal.usual)) || 1;
   const scaled = ({ bad, total }: Amounts): Amounts => ({ bad: bad / unit, total: total / sampling });
-  const inUnits = (counts: Counts): Counts => ({ now: scaled(counts.now), before: scaled(counts.before) });
+  const growth = growthOf(comparison);
+  const asRead = new WeakMap<Counts, Counts>();
+  function inUnits(read: Counts): Counts {
+    const counts = { now: scaled(read.now), before: scaled(read.before) };
+    if (symptom.unit === 'percent' && symptom.direction === 'up') counts.now.total = withoutFlood(counts, growth);
+    asRead.set(counts, read);
+    return counts;
+  }
   const unsearched = new Map<string, Phrase>();
 
   async function fetch(slice: Slice, dimensions: string[]): Promise<Totals> {
@@ -60,14 +69,26 @@ export async function locate(reading: Reading, abnormal: Abnormal, hasTime: () =
   const cause = await drillDown(whole, symptom.dimensions, fetch, { direction: symptom.direction });
   if (!cause || Object.keys(cause.where).length === 0) return { where: {}, share: 100, comparison, unsearched };
 
-  const { bad, total } = cause.counts.now;
-  const per = symptom.per ? total * sampling : sumIn(now, frame, today.total);
-  const within = {
-    figure: figureOf(symptom, bad * unit, per) ?? 0,
-    usual: figureOf(symptom, cause.expected * unit, per) ?? 0,
-  };
-  const allExcess = whole.now.bad - weigher(whole, symptom.direction)(whole).expected;
+  const read = asRead.get(cause.counts) ?? comparison.whole;
+  const per = symptom.per ? read.now.total : sumIn(now, frame, today.total);
+  const usually = (read.now.total * read.before.bad) / read.before.total || 0;
+  const within = { figure: figureOf(symptom, read.now.bad, per) ?? 0, usual: figureOf(symptom, usually, per) ?? 0 };
+  const allExcess = whole.now.bad - weigh(whole, whole, symptom.direction).expected;
   return { where: cause.where, share: shareOf(cause, allExcess), within, comparison, unsearched };
+}
+
+/**
+ * Bad events can come on top of the usual ones, as an attack does. Nearly all events are then bad in every slice around
+ * it, and only their number tells the slices apart. So a slice's total is held to what its past makes plausible.
+ */
+function withoutFlood({ now, before }: Counts, growth: number): number {
+  const plausible = (before.total + 1) * growth;
+  return Math.min(now.total, plausible + 2 * Math.sqrt(plausible));
+}
+
+/** How many ordinary events there are now for each one before. */
+function growthOf({ whole, periods: { now, before } }: Comparison): number {
+  return Math.min(whole.now.total / whole.before.total, (MAX_GROWTH * (now.to - now.from)) / (before.to - before.from));
 }
 
 /** Noise elsewhere can make a slice seem to hold more than all of the change. */

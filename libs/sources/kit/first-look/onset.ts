@@ -26,6 +26,8 @@ const MAX_SEARCHES = 4;
 const EDGE_COST = 3;
 /** With less than this share of the series outside a stretch, the day's own level is unknown. */
 const MIN_OUTSIDE = 0.1;
+/** Two stretches are stages of one change if the lull between them is at most this share of their length. */
+const MAX_LULL = 0.15;
 /** The median size of the difference between two standard normal variables. */
 const MEDIAN_STEP = 0.954;
 
@@ -55,8 +57,7 @@ export function findDepartures(
     const hasRest = end - onset <= counts.length * (1 - MIN_OUTSIDE);
     const beyondLevel = hasRest ? timesOver(ratio / level, direction) : timesOver(ratio, direction) / minTimes ** 0.5;
     if (beyondLevel >= minTimes && timesOver(ratio, direction) >= minTimes ** 0.5) {
-      // A change that came in stages is one change.
-      const stage = found.find((each) => onset <= each.end && end >= each.onset);
+      const stage = found.find((each) => isNear(each, best));
       if (stage) Object.assign(stage, { onset: Math.min(onset, stage.onset), end: Math.max(end, stage.end) });
       else found.push({ onset, end, ratio, score });
     }
@@ -65,6 +66,11 @@ export function findDepartures(
     expected = expected.map((each, index) => (index >= onset && index < end ? each * absorbed : each));
   }
   return found.map((each) => ({ ...each, ratio: observedIn(each.onset, each.end) / givenIn(each.onset, each.end) }));
+}
+
+function isNear(a: Departure, b: Departure): boolean {
+  const gap = Math.max(a.onset, b.onset) - Math.min(a.end, b.end);
+  return gap <= MAX_LULL * (a.end - a.onset + (b.end - b.onset));
 }
 
 /** Tries every stretch. Each is given a rate of its own, and the rest a `level` within `minTimes` of the usual. */
@@ -103,21 +109,4 @@ function dispersion(counts: number[], expected: number[]): number {
   const residuals = counts.map((count, index) => 2 * (Math.sqrt(count) - Math.sqrt(expected[index] ?? 0)));
   const steps = residuals.slice(1).map((residual, index) => Math.abs(residual - (residuals[index] ?? 0)));
   return Math.max(1, ((median(steps) ?? 0) / MEDIAN_STEP) ** 2);
-}
-
-/**
- * Returns the index at which the rate of `counts` per `totals` most clearly steps in a direction, or undefined if it
- * does not. It places an onset or an end that is already known to lie in the series.
- */
-export function findStep(counts: number[], totals: number[], direction: Direction): number | undefined {
-  const { length } = counts;
-  const [observedIn, totalIn] = [rangeSums(counts), rangeSums(totals)];
-  const rate = observedIn(0, length) / totalIn(0, length);
-  let [best, highest]: [number | undefined, number] = [undefined, 2 * EDGE_COST];
-  for (let index = 1; index < length; index++) {
-    const [observed, expected] = [observedIn(index, length), rate * totalIn(index, length)];
-    const score = surprise(observed, expected) + surprise(observedIn(0, index), rate * totalIn(0, index));
-    if (timesOver(observed / expected, direction) > 1 && score > highest) [best, highest] = [index, score];
-  }
-  return best;
 }

@@ -66,15 +66,13 @@ export function requestTotals({ symptom, periods, whole }: Comparison, slice: Sl
     const ids = (direction === 'up' ? bad : badBefore).amounts.keys();
     return [...ids].map((id) => {
       const at = ({ amounts, most }: List): number => amounts.get(id) ?? most;
-      const isPastUnknown = !!per && totalBefore.most > 0 && !totalBefore.amounts.has(id);
-      const isPresentUnknown = !!per && direction === 'down' && !total.amounts.has(id);
-      return {
-        keys: JSON.parse(id) as string[],
-        counts: {
-          now: isPresentUnknown ? { bad: 0, total: 0 } : { bad: at(bad), total: at(total) },
-          before: isPastUnknown ? { bad: 0, total: 0 } : { bad: at(badBefore), total: at(totalBefore) },
-        },
-      };
+      const now = { bad: at(bad), total: at(total) };
+      const before = { bad: at(badBefore), total: at(totalBefore) };
+      // A share cannot be bounded when its total is unknown. It is then taken to have been as usual.
+      if (per && !totalBefore.amounts.has(id) && !badBefore.amounts.has(id))
+        before.bad = (before.total * whole.before.bad) / whole.before.total;
+      if (per && !total.amounts.has(id) && direction === 'down') now.total = 0;
+      return { keys: JSON.parse(id) as string[], counts: { now, before } };
     });
   }
   return { queries: all, groupsOf };

@@ -15,11 +15,16 @@ export interface Track {
 }
 
 /** The variance of a response time, as a multiple of its squared mean. */
-const SPREAD_OF_TIMES = 1.5;
+const SPREAD_OF_TIMES = 3;
 /** One stalled request can double the mean of fewer samples than this. */
 const STEADY_MEAN = 200;
 
-export function trackOf(symptom: Symptom, intervals: (Interval | undefined)[]): Track {
+/** `usualRates` matter to a mean, which varies more in the hours when it is usually high. */
+export function trackOf(
+  symptom: Symptom,
+  intervals: (Interval | undefined)[],
+  usualRates: (number | undefined)[] = [],
+): Track {
   const [read = [], total = [], samples = []] = (['bad', 'total', 'samples'] as const).map((name) =>
     intervals.map((interval) => interval?.[name] ?? 0),
   );
@@ -27,7 +32,11 @@ export function trackOf(symptom: Symptom, intervals: (Interval | undefined)[]): 
   const sampling = (symptom.per ? total : bad).map((events, index) => events / (samples[index] ?? 0));
   const typical = median(sampling.filter(Number.isFinite)) ?? 1;
   const worth = worthOf(symptom, bad, total);
-  return { bad, read, total, samples, unit: sampling.map((each) => worth * (Number.isFinite(each) ? each : typical)) };
+  const unit = sampling.map((each, index) => {
+    const least = symptom.unit === 'ms' ? SPREAD_OF_TIMES * (usualRates[index] ?? 0) : 0;
+    return Math.max(worth, least) * (Number.isFinite(each) ? each : typical);
+  });
+  return { bad, read, total, samples, unit };
 }
 
 /** The variance that one sampled event adds, divided by the mean that it adds. */
@@ -40,14 +49,14 @@ function worthOf({ unit }: Symptom, bad: number[], total: number[]): number {
   return SPREAD_OF_TIMES * (median(means.filter((mean) => mean <= middle)) ?? 1);
 }
 
-/** Holds a thin mean down to the higher of its neighbours'. That removes a lone spike, and leaves a step where it is. */
+/** Holds a thin mean down to twice the median around it. That blunts a lone spike, and leaves a step where it is. */
 function withoutStalls(bad: number[], total: number[], samples: number[]): number[] {
   const used = [...total.keys()].filter((index) => total[index]);
   const means = used.map((index) => (bad[index] ?? 0) / (total[index] ?? 1));
   const steady = [...bad];
   for (const [place, index] of used.entries()) {
-    const most = Math.max(means[place - 1] ?? 0, means[place + 1] ?? 0) * (total[index] ?? 0);
-    if ((samples[index] ?? 0) < STEADY_MEAN && most > 0) steady[index] = Math.min(bad[index] ?? 0, most);
+    const most = 2 * (median(means.slice(Math.max(0, place - 2), place + 3)) ?? 0) * (total[index] ?? 0);
+    if ((samples[index] ?? 0) < STEADY_MEAN) steady[index] = Math.min(bad[index] ?? 0, most);
   }
   return steady;
 }
