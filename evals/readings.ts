@@ -3,10 +3,11 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { sayForm } from '#libs/forms';
-import type { Form, Turn } from '#libs/messages';
+import { MAX_ROWS, type Form, type Row, type Turn } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { subjectsOf } from '#libs/sources/kit';
-import { createMatcher, previousTurn } from '#libs/understanding';
+import { createCommandMatcher, createMatcher, previousTurn } from '#libs/understanding';
+import { allCommands } from '../services/ingest/operator.ts';
 
 const Message = z.object({
   text: z.string(),
@@ -17,6 +18,7 @@ const Message = z.object({
 const Line = z.union([z.object({ turns: z.array(Message) }), Message.transform((message) => ({ turns: [message] }))]);
 
 const matcher = createMatcher(catalogs);
+const matchCommand = createCommandMatcher(allCommands(catalogs).filter(({ isTentative }) => !isTentative));
 const subjects = subjectsOf(catalogs);
 const presets = new Map(catalogs.flatMap((catalog) => Object.entries(catalog.presets ?? {})));
 
@@ -25,15 +27,30 @@ function inWords(form: Form): string {
   return subject ? sayForm(form, subject, 'en') : form.of;
 }
 
+/** Nothing is read here, so a row's value is its own description, such as "<path of row 1>". */
+function madeUpRows({ of, by, top = 3 }: Form): Row[] {
+  const { key = '' } = subjects.find(({ name }) => name === of) ?? {};
+  const rowAt = (index: number): Row =>
+    Object.fromEntries((by ?? [key]).map((field) => [field, `<${field} of row ${index + 1}>`]));
+  return Array.from({ length: Math.min(top, MAX_ROWS) }, (_, index) => rowAt(index));
+}
+
 for (const line of process.argv.slice(2).flatMap((file) => readFileSync(file, 'utf8').trim().split('\n'))) {
   const history: Turn[] = [];
   for (const { text, meaning, intent = 'read', needs = 'lookup' } of Line.parse(JSON.parse(line)).turns) {
+    const earlier = history.map((turn) => turn.text);
+    const print = (reading: string | undefined): void =>
+      console.log(JSON.stringify({ earlier, text, intent, needs, meaning, reading: reading ?? null }));
+    // Ingest runs a command itself, and the next message still follows the last question.
+    const command = matchCommand(text)?.command.name;
+    if (command) {
+      print(command);
+      continue;
+    }
     const match = matcher(text, previousTurn({ history }, matcher, catalogs));
     const { recipe } = match;
     const form = match.form ?? (recipe && presets.get(recipe.name)?.(recipe.params));
-    const reading = form ? inWords(form) : recipe && `${recipe.name} ${JSON.stringify(recipe.params)}`;
-    const earlier = history.map((turn) => turn.text);
-    console.log(JSON.stringify({ earlier, text, intent, needs, meaning, reading: reading ?? null }));
-    history.push({ id: '', text, recipe, form, sources: [] });
+    print(form ? inWords(form) : recipe && `${recipe.name} ${JSON.stringify(recipe.params)}`);
+    history.push({ id: '', text, recipe, form, rows: form && madeUpRows(form), sources: [] });
   }
 }

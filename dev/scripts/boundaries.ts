@@ -92,9 +92,9 @@ const AREAS: Area[] = [
   },
   {
     root: 'evals',
-    covers: ['form-prompt.ts'],
-    allowed: ['services/classifier/by-rules.ts', 'services/classifier/form-call.ts'],
-    message: "The eval of the form prompt runs the classifier's own steps, and no other service's.",
+    covers: ['form-prompt.ts', 'readings.ts'],
+    allowed: ['services/classifier/by-rules.ts', 'services/classifier/form-call.ts', 'services/ingest/operator.ts'],
+    message: 'The evals of how messages are read run the steps that read them, and no others.',
     bans: [TESTS, INTERNALS],
   },
   {

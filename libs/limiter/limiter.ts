@@ -45,8 +45,6 @@ interface Limiter {
   acquire(claim: QuotaClaim, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
   /** Milliseconds until the last of `calls` could go, if nobody else called meanwhile. */
   estimate(claim: QuotaClaim, calls: number): Promise<number>;
-  /** How many calls could go now without a wait, if nobody else called meanwhile. */
-  room(claim: QuotaClaim): Promise<number>;
   /**
    * Books the person's next `calls` ahead of everyone else's, and replaces the person's earlier booking. Only calls
    * that use the quota's reserve (see `Quota`), and bookings that end sooner, still come first.
@@ -131,16 +129,6 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
     },
 
     estimate: async (claim, calls) => (calls > 0 ? (await ask(claim, calls)).waitMs : 0),
-
-    async room(claim) {
-      let [fits, tooMany] = [0, Math.min(...claim.quotas.map(({ limit }) => limit)) + 1];
-      while (tooMany - fits > 1) {
-        const calls = Math.floor((fits + tooMany) / 2);
-        if ((await ask(claim, calls)).waitMs > 0) tooMany = calls;
-        else fits = calls;
-      }
-      return fits;
-    },
 
     async book(quota, person, calls, forMs) {
       const set = (count: number): Promise<unknown> =>

@@ -26,6 +26,8 @@ export const Classified = Received.extend({
   fresh: z.literal(true).optional(),
   /** Readings that explain most of the message, best first. They are offered when no model can answer. */
   nearestForms: z.array(Form).optional(),
+  /** The first look that a model's answer starts from, if the message speaks of trouble. */
+  startsFrom: Form.optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
   /** The parameters, such as a zone, to fill into the suggested recipes. */

@@ -36,7 +36,10 @@ export function createFormReader(subjects: Subject[]): FormReader {
   return (message, previous, { topics, isDoubtful }) => {
     const reading = parse(message, { ...threadOf(previous), isDoubtful });
     const { form, isEdit } = reading;
-    if (!form) return reading;
+    // With no site named, "what is wrong with the replica?" is no question for a first look.
+    const isOfSites =
+      Array.isArray(reading.startsFrom?.scope) || (topics.length > 0 && topics.every((topic) => ownTopics.has(topic)));
+    if (!form) return isOfSites ? reading : { nearest: reading.nearest };
     // "Daily" is a grain in "visitors daily", and a schedule in "send me the visitors daily".
     const isScheduled =
       (!form.grain || DELIVERY.test(message)) && scheduleNotices(message.replace(OWN_REPORT, '')).length > 0;

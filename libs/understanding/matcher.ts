@@ -40,6 +40,8 @@ export interface Classification extends MessageIntent {
   fresh?: true;
   /** Without a recipe or a form: the nearest readings, which the asker can confirm. */
   nearestForms?: Form[];
+  /** For a message about trouble: the first look that a model's answer starts from. */
+  startsFrom?: Form | undefined;
   /** The knowledge sheets that the message touches. */
   topics: string[];
   /**
@@ -189,7 +191,8 @@ function asNewForm(message: Message, rules: Rulebook): Classification | undefine
 
 function unmatched(message: Message, rules: Rulebook): Classification {
   const isRead = hasSubject(message) && !asksMeaning(message.terms) && onlyAsks(message.clauses);
-  return { intent: isRead ? 'read' : 'unsure', ...hints(message, rules), nearestForms: message.reading().nearest };
+  const { nearest: nearestForms, startsFrom } = message.reading();
+  return { intent: isRead ? 'read' : 'unsure', ...hints(message, rules), nearestForms, startsFrom };
 }
 
 function withForm(form: Form, { subjects }: Rulebook): Classification {

@@ -44,10 +44,12 @@ export function applyRules(policy: Policy, matcher: Matcher, received: Received)
     fresh,
     nearest,
     nearestForms,
+    startsFrom: match.startsFrom,
     scope: { ...scopeInParams(catalogs, earlier), ...match.scope },
     usage: { modelCalls: 0, tokens: 0 },
   };
-  const isOpenRead = intent === 'read' && !recipe && !form;
+  // After a first look, one call to the model usually concludes, so a call for a form would only come on top of it.
+  const isOpenRead = intent === 'read' && !recipe && !form && !match.startsFrom;
   const needsModel = intent === 'unsure' || (isOpenRead && formCallFor(classified, earlier).mayFit());
   return { classified, match, intent, needsModel };
 }

@@ -5,6 +5,7 @@ import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
+import { explainsTrouble } from './subjects/traits.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
 import type { Thread } from './thread/thread.ts';
 import { splitAsides } from './words/asides.ts';
@@ -29,6 +30,8 @@ export interface Reading {
   isEdit?: boolean;
   /** Without a form: the readings that are left when unknown words are passed over, best first. They are guesses. */
   nearest: Form[];
+  /** Without a form: the first look that a model's answer can start from. */
+  startsFrom?: Form | undefined;
 }
 
 export type FormParser = (message: string, thread?: Thread) => Reading;
@@ -68,11 +71,9 @@ function read(said: Lifted, subjects: Subject[], thread: Thread): Reading {
   const last = whole.candidates.length > 0 ? whole : (attemptWithoutAsides(said, subjects, thread) ?? whole);
   const winner = clearWinner(last.candidates);
   if (winner) return { form: winner.form, isEdit: winner.isEdit, nearest: [] };
-  return {
-    nearest: guesses(last, thread)
-      .slice(0, MAX_NEAREST)
-      .map(({ form }) => form),
-  };
+  const startsFrom = firstLookFor(whole, thread);
+  const guessed = guesses(last, thread).flatMap(({ form }) => (form.of === startsFrom?.of ? [] : form));
+  return { nearest: [...(startsFrom ? [startsFrom] : []), ...guessed].slice(0, MAX_NEAREST), startsFrom };
 }
 
 function attempt(lifted: Lifted, subjects: Subject[], thread: Thread): Attempt {
@@ -99,6 +100,13 @@ function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Su
   return subjects.filter(
     (each) => touched.has(each) || knowsEnding(each) || each.implied === true || each === thread.subject,
   );
+}
+
+/** A message that speaks of trouble has a first look to start from, whatever else it says. */
+function firstLookFor({ words, splits }: Attempt, thread: Thread): Form | undefined {
+  const looks = splits.filter(({ subject }) => explainsTrouble(subject)).flatMap(loosened);
+  const form = rankedCandidates(looks, words.text, thread)[0]?.form;
+  return form ?? (thread.subject && explainsTrouble(thread.subject) ? thread.form : undefined);
 }
 
 /** The candidates that tied, or else those that are left when unknown words are passed over. */

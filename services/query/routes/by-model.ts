@@ -4,11 +4,11 @@ import { extractProgram } from '#libs/model';
 import { REMOVED, type Tokenizer } from '#libs/privacy';
 import { replyWithoutModel } from '#libs/replies';
 import type { Service } from '#libs/runtime';
+import { subjectsOf } from '#libs/sources/kit';
 import { AFTER_FIRST_LOOK, LAST_TURN } from '../briefing/instructions.ts';
 import { confineAfterUntrustedText, type RequestContext } from '../context/context.ts';
 import { evidenceWithoutPeople } from '../context/people.ts';
 import { concludeAtLimit, concludeInProse, noteWhatDidNotHappen } from '../model/conclusion.ts';
-import { openingProgram } from '../model/first-look.ts';
 import { describeObservation } from '../model/observation.ts';
 import { promptFor, topicsNeeded } from '../model/prompt.ts';
 import { questionMessage } from '../model/question.ts';
@@ -59,10 +59,7 @@ export async function answerByModel(
   let lastFault: OpsError | undefined;
   let repairs = 0;
 
-  const opening = openingProgram(
-    classified,
-    context.access.granted.map(({ catalog }) => catalog),
-  );
+  const opening = openingProgram(context);
   const first = opening === undefined ? undefined : await tryProgram(deps, context, opening, tokenizer);
   if (opening && first?.kind === 'observation') {
     seen = first;
@@ -127,6 +124,16 @@ export async function answerByModel(
       { role: 'user', content: isLast && seen ? `${feedback}\n${LAST_TURN}` : feedback },
     );
   }
+}
+
+/** A question about trouble starts from a first look, which is run as if the model had written it. */
+function openingProgram({ classified: { intent, startsFrom }, access }: RequestContext): string | undefined {
+  const isGranted = subjectsOf(access.granted.map(({ catalog }) => catalog)).some(
+    ({ name }) => name === startsFrom?.of,
+  );
+  return intent === 'read' && isGranted
+    ? `return observe(await forms.read(${JSON.stringify(startsFrom)}));`
+    : undefined;
 }
 
 async function tryProgram(

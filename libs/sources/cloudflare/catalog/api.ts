@@ -68,8 +68,6 @@ export interface CloudflareApi {
    * Returns the reply's `data.viewer`. Throws on any GraphQL error, and records the query's time filters as windows.
    */
   graphql(account: Account, query: string, variables: object, options?: Pick<ReadOptions, 'bulk'>): Promise<unknown>;
-  /** How many calls a scan could make now without waiting for the quota. A read from the fleet snapshot takes none. */
-  callsLeft(account: Account): Promise<number>;
   /** Warns the asker if the rate limit will make this many calls slow. Call it before a scan. */
   warnIfSlow(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
 }

@@ -81,8 +81,6 @@ export function openApi(run: Run, { connections, directory, accounts, reviews }:
       return isRecord(data) ? data.viewer : undefined;
     },
 
-    callsLeft: (account) => through(account).quotas.callsLeft(run),
-
     async warnIfSlow(account, calls) {
       const waitMs = await through(account).quotas.estimateMs(run, calls);
       if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));

@@ -23,6 +23,11 @@ export function isInventory(subject: Subject): boolean {
   return subject.kind === 'resource' && subject.time === undefined;
 }
 
+/** Whether a subject is a report that can answer "why?", as a first look can. */
+export function explainsTrouble(subject: Subject): boolean {
+  return subject.kind === 'report' && subject.partsFor !== undefined;
+}
+
 /** Whether two subjects are about the same kind of thing, as a bucket's size and its CORS rules are. */
 export function sharesKind(subject: Subject, other: Subject | undefined): boolean {
   return subject.keyNames?.some((kind) => other?.keyNames?.includes(kind)) === true;

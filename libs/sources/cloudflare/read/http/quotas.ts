@@ -23,8 +23,6 @@ export interface Quotas {
   acquire(run: Run, kind: CallKind, bulk: boolean, onWait?: (waitMs: number) => void): Promise<void>;
   /** How long a scan of this size would wait. */
   estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
-  /** How many REST calls a scan could make before it has to wait for the five-minute quota. */
-  callsLeft(run: Run): Promise<number>;
   /** Sets REST calls aside for an approved plan. */
   book(run: Run, calls: number, forMs: number): Promise<Booking>;
   /** Slows calls down when a reply's headers say that little quota is left. Only then does it use Redis. */
@@ -57,8 +55,6 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
       ];
       return Math.max(...(await Promise.all(waits)));
     },
-
-    callsLeft: ({ person }) => limiter.room({ quotas: [quotas.rest], person, bulk: true }),
 
     book: ({ person }, calls, forMs) => limiter.book(quotas.rest, person, calls, forMs),
 

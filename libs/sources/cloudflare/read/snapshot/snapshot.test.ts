@@ -218,10 +218,3 @@ test('the store keeps within its limits, and every key expires', async () => {
   expect(kept.map((value) => value && value === second)).toEqual([undefined, true, undefined]);
   expect(await redis.info('keyspace')).toContain('keys=2,expires=2');
 });
-
-test('a scan can ask how many calls it has left', async () => {
-  const { api, account, ask, demo } = await setUp({ policy: { requestsPer5Minutes: 100 } });
-  const before = await api.callsLeft(account);
-  await ask(SSL);
-  expect([before, await api.callsLeft(account)]).toEqual([85, 85 - demo.requests.length]);
-});

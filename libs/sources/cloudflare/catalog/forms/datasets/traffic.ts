@@ -132,6 +132,8 @@ export const traffic: CloudflareDataset = {
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 가져가~, 긁~,
       붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
+  // The asker's own device is no filter.
+  unanswered: { en: 'my (phone|mobile|laptop|desktop|browser)', ko: '(내|제) (폰|핸드폰|휴대폰|노트북|PC|브라우저)' },
   examples: [
     { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },
     { en: '404s on www.example.com by path since Monday', ko: 'www.example.com 월요일부터 404 경로별' },

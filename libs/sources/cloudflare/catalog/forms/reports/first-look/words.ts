@@ -7,7 +7,7 @@ export const SUBJECT: Words = {
     (what is|whats|what was|anything|something) (going on|happening|up), what happened, whats the matter,
     problem, (any|an|having|has|have) issue, issues (on|with), trouble, incident, outage, downtime, disruption, degradation, anomaly, abnormal, unusual, weird,
     strange, odd, suspicious, funny, (on fire|in trouble), (go~|went|gone|is|are|was|were|) down, broken, broke, dead,
-    unreachable, unavailable, (not|dont) (work~|load~|respond~|open~), fails to (load|open|connect|respond), act~ up,
+    unreachable, unavailable, (not|dont) (work~|load~|respond~|open~), (fails to|cannot|unable to) (load|open|connect|respond|reach|access|get to), wierd, act~ up,
     flaky, unstable, flapping, wobble, blip, hiccup, glitch, affected, impacted, (a|) bad time, how bad, struggling,
     root cause, (what is|whats|what was|what) (the|) (cause|causing|caused), since when,
     when did (it|they|this|that|) (start|begin), triage, diagnose, investigate, dig (in|into), look into,
@@ -73,7 +73,7 @@ export const COMPLAINTS: Shorthand[] = [
   complaint(
     `under (an|) attack, (be~|been|get~|getting|got|) (attacked|DDoSed|DDoSd|flooded|hammered), (is|was) (this|that|it) (a|an) (attack|DDoS),
       (an|) attack (going on|in progress|ongoing|underway)`,
-    `(공격|디도스|DDoS) (이|을|가|) (들어오~|받~|당하~|맞~|중|진행 중|같~|아님|아니야|아닌가|인가|이야|야|인지|임|인가요)`,
+    `(공격|디도스|DDoS) (이|을|가|) (아직|아직도|지금|또|) (들어오~|받~|당하~|맞~|중|진행 중|같~|아님|아니야|아닌가|인가|이야|야|인지|임|인가요)`,
     'requests',
     'blocks',
   ),

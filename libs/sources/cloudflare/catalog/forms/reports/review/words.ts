@@ -16,9 +16,9 @@ const KO_MAIL = '((메일|이메일) (인증|보안|DNS|) (설정|레코드|)|SP
 const KO_RIGHT = '((제대로|잘|올바르게) (설정|) (돼 있~|되어 있~|됐~|되었~)|괜찮~|정상|(문제|이상) (없~|있~))';
 
 export const WORDS: Words = {
-  en: `review, ${KIND} ${REVIEW}, (zone|domain|site) (review|checkup), security posture, misconfiguration,
+  en: `review, ${KIND} ${REVIEW}, (zone|domain|site) (review|checkup), security posture, misconfiguration, (set up|configured) (insecurely|badly|wrongly),
     (new|changed) since the (last|previous) review, (anything|what is|what's) misconfigured, misconfigured (zone|domain|site)`,
-  ko: `설정 점검, 점검, 점검 (하~|해 (줘|줘요|주세요|봐|줄래)|좀), (보안|설정|구성|보안 설정|정기) ${KO_REVIEW}, (존|도메인) (점검|리뷰), 잘못된 설정,
+  ko: `설정 점검, 점검, 점검 (하~|해 (줘|줘요|주세요|봐|줄래)|좀), (보안|설정|구성|보안 설정|정기) ${KO_REVIEW}, 건강 검진, (존|도메인) (점검|리뷰), 잘못된 설정,
     (지난|저번) 점검 이후 (새로 생긴|달라진|바뀐),    (설정|세팅) (이|) 잘못된 (존|도메인|거|것), (보안|설정) 취약점`,
 };
 
@@ -57,8 +57,8 @@ export const NAMES: Shorthand[] = [
 ];
 
 export const FILLER: Words = {
-  en: `run, do, (in|via|through|from) (our|the|public|) DNS (records|), findings, results, full, Cloudflare`,
-  ko: '돌려 (줘|주세요|봐|), 돌리~, 실행, 실행하~, 결과, DNS (에|에서|로|상), 한번, 한 번',
+  en: `run, do, sweep, scan, go over, worst first, (in|via|through|from) (our|the|public|) DNS (records|), findings, results, full, Cloudflare`,
+  ko: '돌려 (줘|주세요|봐|), 훑어 (줘|주세요|봐), 심각한 순으로, 돌리~, 실행, 실행하~, 결과, DNS (에|에서|로|상), 한번, 한 번',
 };
 
 /** 점검 also means a site's maintenance. */
