@@ -4,12 +4,13 @@ import type { Query } from '../forms/measure/dataset.ts';
 import { isoFromMillis } from '../instants.ts';
 import type { Finding, Slice } from './finding.ts';
 import { MINUTE, startsOf } from './frame.ts';
-import { figureOf, pointsOf, type Abnormal } from './judge.ts';
+import type { Abnormal } from './judge.ts';
 import type { Located } from './locate.ts';
 import type { Result, Span } from './reading.ts';
 import { sum, type Direction } from './score.ts';
 import { requestSeries } from './series.ts';
 import { findStep } from './step.ts';
+import { figureOf, pointsOf } from './sums.ts';
 import type { Examinable, Symptom } from './symptom.ts';
 import { conditionsOf, requestTotals } from './totals.ts';
 import { inSamples, trackOf } from './track.ts';
@@ -71,7 +72,7 @@ export function requestFinding(
         share: (share * (kind?.share ?? 100)) / 100,
         ...(within && { within }),
         split: parts,
-        points: pointsOf(abnormal),
+        points: pointsOf(symptom, abnormal),
       };
     },
   };

@@ -1,7 +1,8 @@
 // One incident often moves several symptoms. This orders them, and tells which are only the arithmetic of another.
 import { overlap } from './frame.ts';
-import { sumsIn, type Abnormal } from './judge.ts';
+import type { Abnormal } from './judge.ts';
 import type { Span } from './reading.ts';
+import { sumsIn } from './sums.ts';
 
 /** The events that one symptom adds or takes away may have up to this many times the usual rate of another. */
 const MAX_RATE_TIMES = 4;

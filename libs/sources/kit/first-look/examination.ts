@@ -5,10 +5,11 @@ import type { Run } from '../run.ts';
 import { leaderOf, worstFirst } from './echoes.ts';
 import type { Examination, SymptomState } from './finding.ts';
 import { DAY, frameOf, QUICK } from './frame.ts';
-import { figureOf, isAbnormal, judge, type Judged } from './judge.ts';
+import { isAbnormal, judge, type Judged } from './judge.ts';
 import { examineMember, type Look } from './member.ts';
 import { openReading, windowOf, type Span } from './reading.ts';
 import { requestSeries } from './series.ts';
+import { figureOf } from './sums.ts';
 import type { Examinable, Symptom } from './symptom.ts';
 
 const MAX_CLOSE_LOOKS = 3;
@@ -61,7 +62,7 @@ async function screen(run: Run, source: Examinable, members: string[], window: S
   const results = await openReading(source.openAll(members), source, run.signal).read(request.queries);
   const looks = members.map((member): Look => {
     const judged = Object.entries(source.symptoms).map(([name, symptom]) =>
-      judge(name, symptom, frame, request.seriesOf(results, symptom, member)),
+      judge(name, symptom, frame, request.seriesOf(results, symptom, member), members.length),
     );
     const abnormal = judged.filter(isAbnormal).sort(worstFirst);
     const worst = abnormal.find((each) => !leaderOf(each, abnormal));

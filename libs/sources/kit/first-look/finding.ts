@@ -50,7 +50,7 @@ export interface Finding {
   figure: number;
   usual: number;
   unit: Unit;
-  /** Where the change is concentrated. Empty if it is spread over everything. */
+  /** Where the change is concentrated. Empty if no part stands out: it is spread over everything, or the samples are too few to tell. */
   where: Slice;
   /** The percentage of the change that `where` holds. */
   share: number;

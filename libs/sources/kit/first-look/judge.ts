@@ -1,14 +1,13 @@
 // Judges one symptom of one member: is it unusual, and from when to when?
 import { OpsError, type Phrase } from '#libs/base';
-import { isoFromMillis } from '../instants.ts';
-import type { Point } from './finding.ts';
 import { MINUTE, overlap, type Frame } from './frame.ts';
 import { findDepartures, type Departure } from './onset.ts';
 import type { Span } from './reading.ts';
 import { sum, surprise, timesOver } from './score.ts';
 import type { Series } from './series.ts';
+import { figureOf, sumIn, sumsIn, type Compared, type Sums } from './sums.ts';
 import type { Symptom } from './symptom.ts';
-import { inSamples, trackOf, type Track } from './track.ts';
+import { inSamples, trackOf } from './track.ts';
 import { habitualTimes, usualRates, type Day } from './usual.ts';
 
 /** A window with fewer samples than this is too thin to judge, and so is a change in a mean. */
@@ -17,6 +16,7 @@ const MIN_SAMPLES = 30;
 const MIN_EVENTS = 5;
 /** Single minutes are wilder than their noise suggests, so a change that is shorter than this needs this score. */
 const BRIEF = { length: 5 * MINUTE, score: 50 };
+const MIN_SCORE = 10;
 const MIN_SCORE_BEYOND_HABIT = 3;
 /** A change has ended only after this long without it. */
 const MIN_RECOVERY = 3 * MINUTE;
@@ -29,15 +29,7 @@ const NO_USUAL = {
   en: 'Other days have no events to compare with.',
   ko: '비교할 다른 날의 데이터가 없습니다.',
 };
-
 const UNSETTLED = { en: 'The figures of these minutes may still rise.', ko: '이 구간의 수치는 아직 집계 중입니다.' };
-
-/** The amounts of a period: what was, of what total, and what would have been usual. */
-export interface Sums {
-  bad: number;
-  total: number;
-  usual: number;
-}
 
 export interface Change extends Span, Sums {
   hasEnded: boolean;
@@ -53,20 +45,23 @@ export interface Judged {
   sums?: Sums;
 }
 
-export interface Abnormal extends Judged {
+export interface Abnormal extends Judged, Compared {
   change: Change;
-  frame: Frame;
-  today: Track;
   days: Day[];
-  /** The usual `bad` amount of each interval. */
-  usual: number[];
 }
 
 export function isAbnormal(judged: Judged): judged is Abnormal {
   return judged.state === 'abnormal';
 }
 
-export function judge(name: string, symptom: Symptom, frame: Frame, series: Series | OpsError): Judged | Abnormal {
+/** Of many `members`, one will look unusual by chance, so each needs more evidence. */
+export function judge(
+  name: string,
+  symptom: Symptom,
+  frame: Frame,
+  series: Series | OpsError,
+  members = 1,
+): Judged | Abnormal {
   if (series instanceof OpsError) return { name, symptom, state: 'unread', reason: series.phrase };
   const { grain, starts, window } = frame;
   const days = frame.shifts
@@ -80,12 +75,10 @@ export function judge(name: string, symptom: Symptom, frame: Frame, series: Seri
   const usual = today.total.map((total, index) => total * (rates[index] ?? 0));
 
   const sums = sumsIn(window, { frame, today, usual });
+  const taken = starts.map((start) => series(start)?.samples ?? 0);
+  // A count that has fallen to nothing is judged by the samples that it should have had.
   const samples = Math.max(
-    sumIn(
-      window,
-      frame,
-      starts.map((start) => series(start)?.samples ?? 0),
-    ),
+    sumIn(window, frame, taken),
     symptom.per ? 0 : sumIn(window, frame, inSamples(today, usual)),
   );
   if (samples < MIN_SAMPLES) return { name, symptom, state: 'thin', reason: THIN };
@@ -94,10 +87,13 @@ export function judge(name: string, symptom: Symptom, frame: Frame, series: Seri
 
   const { direction, least } = symptom;
   const [counts, expected] = [inSamples(today), inSamples(today, usual)];
-  function isNews(departure: Departure): boolean {
-    const { onset, end, ratio, score } = departure;
+  const judgedLength = today.total.findLastIndex(Boolean) + 1;
+  function isNews({ onset, end, ratio, score }: Departure): boolean {
     const [observed, usually] = [sum(counts.slice(onset, end)), sum(expected.slice(onset, end))];
-    const habit = Math.max(1, habitualTimes(days, rates, departure, { grain, direction }));
+    const habit = Math.max(
+      1,
+      habitualTimes(days, rates, { onset, end: Math.min(end, judgedLength) }, { grain, direction }),
+    );
     const beyondHabit = surprise(observed, usually * timesOver(habit, direction)) / surprise(observed, usually);
     return (
       Math.abs(observed - usually) >= MIN_EVENTS &&
@@ -108,7 +104,11 @@ export function judge(name: string, symptom: Symptom, frame: Frame, series: Seri
     );
   }
 
-  const changes = findDepartures(counts, expected, { direction, minTimes: least.times })
+  const changes = findDepartures(counts, expected, {
+    direction,
+    minTimes: least.times,
+    minScore: MIN_SCORE + Math.log(members),
+  })
     .filter(isNews)
     .map((departure) => changeOf(departure, { frame, today, usual }))
     .filter((each) => overlap(each, window) > 0)
@@ -132,8 +132,6 @@ function judgedIntervals(
   });
 }
 
-type Compared = Pick<Abnormal, 'frame' | 'today' | 'usual'>;
-
 function changeOf({ onset, end }: Departure, compared: Compared): Change {
   const { frame, today } = compared;
   const [from, last] = [frame.from + onset * frame.grain, frame.from + end * frame.grain];
@@ -141,30 +139,4 @@ function changeOf({ onset, end }: Departure, compared: Compared): Change {
   const hasEnded = isSeenAfter && last + MIN_RECOVERY <= Math.min(frame.to, frame.settled);
   const span = { from, to: hasEnded ? last : frame.to };
   return { ...span, ...sumsIn({ from, to: last }, compared), hasEnded, beganEarlier: onset === 0 };
-}
-
-/** Adds up the values of the intervals that a span touches. */
-export function sumIn(span: Span, { from, grain }: Frame, values: number[]): number {
-  const [first, end] = [Math.floor((span.from - from) / grain), Math.ceil((span.to - from) / grain)];
-  return sum(values.slice(Math.max(0, first), Math.max(0, end)));
-}
-
-export function sumsIn(span: Span, { frame, today, usual }: Compared): Sums {
-  return {
-    bad: sumIn(span, frame, today.bad),
-    total: sumIn(span, frame, today.total),
-    usual: sumIn(span, frame, usual),
-  };
-}
-
-export function figureOf({ unit }: Symptom, amount: number, total: number): number | null {
-  return total > 0 ? (amount / total) * (unit === 'percent' ? 100 : 1) : null;
-}
-
-export function pointsOf({ symptom, frame, today, usual }: Abnormal): Point[] {
-  return frame.starts.map((start, index) => ({
-    at: isoFromMillis(start),
-    figure: figureOf(symptom, today.bad[index] ?? 0, today.total[index] ?? 0),
-    usual: figureOf(symptom, usual[index] ?? 0, today.total[index] ?? 0),
-  }));
 }

@@ -4,8 +4,9 @@ import { drillDown, type Cause } from './drill-down.ts';
 import { weigh, type Amounts, type Counts, type Totals } from './drill-step.ts';
 import type { Finding, Slice } from './finding.ts';
 import { floorTo, HOUR, MINUTE } from './frame.ts';
-import { figureOf, sumIn, sumsIn, type Abnormal } from './judge.ts';
+import type { Abnormal } from './judge.ts';
 import type { Reading, Span } from './reading.ts';
+import { figureOf, sumIn, sumsIn } from './sums.ts';
 import { inSamples } from './track.ts';
 import { requestTotals, type Comparison } from './totals.ts';
 
@@ -108,8 +109,8 @@ function comparisonOf(abnormal: Abnormal): Comparison {
   };
   // A plain count is set against what is usual, and not against time, so that the rhythm of the day cancels out.
   const amountsIn = (span: Span): Amounts => {
-    const { total, usual } = sumsIn(span, abnormal);
-    return { bad: sumIn(span, frame, abnormal.today.read), total: symptom.per ? total : usual };
+    const { bad, total, usual } = sumsIn(span, abnormal);
+    return { bad, total: symptom.per ? total : usual };
   };
 
   const to = floorTo(change.from - GAP, frame.grain);
@@ -122,6 +123,7 @@ function comparisonOf(abnormal: Abnormal): Comparison {
   const [nearest] = days
     .map(({ shift, read, total, samples }) => {
       const [bad, all] = [sumIn(hours, frame, read), sumIn(hours, frame, total)];
+      // A day of few samples may be near the usual only by chance.
       const oddness = Math.abs(Math.log(bad / all / usualRate)) + 3 / Math.sqrt(sumIn(hours, frame, samples));
       return { shift, amounts: { bad, total: symptom.per ? all : bad }, oddness: Math.min(oddness || 0, 100) };
     })

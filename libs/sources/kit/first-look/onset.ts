@@ -106,7 +106,9 @@ function strongestStretch(
 
 /** How many times noisier the series is than independent events. A change disturbs few of the steps between neighbours. */
 function dispersion(counts: number[], expected: number[]): number {
-  const residuals = counts.map((count, index) => 2 * (Math.sqrt(count) - Math.sqrt(expected[index] ?? 0)));
+  // On Anscombe's scale, a count of independent events has a standard deviation of about 1, whatever its mean.
+  const scaled = (count = 0): number => 2 * Math.sqrt(count + 3 / 8);
+  const residuals = counts.map((count, index) => scaled(count) - scaled(expected[index]));
   const steps = residuals.slice(1).map((residual, index) => Math.abs(residual - (residuals[index] ?? 0)));
   return Math.max(1, ((median(steps) ?? 0) / MEDIAN_STEP) ** 2);
 }

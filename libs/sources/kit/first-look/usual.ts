@@ -38,7 +38,7 @@ function smoothRates(day: Day, leastReach: number): (number | undefined)[] {
 export function habitualTimes(
   days: Day[],
   rates: (number | undefined)[],
-  { onset, end }: Departure,
+  { onset, end }: Pick<Departure, 'onset' | 'end'>,
   { grain, direction }: { grain: number; direction: Direction },
 ): number {
   const slack = Math.floor(HABIT_SLACK / grain);
