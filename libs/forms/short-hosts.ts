@@ -2,7 +2,7 @@
 // the reader finds its zone.
 
 /** The labels that many sites have, and that are nothing else in a question about traffic. */
-const USUAL_HOSTS = new Set(['www', 'api', 'static', 'cdn', 'shop', 'blog', 'staging']);
+const USUAL_HOSTS = new Set(['www', 'api', 'static', 'cdn', 'shop', 'staging']);
 
 export function isUsualHost(label: string): boolean {
   return USUAL_HOSTS.has(label);

@@ -31,6 +31,7 @@ export type LiteralKind =
   | 'asn'
   | 'status'
   | 'id'
+  | 'ray'
   | 'product'
   | 'name';
 

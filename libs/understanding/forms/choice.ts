@@ -1,6 +1,6 @@
 // Several subjects may each make a form of the same words. This orders them, and picks one only if it clearly wins.
 import { candidateOf, RANKS, type Candidate } from './candidate.ts';
-import { isInventory, isLog, namesOwnThing } from './subjects/traits.ts';
+import { hasRayId, isInventory, isLog, namesOwnThing } from './subjects/traits.ts';
 import type { Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
 
@@ -31,7 +31,7 @@ export function clearWinner(candidates: Candidate[]): Candidate | undefined {
  * knows them all and was turned down, this one would only be answering a different question.
  */
 function isSecondBest({ subject, form, rank, cost }: Candidate, splits: Split[]): boolean {
-  if (rank !== RANKS.byItsWords || namesOwnThing(subject, form.where)) return false;
+  if (rank !== RANKS.byItsWords || namesOwnThing(subject, form.where) || hasRayId(subject, form.where)) return false;
   const hasDistinctWord = splits.some((split) => split.subject === subject && split.hasDistinctWord);
   if (subject.kind === 'dataset' && form.show && hasDistinctWord) return false;
   return splits.some((split) => split.subject.implied && split.cost <= cost + CLEAR_LEAD && knowsEveryWord(split));

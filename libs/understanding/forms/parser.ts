@@ -7,6 +7,7 @@ import { clearWinner, rankedCandidates } from './choice.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
 import { explainsTrouble } from './subjects/traits.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
+import { fieldFor } from './subjects/traits.ts';
 import type { Thread } from './thread/thread.ts';
 import { splitAsides } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
@@ -92,13 +93,18 @@ function attemptWithoutAsides(said: Lifted, subjects: Subject[], thread: Thread)
   return { words, splits, candidates: candidates.filter((candidate) => !narrows(aside, words, candidate)) };
 }
 
-/** A subject is tried if it knows a word or a name's ending, if it needs no naming, or if it was the last one. */
+/** A subject is tried if it knows a word, a name's ending or a Ray ID, if it needs no naming, or if it was the last one. */
 function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Subject[] {
   const touched = subjectsTouched(words);
   const knowsEnding = ({ nameEndings = [] }: Subject): boolean =>
     nameEndings.some((ending) => words.tokens.some(({ typed }) => typed.endsWith(ending)));
+  const hasRayId = words.values.some(({ senses }) =>
+    senses.some((sense) => sense.kind === 'literal' && sense.shape === 'ray'),
+  );
+  const knowsShape = (subject: Subject): boolean => hasRayId && fieldFor(subject, 'ray') !== undefined;
   return subjects.filter(
-    (each) => touched.has(each) || knowsEnding(each) || each.implied === true || each === thread.subject,
+    (each) =>
+      touched.has(each) || knowsEnding(each) || knowsShape(each) || each.implied === true || each === thread.subject,
   );
 }
 

@@ -46,7 +46,7 @@ const meaning = either<Meaning | 'none'>(
   rule`${step}`((reading) => ({ kind: 'step', ...reading })),
   rule`${grain}`((found) => ({ kind: 'grain', grain: found })),
   // "30일에" names a day, where "30일" counts days.
-  rule`(for)? ${length} (?!(?<=\d일)에)(동안|간|치|새|내내|사이|어치|분량|['’]?s? worth)?`((found) => ({
+  rule`(for)? ${length} (?!(?<=\d일)에)(동안|간|치|새|내내|사이|어치|분량|(?<=달|일|간)분|['’]?s? worth)?`((found) => ({
     kind: 'length',
     length: found,
   })),

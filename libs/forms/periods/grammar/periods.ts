@@ -81,7 +81,7 @@ const vague = either<Period>(
   rule`recent(ly)?( \(last 24 hours\))?|최근( \(24시간\))?`(() => ({ shape: 'recently' })),
 );
 
-const lunch = words({ '(at |around )?lunch( time| hour| break)?|점심( 시간대?| 때)?': true });
+const lunch = words({ '(at |around )?lunch( time| hour| break)?|점심( 시간대?| 때|(?=에))': true });
 const busyHours = words({ '(peak|business|office) hours|(피크|업무|근무|출근|퇴근|세일|점검) (시간대?|타임)': true });
 const givenHours = either<Period>(ranges, rule`\( ${ranges} \)`(same));
 

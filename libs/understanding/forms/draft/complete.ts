@@ -68,7 +68,7 @@ function asksWhatClientDoes({ where = [], show = [] }: Form, draft: Draft): bool
 
 /** "What is bypassing the cache?" asks for the paths. */
 function asksWhatIsAffected({ where, show, share }: Form, { subject, text, isNamed }: Draft): boolean {
-  const isOfAnything = /^what(?:s| is) (?:still )?[a-z]+ing\b/i.test(text);
+  const isOfAnything = /^what(?:s| is| are people) (?:still )?(?:[a-z]+ing|[45]\d\d)\b/i.test(text);
   return subject.implied === true && isOfAnything && where !== undefined && !show && !share && !isNamed;
 }
 

@@ -27,10 +27,13 @@ const KOREAN_ORDER = new RegExp(
   String.raw`(?:${KOREAN_ACTION})\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$`,
 );
 const ENGLISH_QUESTION =
-  /(?:^ *|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b|\bwhy\b|왜/i;
+  /(?:^ *|[,.] (?:and )?)(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b|\bwhy\b|왜/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION =
-  /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|거야|건가|여부|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
+  /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|거야|건가|여부|[켜꺼]져\s?있\S*)요?(?![가-힣])|언제|[인된진] ?(?:거|것)들?만?$/;
+
+/** A word for this many settings at once, such as "TLS settings", switches none of them on. */
+const MANY_COLUMNS = 4;
 
 interface Message extends Draft {
   /** Whether a question word, a question mark or a verb such as "show" is there. */
@@ -47,6 +50,9 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     subject.kind !== 'report' &&
     !(subject.kind === 'dataset' && (parts.by ?? parts.grain ?? parts.show)) &&
     loose.some(({ sense }, at) => sense.kind === 'do' && loose[at - 1]?.sense.kind !== 'parts'),
+  /** "방화벽 룰 정리해줘" (tidy up the rules). After a figure, 정리 means to lay it out. */
+  tidiesUp: ({ loose }) =>
+    loose.some(({ typed }, at) => typed.startsWith('정리') && loose[at - 1]?.sense.kind === 'field'),
   /** "Cache images on example.com". */
   opensWithOrder: ({ text, subject, parts, loose, isArranged }) => {
     const { verb, edit } = ENGLISH_ORDER.exec(text)?.groups ?? {};
@@ -56,14 +62,15 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     if (loose.some(({ typed }) => keyOf(typed).startsWith(key) && keyOf(typed) !== key)) return false;
     if (subject.kind === 'report' && key === 'run') return false;
     // In capitals, "DELETE" is a method.
-    if (verb === verb.toUpperCase() && loose.some((term) => term.typed === verb && canBe(term, 'condition')))
-      return false;
+    if (verb === verb.toUpperCase() && parts.where?.some(({ values }) => values.includes(verb))) return false;
     if (subject.kind === 'resource') return key !== 'get' && key !== 'include';
     const onlyEdits = edit !== undefined && (!parts.scope || key === 'get');
     return !onlyEdits && (parts.where !== undefined || !isArranged);
   },
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
+  /** "Need the cache purged". */
+  wantsOutcome: ({ text }) => /\bneed the (?:\S+ ){1,3}[a-z]+ed\b(?! (?:by|[a-z]+s\b))/i.test(text),
   /** "192.0.2.0/24 into office_ips" strings values together, as a rule or an entry that is to be made does. */
   stringsValues: (message) => {
     const { parts, loose, isDoubtful } = message;
@@ -102,6 +109,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "Under Attack mode on example.com", or the same with "now" or 당장 (at once). */
   switchesOn: (message) =>
     isBare(message) &&
+    (message.parts.show ?? []).length < MANY_COLUMNS &&
     (message.parts.show ?? []).some((name) => message.subject.fields[name]?.type === 'flag') &&
     /\bon [\uE000-\uF8FF]|\b(?:now|asap|immediately)\b|당장|고고|!/i.test(message.text),
   /** "203.0.113.7 차단" (block). */
@@ -149,6 +157,10 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const rows = pointedAt.filter((term) => senseOf(term, 'field')?.name !== subject.scope && !canBe(term, 'measure'));
     return subject.scope !== 'self' && rows.length > 0;
   },
+  /** "Top posts" ranks paths. "How many posts" is about a site's content, or about the method. */
+  asksOfContent: (message) =>
+    message.loose.some(({ sense, typed }) => sense.kind === 'field' && /^(?:posts|글|게시글|기사|문서)$/.test(typed)) &&
+    !(message.parts.top ?? message.parts.order ?? message.loose.find(({ sense }) => sense.kind === 'top')),
   /** Two fields side by side are one noun that nothing declares: "status page". */
   joinsFields: ({ subject, loose }) =>
     subject.kind === 'dataset' &&
@@ -176,7 +188,9 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   asksOfTheState: ({ subject, text, parts }) =>
     subject.kind === 'dataset' &&
     parts.where !== undefined &&
-    /^(?:is|are) [\uE000-\uF8FF] (?:still |currently )?[a-z]+ed\b|(?:돼|되어|혀|려) ?있[나어는지죠음]/i.test(text),
+    /^(?:is|are) (?:[\uE000-\uF8FF] (?:still |currently )?[a-z]+ed|(?:(?!any|there|being|getting)[a-z]+ ){1,3}blocked)\b|(?:돼|되어|혀|려) ?있[나어는지죠음]/i.test(
+      text,
+    ),
 };
 
 function isBare({ asks, isArranged }: Message): boolean {

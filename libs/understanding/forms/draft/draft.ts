@@ -34,7 +34,11 @@ export function hasHint({ hints }: Draft, ...wanted: Hint[]): boolean {
 
 /** Returns the term that the "how many" at `at` counts. It comes next in English, and just before in Korean. */
 export function countedTerm({ loose }: Draft, at: number): LooseTerm | undefined {
-  return loose[at]?.language === 'ko' ? loose[at - 1] : loose[at + 1];
+  if (loose[at]?.language === 'ko') return loose[at - 1];
+  // "How many Korean IPs" counts the addresses.
+  const [next, noun] = loose.slice(at + 1);
+  const isDescribed = next?.sense.kind === 'condition' && noun?.leads.length === 0 && senseOf(noun, 'field')?.isPlural;
+  return isDescribed ? noun : next;
 }
 
 /** Whether the message asks for several things: "buckets", or "bucket list". */

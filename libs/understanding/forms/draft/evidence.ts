@@ -1,18 +1,25 @@
 // A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
 import { isComparison } from '../rules/values.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { isLog, takesShape } from '../subjects/traits.ts';
+import { hasRayId, isLog, takesShape } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { asks } from './doubts.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
 
 const EXISTS =
-  /\b(?:exists?|set ?up|configured|registered|is there|there yet|in place)\b|존재|(?:등록|세팅|설정|생성) ?(?:돼|되어|됐)|만들어져/i;
+  /\b(?:exists?|is there|(?:is|was|has) .*(?:set ?up|configured|registered|there yet|in place))\b|존재|(?:등록|세팅|설정|생성) ?(?:돼|되어|됐|여부)|만들어져/i;
 
 export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   const { ownWords, hasDistinctWord, hasOwnVerb } = evidence;
   const { subject, parts, isNamed } = draft;
-  if (isNamed || hasOwnEnding(draft) || asksAboutPerson(draft) || asksIfHostExists(draft)) return true;
+  if (
+    isNamed ||
+    hasOwnEnding(draft) ||
+    asksAboutPerson(draft) ||
+    asksIfHostExists(draft) ||
+    hasRayId(subject, parts.where)
+  )
+    return true;
   // "Is example.com OK?" names no report, but it has one's word and something that the word is about.
   if (subject.kind === 'report') return asksOfSomething(draft);
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
@@ -65,9 +72,10 @@ function asksAboutPerson({ subject, parts, hints }: Draft): boolean {
 }
 
 /** "Is summit.example.com set up yet?" asks whether the name has a record. */
-function asksIfHostExists({ subject, parts, loose, text }: Draft): boolean {
+function asksIfHostExists(draft: Draft): boolean {
+  const { subject, parts, loose, text } = draft;
   const isOneHost = loose.length === 1 && Array.isArray(parts.scope) && !parts.scope.some(isZoneName);
-  return subject.kind === 'resource' && subject.holdsHosts === true && isOneHost && EXISTS.test(text);
+  return subject.kind === 'resource' && subject.holdsHosts === true && isOneHost && EXISTS.test(text) && asks(draft);
 }
 
 function hasBareName({ subject, loose }: Draft): boolean {

@@ -9,7 +9,8 @@ export function groupedFields(draft: Draft<Dataset>): string[] {
   const fields = terms.flatMap(({ sense }) => (sense.kind === 'field' ? sense : []));
   // In "TLS versions that clients use" and "what share of clients", the clients are not what is asked for.
   const asksOther = fields.some(({ isWeak }) => !isWeak) || (draft.parts.by ?? draft.parts.share) !== undefined;
-  const isWeakIdle = asksOther || hasLoose(draft, 'share');
+  const asksBoth = /\band (?:[a-z]+ )?(?:which|what)\b/i.test(draft.text);
+  const isWeakIdle = (asksOther && !asksBoth) || hasLoose(draft, 'share');
   return [...new Set(fields.filter(({ isWeak }) => !(isWeak && isWeakIdle)).map(({ name }) => name))];
 }
 

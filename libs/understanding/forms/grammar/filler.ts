@@ -13,7 +13,7 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 /** Words that make a question. */
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about,
   how about, what kind of, what kinds of, do we, did we, does, did, are there, is there, do you know, y/n, yes or no,
-  (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone), 뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가,
+  (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone), any idea, how (do|can) i (see|find|check), 몇 (갠지|갠데|갠가), 뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가,
   무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야,
   얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도, 궁금,
   궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠,
@@ -23,10 +23,10 @@ const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whethe
 const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell me, let me (know|see), see, view,
   display, print, dump, pull, pull up, fetch, find, find out, look, look (up|at|for), lookup, take a look at, check,
   checking, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview, report,
-  know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may) (i|we) (get|have|see), graph, chart,
+  know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may|might) (i|we) (get|have|see), grep, tail, graph, chart,
   plot, table, visualize, zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to,
   filter (it|that|) (to|on|for|by), focus on, widen (it|that|) to, go back, meant, group, 나눠서, 묶어서, 모아서,
-  copy, would (like|love) (to see|to know|), help, (can|could) (you|) help, 복사 (해 ${PLEASE}|하게), 붙여 ${PLEASE},
+  a copy of, would (like|love) (to see|to know|), 그대로 복사해 ${PLEASE}, 복사하게,
   (찾고|보고|확인하고) 있~, (찾는|보는) 중인데, 알아봐 ${PLEASE},
   paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open,
   pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서,
@@ -38,7 +38,7 @@ const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell 
   (보고|알고|확인하고|받고) 싶~, 표, 그래프, 차트, 통계, 내역, 이력, 현황`;
 
 /** Courtesies and interjections. */
-const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone), thanks, thank you, thx, ty, sorry,
+const REQUESTS = `please, pls, plz, kindly, (can|could|would|will|might) (you|someone), (would|do) you mind, 1 number, thanks, thank you, thx, ty, sorry,
   sry, actually, lovely, for reference, if you (can|could), whenever you can, no rush, 다름이 아니라, 질문, 문의,
   문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 싶어요, 급하게, 후딱,
   얼른, 잠시, 잠깐만, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though,
@@ -46,7 +46,8 @@ const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone)
   (이면|면) (돼요|됩니다|돼|충분해요), if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로,
   보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~, i meant, i mean, btw,
   quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity,
-  when you get a chance, opsgate, 좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 바랍니다, 부탁,
+  when you get a chance, opsgate, 좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 바랍니다, 부탁, 요청 (드립니다|드려요|드릴게요|합니다), (회신|송부|전달) (|바랍니다|부탁), 보세,
+  (것|거) (같은데|같아서|같아요), 그러는데, 한 번에,
   부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
   빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송,
   죄송 (해요|합니다|한데|하지만), 아, 았, 엇, 었, 헐, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨, 네, 넵, 오케이, ㅇㅋ,
@@ -55,7 +56,7 @@ const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone)
 
 /** Prepositions, and the Korean nouns that do their work, such as 중 (among). */
 const PLACES = `as, in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through,
-  among, about, regarding, under, 하위에, 하위의, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야,
+  among, about, regarding, under, 하위에, 하위의, 쪽, related, 관련, 대상으로, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야,
   중에서, 가운데, 내, 안에, 안의`;
 
 const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from,
@@ -63,21 +64,21 @@ const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are),
 
 /** Pronouns, and nouns as empty as they are, such as 것 (thing). */
 const PRONOUNS = `ours, we, us, i, me, you, its, their, they, that, there, here, it, one, anyone, anybody, someone,
-  somebody, something, some, either, both, 우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 곳, 데, 애, 애들, 놈, 놈들, 분들,
+  somebody, something, some, either, both, 우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 곳, 데, 애, 애들, 놈, 놈들, 분들, 분이, 분은,
   녀석, 적, 적 (이|은|) 있~, 부분, 경우`;
 
-const AUXILIARIES = 'do, have, has, had, having, ^(with|has|have|having) (a|an), by, with, but, like, filter';
+const AUXILIARIES = 'do, whose, have, has, had, having, ^(with|has|have|having) (a|an), by, with, but, like, filter';
 
 /** Words of amount and manner. "All" and "only" are hints too. */
 const ADVERBS = `all, all of, every, everything, whatever, entire, whole, full, complete, overall, amount, volume, still, yet,
   already, currently, current, at the moment, atm, again, exactly, roughly, approximately, approx, ballpark, about,
   around, at all, ever, at (any|some) (point|time), thru, in order, etc, times, only, specifically, typically, usually, normally, 총, 전부, 전체,
   모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속, 자꾸, 이미, 벌써,
-  실제로, 제대로, 잘, 그대로, 전반적으로, 대강, 얼추, 기준, 기준으로, 순, 순으로, 순서대로, 순서로, 포함, 포함해서`;
+  실제로, 제대로, 잘, 그대로, 전반적으로, 대강, 얼추, 기준, 기준으로, 순, 순으로, 순서대로, 순서로, 순서, 포함, 포함해서`;
 
 /** Nouns that name the answer or the account, and not a part of either. */
 const NOUNS = `status, state, setting, settings, value, config, configuration, cloudflare, cf, account, dashboard,
-  subnet, cidr, 대역, 정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플,
+  subnet, cidr, figure, thingy, 대역, 정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플,
   클라우드플레어, 클라우드 플래어, 계정, 대시보드, ~, …, –, —, ", [, ]`;
 
 /** What Korean attaches to a noun: case markers, and forms of "to be" and "to do". */

@@ -9,11 +9,11 @@ const ENGLISH = `exist~, happen~, occur~, appear~, show~ up, turn~ up, pop~ up, 
   getting, gotten, doing, done, runs, running, ran, holds, holding, keeps, carries, carrying, use~, in use, in place,
   on file, set, set up, configured, defined, registered, listed, published, attached, bound, connected, linked,
   assigned, associated, installed, applied, hooked up, wired up, recorded, look~ like, looking, seem~, end~ up, sent,
-  says, say, leftover, left over, remaining, lingering, lying around, (made|make) it (over|across) to`;
+  attracted, hand~ out, a thing, treating, says, say, leftover, left over, remaining, lingering, lying around, (made|make) it (over|across) to`;
 
 const KOREAN = `있~, 있긴 (해|함|해요|한가|한가요|하나), 되~, 돼, 했~, 하는, 한, 하고 있~, 중인, 중이~, 존재하~, 남~,
-  남아 있~, 살아 남~, 보이~, 맞~, 맞는~, 나오~, 나는, 난, 났~, 나고 있~, 나가~, 뜨~, 떠 있~, 발생, 발생하~, 발생되~,
-  생기~, 일어나~, 찍히~, 찍었~, 잡히~, 쌓이~, 몰리~, 몰려 오~, 들어오~, 넘어오~, 들어갔~, 들어가 있~, 들어 있~, 들었~,
+  남아 있~, 살아 남~, 보이~, 봤~, 보셨~, 보신, 맞~, 맞는~, 나오~, 나는, 난, 났~, 나고 있~, 나가~, 뜨~, 떠 있~, 발생, 발생하~, 발생되~,
+  생기~, 일어나~, 찍히~, 찍었~, 찍는, 찍음, 터짐, 남음, 잡히~, 쌓이~, 몰리~, 몰려 오~, 들어오~, 넘어오~, 들어갔~, 들어가 있~, 들어 있~, 들었~,
   올라가 있~, 올라간, 올라와 있~, 가는, 간, 갔~, 가요, 오는, 온, 왔~, 타는, 탄, 탔~, 타고, 거치~, 지나가~, 돌고 있~,
   도는, 돌아가~, 돌아, 걸리~, 걸어 (둔|놓은|놨~|뒀~), 물리~, 물고 있~, 붙~, 달리~, 잡아 (둔|놓은|놨~|뒀~),
   해 (둔|놓은|놨~|뒀~), 만들어 (둔|놓은|놨~|뒀~), 넣어 (둔|놓은|놨~|뒀~), 먹~, 잡아먹~, 차지하~, 쓰~, 쓰이~, 받~,

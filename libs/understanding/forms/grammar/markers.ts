@@ -87,7 +87,7 @@ const TESTS = [
   ...test('atMost', 'at most, <=, ≤, no more than', '이하, or (less|fewer|lower|below|older), and (under|below)'),
   ...test(
     'contains',
-    'contain~, match~, mention~, like, includes',
+    'contain~, match~, mention, mentions, mentioning, like, includes',
     '포함, 포함(된|한|하는|되는|돼 있는|되어 있는), 들어간, 들어가는, 들어감, 포함됨, in (the|their|its) name, in (them|it)',
   ),
   ...test(
@@ -102,7 +102,7 @@ const TESTS = [
   means(
     { kind: 'state', isOn: true },
     `on, enabled, (turned|switched) on, activated, active, true,
-    켜지~, 켜져 있~, 켜진, 켠, 켜짐, 켜 (둔|놓은|놨~|뒀~), 켜 (놓고|두고) 안 끈, 활성, 활성화, 활성화 (되~|돼 있~|되어 있~|한)`,
+    켜지~, 켜져 있~, 켜진, 켠, 켜짐, 켜 (둔|놓은|놨~|뒀~), enable (돼|되어) 있~, 켜 (놓고|두고) 안 끈, 활성, 활성화, 활성화 (되~|돼 있~|되어 있~|한)`,
   ),
   means(
     { kind: 'state', isOn: false },
@@ -170,7 +170,7 @@ const RANKINGS = [
     { kind: 'rank', direction: 'desc' },
     `most, the most, highest, heaviest, busiest, noisiest, chattiest, loudest, hottest, greatest, descending, desc,
     most (common|frequent|frequently|often|popular|active), (highest|most|largest|biggest) first, a lot of, lots of,
-    high, (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순,
+    which is (bigger|higher|more), high, (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순,
     주요, 인기, 많은 (거|것|곳|데|애들)`,
   ),
   means(
@@ -217,7 +217,7 @@ const UNITS = [
   means(
     { kind: 'unit', unit: 'bytes' },
     `(몇|how many|in) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가),
-    (GB|TB|MB) (로|으로|served|transferred), 기가로, ^TB, ^GB, gigabytes, terabytes`,
+    (GB|TB|MB) (로|으로|served|transferred), 기가로, ^TB, total GB, gigabytes, terabytes`,
   ),
   means({ kind: 'unit', unit: 'ms' }, '(몇|how many|in) (ms|milliseconds|seconds|초)'),
 ];

@@ -1,9 +1,10 @@
 // Ties values to fields. English puts the test before the value ("TTL over 300"), and Korean after it ("TTL 300 이상").
 // A field and a value are often neighbours by chance, so each order of words has a table of reasons to keep them apart.
-import type { Field } from '#libs/forms';
+import { label, type Field } from '#libs/forms';
 import type { Operator } from '#libs/messages';
 import { canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { fieldFor } from '../subjects/traits.ts';
+import { keyOf } from '../words/spellings.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, conditionOn, isComparison, negated, unnamedCondition, type Operand } from './values.ts';
 
@@ -57,6 +58,30 @@ const NOT_THE_FIELD_AFTER: Reasons = {
 };
 
 export const CONDITION_RULES: Rule[] = [
+  // People quote a value that has a name too: a security level of "essentially off".
+  rule(
+    ['field', 'literal'],
+    (
+      [
+        { name },
+        {
+          values: [quoted = ''],
+          isQuoted: isInQuotes,
+        },
+      ],
+      { subject },
+    ) => {
+      const values = Object.entries(subject.fields[name]?.values ?? {});
+      const [value] =
+        values.find(([key, words]) => [key, label(words, 'en')].some((each) => keyOf(each) === keyOf(quoted))) ?? [];
+      return (
+        isInQuotes === true &&
+        value !== undefined &&
+        !subject.fields[name]?.open &&
+        asCondition({ field: name, op: 'is', values: [value] })
+      );
+    },
+  ),
   ...(['literal', 'value', 'number'] as const).flatMap((kind) => [
     // "TTL 300 이상" (TTL of 300 or more).
     rule(['field|verb', kind, 'testAfter'], ([field, operand, { op }], site) =>
@@ -65,7 +90,8 @@ export const CONDITION_RULES: Rule[] = [
     // "TTL not over 300", "country Japan".
     rule(['field|verb', 'not?', 'test?', kind], ([field, not, test, operand], site) => {
       // In "paths 20개" (20 paths) and "IPs with 100 requests", the number counts something else.
-      const isCounting = operand.kind === 'number' && (operand.isCount === true || canBe(site.after[0], 'measure'));
+      const countsNext = canBe(site.after[0], 'measure') && site.subject.fields[field.name]?.type !== 'number';
+      const isCounting = operand.kind === 'number' && (operand.isCount === true || countsNext);
       if (isCounting && !test) return undefined;
       const [fieldTerm, , , valueTerm] = site.matched;
       return fieldFirst({ field, operand, op: test?.op, isNegated: !!not, fieldTerm, valueTerm, site });
@@ -132,7 +158,9 @@ function isAnotherFields(pair: Pair): boolean {
   const { field, operand, site } = pair;
   if (operand.kind !== 'literal' || operand.isQuoted || isPossibleScope(pair) || hasLink(pair)) return false;
   const isParticular = (declared(pair)?.literals ?? declared(pair)?.values) !== undefined;
-  return isParticular && (fieldFor(site.subject, operand.shape) ?? field.name) !== field.name;
+  return (
+    (isParticular || operand.shape === 'ip') && (fieldFor(site.subject, operand.shape) ?? field.name) !== field.name
+  );
 }
 
 /** Whether a verb, a test, "not" or "is" says that the value is the field's. Before a host, "is" must stand alone. */
@@ -156,7 +184,9 @@ function isQuotedValue(pair: Pair): boolean {
 
 function takesOneHost(pair: Pair): boolean {
   const { literals, values } = declared(pair) ?? {};
-  return !isPlural(pair) && !values && literals?.includes('host') !== false;
+  // In "what account is example.com in", the host is the zone that is asked about.
+  const takesHost = literals?.includes('host') ?? pair.site.subject.scope !== 'self';
+  return !isPlural(pair) && !values && takesHost;
 }
 
 const declared = ({ field, site }: Pair): Field | undefined => site.subject.fields[field.name];

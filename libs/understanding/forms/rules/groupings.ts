@@ -58,6 +58,9 @@ export const GROUPING_RULES: Rule[] = [
   // "By hour", "시간대별".
   rule(['by', 'timeUnit'], ([, { grain }]) => asParts({ grain })),
   rule(['timeUnit', 'byAfter'], ([{ grain }]) => asParts({ grain })),
-  // In "top paths by bandwidth", the measure is what to show.
-  rule(['by', 'measure'], ([, { name }]) => asParts({ show: [name] })),
+  // In "top paths by bandwidth", the measure is what to show. "Requests per visitor" is a ratio that nothing gives.
+  rule(
+    ['by', 'measure'],
+    ([, { name }], { matched }) => !/^per$/i.test(matched[0]?.typed ?? '') && asParts({ show: [name] }),
+  ),
 ];

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asParts, canBe, type Joining, type Sense, type SenseOf } from '../grammar/sense.ts';
 import { rule, type Rule } from './rewrite.ts';
-import { conditionOn, isSameTest, negated } from './values.ts';
+import { asCondition, conditionOn, isComparison, isSameTest, negated } from './values.ts';
 
 /** Between two values, "and" means the same as "or": nothing is both a 404 and a 500. */
 function listed(first: Sense, second: Sense, joined: Joining): Sense | false {
@@ -37,6 +37,11 @@ function merged(first: SenseOf<'condition'>, { condition }: SenseOf<'condition'>
 }
 
 export const CONDITION_LIST_RULES: Rule[] = [
+  // "TLS 1.1 이하" (TLS 1.1 or older).
+  rule(['condition', 'testAfter'], ([{ condition }, { op }], { subject }) => {
+    const isBound = subject.fields[condition.field]?.type === 'number' && condition.op === 'is' && isComparison(op);
+    return isBound && condition.values.length === 1 && asCondition({ ...condition, op });
+  }),
   // "TLS 1.0 or 1.1".
   rule(['condition', 'and|or', 'number'], ([first, , number], { subject, matched }) => {
     const second = matched[2]?.typed.includes('.') && conditionOn(subject, first.condition.field, number);

@@ -16,7 +16,11 @@ const asName = (term: Term | undefined): SenseOf<'literal'> => ({
 const DERIVED_WORD = /^(?!staging|billing|marketing|landing).*(?:ed|ing|ly|est|ble|ful|less|ous|ive)$/i;
 const ADJECTIVE = /^(?:new|old|big|small|empty|stale|slow|fast|bad|good|main|other|same|each)$/i;
 /** These follow "in" or "the" as a name does: "in between", "in the meantime". */
-const IDIOM = /^(?:between|meantime|general|particular|progress|flight|question|common|case|moment|rest)$/i;
+const IDIOM =
+  /^(?:between|meantime|general|particular|progress|flight|question|common|case|moment|rest|behind|front|there|down|back)$/i;
+
+/** In "mentioned on Reddit", the word is a place, and not what is mentioned. */
+const isElsewhere = (term: Term | undefined): boolean => term?.leads.includes('place') === true;
 
 const CONTAINS: Sense = { kind: 'test', op: 'contains' };
 
@@ -77,7 +81,8 @@ export const NAME_RULES: Rule[] = [
   rule(
     ['test', 'unknown'],
     ([test], { matched }) =>
-      /^(?:contain|start|begin|end|match|mention)/i.test(matched[0]?.typed ?? '') && [test, asName(matched[1])],
+      /^(?:contain|start|begin|end|match|mention)/i.test(matched[0]?.typed ?? '') &&
+      !isElsewhere(matched[1]) && [test, asName(matched[1])],
   ),
   rule(['unknown', 'testAfter'], ([, test], { matched }) => !isComparison(test.op) && [asName(matched[0]), test]),
   // "UA has okhttp3" and "the log4j rule" give a word to look for in a text.
@@ -85,6 +90,12 @@ export const NAME_RULES: Rule[] = [
     const isStated = has !== undefined || term?.leads.at(-1) === 'is' || isCodeWord(term);
     if (!isSearched(subject, field) || !isStated || (word.kind === 'unknown' && !isPlainWord(term))) return undefined;
     return (word.kind === 'unknown' || has) && [field, CONTAINS, word.kind === 'literal' ? word : asName(term)];
+  }),
+  // In "user agent contains bot", the word is text, whatever else it means.
+  rule(['field', 'has|test', 'phrase'], ([field], { subject, matched: [, verb, term] }) => {
+    const isPlain =
+      /^(?:has|contain|includ)/i.test(verb?.typed ?? '') && /^(?:bot|crawler|spider)$/i.test(term?.typed ?? '');
+    return isSearched(subject, field) && isPlain && [field, CONTAINS, asName(term)];
   }),
   rule(['unknown', 'field'], ([, field], { subject, matched: [term, noun] }) => {
     return isSearched(subject, field) && isCodeWord(term) && !noun?.leads.length && [field, CONTAINS, asName(term)];

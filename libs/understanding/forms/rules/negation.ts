@@ -1,4 +1,5 @@
 // "Not" turns a condition round. "Has no" is different: "zones with no 5xx" are not the zones' other responses.
+import type { Condition } from '#libs/messages';
 import { asParts, canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { usualFigure } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
@@ -27,6 +28,11 @@ function joinsAnother(join: Term | undefined, other: Term | undefined): boolean 
   return canBe(join, 'and', 'or') && canBe(other, 'condition');
 }
 
+/** "Blocked" says which of the "threats" are meant. */
+function isWithin({ values }: Condition, wider: Condition): boolean {
+  return values.length < wider.values.length && values.every((value) => wider.values.includes(value));
+}
+
 export const NEGATION_RULES: Rule[] = [
   // "Zones with no MX record", "MX 없는 존".
   rule(['none', 'condition|subject'], ([, lacked], site) => hasNo(lacked, site.before, site)),
@@ -43,10 +49,18 @@ export const NEGATION_RULES: Rule[] = [
     const isUnclear = joinsAnother(site.before.at(-1), site.before.at(-2));
     return !isUnclear && [opposite(excluded, site), ...(named ? [named] : [])];
   }),
+  // "확장자 말고 타입별" (by type, not by extension) turns down a field for another.
+  rule(['field', 'notAfter', 'parts'], ([, , wanted], { subject, isFollowUp }) => {
+    return subject.kind === 'dataset' && !isFollowUp && wanted.parts.by !== undefined && wanted;
+  }),
   // In "4xx errors", the status says which errors are meant.
   rule(['condition'], ([general], { before, after }) => {
     const others = [...before, ...after].flatMap((term) => senseOf(term, 'condition') ?? []);
-    const isNarrowed = others.some((other) => !other.namesSubject && isSameTest(other.condition, general.condition));
+    const isNarrowed = others.some(
+      (other) =>
+        (!other.namesSubject || isWithin(other.condition, general.condition)) &&
+        isSameTest(other.condition, general.condition),
+    );
     return general.namesSubject === true && isNarrowed && { kind: 'subject' };
   }),
 ];

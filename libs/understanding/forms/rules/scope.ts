@@ -1,6 +1,6 @@
 // Reads where to look: everywhere, or in the zones and hosts that are named.
 import { isUsualHost, type Subject } from '#libs/forms';
-import { asParts, canBe, senseOf, type Sense, type SenseOf } from '../grammar/sense.ts';
+import { asParts, canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { hostField, zoneOf } from '../subjects/hosts.ts';
 import { fieldFor } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
@@ -47,20 +47,22 @@ export const SHORT_HOST_RULES: Rule[] = [
     const isOfEvents = site.subject.kind === 'dataset' && site.subject.scope !== undefined;
     return isOfEvents && isUsualHost(name) && standsAlone(site) && asHost(name);
   }),
-  rule(
-    ['literal'],
-    (
-      [
-        {
-          shape,
-          values: [name = ''],
-        },
-      ],
-      site,
-    ) => {
-      return shape === 'extension' && USUAL_ENDINGS.test(name) && standsAlone(site) && asHost(name.toLowerCase());
-    },
-  ),
+  // ".net" is the zone that ends so, but ".net domains" and "zones ending in .net" are all that do.
+  rule(['test?', 'literal', 'testAfter?'], ([test, literal, testAfter], site) => {
+    const ending = literal.values.join().toLowerCase();
+    if (literal.shape !== 'extension' || !USUAL_ENDINGS.test(ending) || !standsAlone(site)) return undefined;
+    const { subject, terms } = site;
+    const op = (test ?? testAfter)?.op;
+    const field = subject.scope === 'self' ? subject.key : subject.scope;
+    const isZones = (term: Term): boolean =>
+      subject.scope === 'self' ? canBe(term, 'subject') : senseOf(term, 'field')?.name === field;
+    if (op === undefined && !terms.some(isZones)) return asHost(ending);
+    return (
+      (op ?? 'endsWith') === 'endsWith' &&
+      field !== undefined &&
+      asCondition({ field, op: 'endsWith', values: [ending] })
+    );
+  }),
 ];
 
 export const EVERYWHERE_RULES: Rule[] = [
@@ -115,6 +117,13 @@ export const SCOPE_RULES: Rule[] = [
     if (literal.shape === 'host' && senseOf(after[0], 'literal')?.shape === 'host') return [];
     const excluded = hostCondition(subject, literal);
     return excluded && [excluded, not];
+  }),
+  // "Everything under *.internal.example.com" is the names below it, and not the one wildcard.
+  rule(['test', 'literal'], ([{ op }, literal], { subject }) => {
+    const [host = '', ...others] = literal.values;
+    const isBelow = op === 'startsWith' && isWildcard(host) && others.length === 0 && subject.kind === 'resource';
+    const narrowing = isBelow && asCondition(conditionOn(subject, subject.key ?? '', literal, 'endsWith'));
+    return narrowing && [asParts({ scope: [zoneOf(host) ?? host] }), narrowing];
   }),
   // Any host that is left is the scope.
   rule(['literal'], ([literal], { subject }) => {

@@ -1,4 +1,5 @@
 // Reads whether a field is on or off ("Brotli enabled"), and whether it has a value at all ("without a comment").
+import type { Field } from '#libs/forms';
 import { canBe, hintsOf, isOptional, type Sense, type Term } from '../grammar/sense.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, presenceCondition, stateCondition } from './values.ts';
@@ -12,6 +13,11 @@ function presence({ subject }: Site, name: string, isPresent: boolean): Sense | 
   return name === subject.scope ? undefined : asCondition(presenceCondition(subject, name, isPresent));
 }
 
+/** Everything has a status or a type, so "with status" asks for a column. */
+function isAlwaysSet(field: Field | undefined): boolean {
+  return field?.values !== undefined && /^(?:status|type|kind|plan|action)\b/.test(field.en);
+}
+
 /** Whether "on" would be a preposition before the term: "on example.com", "on all zones". */
 function isPlace(term: Term | undefined): boolean {
   const isEverywhere = canBe(term, 'parts') && /^(?:all|every|each)$/i.test(term?.typed ?? '');
@@ -19,6 +25,8 @@ function isPlace(term: Term | undefined): boolean {
 }
 
 export const STATE_RULES: Rule[] = [
+  // "TLS 1.3 = off".
+  rule(['field', 'test', 'state'], ([{ name }, { op }, { isOn }], site) => op === 'is' && state(site, name, isOn)),
   // "Brotli is not on", but not "Brotli on example.com".
   rule(['field', 'not?', 'state'], ([{ name }, not, { isOn }], site) => {
     const isPreposition = site.matched[2]?.typed.toLowerCase() === 'on' && !not && isPlace(site.after[0]);
@@ -46,7 +54,12 @@ export const STATE_RULES: Rule[] = [
     const { subject, before, after, hints, matched } = site;
     const opensMessage = before.length === 0 && matched[0]?.typed.toLowerCase() === 'with';
     const narrows = hints.has('only') || hints.has('which');
-    const isColumn = (opensMessage && !narrows) || canBe(after[0], 'whether') || subject.fields[name]?.type === 'time';
+    const isColumn =
+      (opensMessage && !narrows) ||
+      canBe(after[0], 'whether') ||
+      matched[1]?.leads.includes('it') ||
+      subject.fields[name]?.type === 'time' ||
+      isAlwaysSet(subject.fields[name]);
     return subject.kind === 'resource' && !isColumn && presence(site, name, true);
   }),
   // "코멘트 있는" (with a comment). At the end of a question, 있음 (there is) only asks whether there is any.

@@ -44,6 +44,13 @@ export function conditionOn(
 ): Condition | undefined {
   const field = subject.fields[name];
   if (!field) return undefined;
+  // One condition cannot hold both a folder and an exact path.
+  if (
+    operand.kind === 'literal' &&
+    !op &&
+    new Set(operand.values.map((value) => testByShape(subject, { ...operand, values: [value] }))).size > 1
+  )
+    return undefined;
   if (operand.kind === 'number') return numberCondition(name, field, operand, op);
   if (operand.kind === 'literal')
     return literalCondition(name, field, operand, op ?? testByShape(subject, operand), isTied);

@@ -38,6 +38,11 @@ export function namesOwnThing({ scope, key }: Subject, where: Condition[] = []):
   return !scope && where.some(({ field }) => field === key);
 }
 
+/** A Ray ID is known by its shape, and only one subject has them. */
+export function hasRayId({ fields }: Subject, where: Condition[] = []): boolean {
+  return where.some(({ field }) => takesShape(fields[field], 'ray'));
+}
+
 export function isFreeText(field: Field | undefined): boolean {
   return field !== undefined && (field.type ?? 'text') === 'text' && (field.open === true || !field.values);
 }

@@ -43,8 +43,8 @@ const ENGLISH_ASIDE = new RegExp(`^(?:${ENGLISH_ASIDES.join('|')})`, 'i');
 
 /** The endings that give a reason or set the scene, such as 려고 (in order to), 는데 (and so) and 때문에 (because). */
 const KOREAN_REASON =
-  '려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|' +
-  '다고 (?:해서|하네|함)|중(?:임|이라)|때문에?';
+  '려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나꿔겨]서|길래|거든|다네|' +
+  '다고 (?:해서|하네|함)|중(?:임|이라)|때문에?(?: 그러는데)?';
 /** The endings that close a statement, such as 했어요 (I did) and 중이에요 (I am in the middle of). */
 const KOREAN_STATEMENT =
   '[와대네래]요|[보두쓰잡넣]게요?|대서요?|는 ?중|[았었왔했됐냈갔렸졌겼웠꿨]어요|확인차|이라|니다|중이에요|제보 있음|' +
@@ -60,7 +60,7 @@ const CLAUSE_ENDS = [
   String.raw`(?<=\bstill [a-z ]{1,20})(?= after the )`,
   String.raw`(?<!\b(?:it|this|them|is))(?= for (?:an?|the|my|our) [a-z])`,
   // After a Korean reason, unless 하다 (to do) completes it, and after a request such as 줘 (please).
-  `(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
+  `(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함|그러는데)`,
   '(?<=(?:줘|좀|세요|나요|까요|가요|예요|에요|있어|개야|뭐야|드립니다|드려요) )',
   // Before a Korean reason that opens with its occasion, such as 이관 전에 (before the migration).
   '(?= (?:이관|이전|마이그레이션|배포|오픈|심사|감사|작업) ?(?:전에|하기 전에|앞두고|때문에|준비))',

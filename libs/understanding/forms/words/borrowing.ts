@@ -54,7 +54,7 @@ export function borrowLiterals(clauses: string[], all: Literal[], isAside: (clau
   const isMeant = (shape: Shape): boolean => {
     if (own.includes(shape)) return false;
     // A host says where to look, and a campaign's tag or an ID is mentioned only to be looked for.
-    if (['host', 'pair', 'id'].includes(shape)) return true;
+    if (['host', 'pair', 'id', 'ray'].includes(shape)) return true;
     return own.length === 0 && (/[가-힣]/.test(question) || (!OWN_DEED.test(opening) && ASKS_IF_ANY.test(question)));
   };
   const isImplied = pronouns.length === 0 && offered.every(isMeant);

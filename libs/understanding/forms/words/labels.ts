@@ -12,7 +12,7 @@ const LABEL_COST = 20;
 const NOUNS: Partial<Record<Shape, string>> = {
   path: 'page|video|file|endpoint|url|link|post|article|webhook|callback|페이지|영상|파일|이미지|배너|주소|링크|엔드포인트|글|웹훅|콜백|API',
   ip: 'ip|address|range|box|server|아이피|대역|주소|서버',
-  email: 'account|user|계정|사용자|직원',
+  email: 'account|user|퇴사자|계정|사용자|직원',
   pair: 'campaign|link|tag|캠페인|링크|태그',
   host: 'site|domain|host|사이트|도메인|호스트',
 };
@@ -32,9 +32,11 @@ const DEFINED = new RegExp(
 /** "Product pages" beside /products/. Korean words cannot be told from the path, so the usual ones are listed. */
 const KIND_OF_PAGE =
   /\b([a-z]{3,}) (?=pages|posts|articles|urls)|(?:상품|제품|블로그|뉴스|공지|도움말|기획전|이벤트) ?(?=페이지|글)/gi;
+const EXCLUDES = /빼|제외|말고/;
 const LITERALS = new RegExp(`${PLACEHOLDER.source}+`);
-/** These words pick out something other than the literal. */
-const OTHER = /\b(?:other|similar|near\w*|neighbo\w+|next|wrong)\b|인접|주변|근처/i;
+/** These words pick out something other than the literal, or only a part of its requests. */
+const OTHER =
+  /\b(?:other|similar|near\w*|neighbo\w+|next|wrong|fail\w*|errors?|slow)\b|인접|주변|근처|실패|오류|에러|느린/i;
 
 export function findLabels({ text, literals }: Lifted, tokens: Token[], matches: Match[]): Stretch[] {
   const shapesFrom = (at: number): Shape[] => shapesIn(LITERALS.exec(text.slice(at))?.[0] ?? '', literals);
@@ -66,7 +68,7 @@ export function findLabels({ text, literals }: Lifted, tokens: Token[], matches:
   );
   const paths = literals.flatMap(({ shape, value }) => (shape === 'path' ? value.toLowerCase() : []));
   const kinds = [...text.matchAll(KIND_OF_PAGE)].filter(([, word = '']) =>
-    paths.some((path) => path.includes(word.toLowerCase())),
+    paths.some((path) => (word ? path.includes(word.toLowerCase()) : !EXCLUDES.test(text))),
   );
   return [...described, ...defined, ...kinds]
     .filter(([whole]) => !OTHER.test(whole))

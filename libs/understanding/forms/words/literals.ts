@@ -2,6 +2,7 @@
 // each reaches the form byte for byte.
 import { isIP } from 'node:net';
 import type { Shape } from '../grammar/sense.ts';
+import { FILTER_KEY } from './filters.ts';
 
 export interface Literal {
   shape: Shape;
@@ -31,7 +32,7 @@ const PATH = String.raw`(?:/(?:(?!${PARTICLE}(?![가-힣]))[가-힣]+(?=[\s/]|$)
 const SHAPES: [Shape | 'url' | 'quoted', string][] = [
   ['quoted', String.raw`["“”][^"“”\n]+["“”]|['‘][^'‘’\n]+['’](?![a-z])|\x60[^\x60\n]+\x60|「[^「」\n]+」`],
   ['email', String.raw`[\w.+-]{1,64}@${HOST}`],
-  ['pair', String.raw`\??[a-z_][\w.-]{0,63}=[\w.~%:+/-]+`],
+  ['pair', String.raw`(?!${FILTER_KEY})\??[a-z_][\w.-]{0,63}=[\w.~%:+/-]+`],
   ['ip', String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})(?:/\d{1,3})?(?![\w:])`],
   ['file', String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,4}\.(?:${FILE_TYPES})(?![\w-]|\.\w)`],
   ['url', String.raw`(?:https?://)?${HOST}(?![\w-])(?:${PATH})?`],
@@ -40,7 +41,8 @@ const SHAPES: [Shape | 'url' | 'quoted', string][] = [
   ['path', String.raw`(?<![가-힣])(?!/\s|/\d\d?(?![\w/.-]))${PATH}|(?<=(?:path|for|to|경로|not|or|또는) )/(?=\s)`],
   ['extension', String.raw`(?<![가-힣?!])\*?\.[a-z][a-z\d]{1,7}(?![\w-]|\.\w)`],
   ['asn', String.raw`AS\d{1,10}(?!\w)`],
-  ['id', String.raw`(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}|[\da-f]{16}(?:-[a-z]{3})?)(?![\w-])`],
+  ['id', String.raw`(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32})(?![\w-])`],
+  ['ray', String.raw`[\da-f]{16}(?:-[a-z]{3})?(?![\w-])`],
 ];
 const LITERAL = new RegExp(
   String.raw`(?<![\w./@-])(?:${SHAPES.map(([shape, pattern]) => `(?<${shape}>${pattern})`).join('|')})`,
@@ -56,6 +58,8 @@ export function findLiterals(text: string): LiteralSpan[] {
     if (shape === 'quoted') return [{ start, end: start + whole.length, literals: quoted(whole.slice(1, -1)) }];
     // Three parts of a clock time look like an IPv6 address.
     if (shape === 'ip' && !isIP(whole.replace(/\/\d+$/, ''))) return [];
+    // "users/123" is a path without its first slash, and no program.
+    if (shape === 'product' && !/[a-z][A-Z]|\d\.\d/.test(whole)) return [];
     const typed = shape === 'ip' ? whole : whole.replace(CLOSING, '').replace(/^\/[?!.]$/, '/');
     const literals = shape === 'url' || shape === 'path' ? addressParts(typed) : [bare(shape, typed)];
     return [{ start, end: start + typed.length, literals }];

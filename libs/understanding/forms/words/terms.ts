@@ -105,6 +105,7 @@ function costOf({ from, to, senses, cost = 1 }: Stretch): number {
 function termsOf(steps: Stretch[], tokens: Token[]): Terms {
   const found: Terms = { terms: [], hints: new Set(), unknown: [] };
   let leads: Hint[] = [];
+  let isAfterFiller = false;
   for (const { from, to, senses } of steps) {
     const hints = hintsOf(senses);
     for (const hint of hints) found.hints.add(hint);
@@ -112,14 +113,18 @@ function termsOf(steps: Stretch[], tokens: Token[]): Terms {
     const isVague = hints.includes('vague');
     if (senses.every(isFiller) && !isVague) {
       leads = pastFiller(leads, senses);
+      isAfterFiller = true;
       continue;
     }
     const typed = tokens.slice(from, to).reduce((text, token) => text + token.typed, '');
     const isUnknown = senses[0]?.kind === 'unknown';
     if (isUnknown) found.unknown.push(typed);
+    // 률 (rate) after filler ends some other word: 이탈률 (bounce rate).
+    const isStray = /^[율률]$/.test(typed) && isAfterFiller;
+    isAfterFiller = false;
     // Only a whole Latin word can be a value. A stray syllable or sign keeps no sense, so nothing can use it.
     const isUsable = isUnknown ? tokens[from]?.kind === 'word' : !senses.some(({ kind }) => kind === 'unanswered');
-    const own = isUsable ? senses : [];
+    const own = isUsable && !isStray ? senses : [];
     const language = languageOf(typed);
     found.terms.push({ senses: isVague ? [...own, { kind: 'unknown' }] : own, typed, language, leads });
     leads = [];
@@ -141,7 +146,7 @@ function evidenceOf(steps: Stretch[], matches: Match[], subject: Subject): Evide
     entries.every((entry) => isFiller(entry.sense) || isAlike(entry.subject));
   const isOwnVerb = (entries: Entry[]): boolean =>
     entries.some((entry) => entry.subject === subject && isFiller(entry.sense)) &&
-    entries.every((entry) => entry.subject?.kind === 'dataset');
+    entries.every((entry) => entry.subject?.kind === 'dataset' || entry.sense.kind === 'seeks');
 
   const own = steps.filter(({ senses }) => senses.some(({ kind }) => isDeclared(kind)) && !senses.some(isFiller));
   return {

@@ -3,6 +3,7 @@ import { plainText } from '../../terms/plain-text.ts';
 import { unwrapMarkup } from '../../terms/slack-markup.ts';
 import { LONG_FORMS } from '../../vocabulary/chat-spellings.ts';
 import type { Shape } from '../grammar/sense.ts';
+import { FILTER_REWORDINGS } from './filters.ts';
 import { findLiterals, type Literal } from './literals.ts';
 
 /** A tidied text, in which each literal is stood in for by one character of Unicode's private area. */
@@ -35,10 +36,12 @@ const KOREAN_EVENT = '(?:배포|전환|오픈|출시|점검|푸시|발송|장애
 
 const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/[^\S\n]+/g, ' '],
+  ...FILTER_REWORDINGS,
   // The mark of a quotation or of an item in a list.
   [/^ ?(?:>|&gt;|-) /g, ''],
   // The time grammar looks for its words at the start of a word, and people run Korean words together.
   [/(?<=[가-힣])(?=오늘|어제|그저께|(?:지난|이번|저번) ?[주달])(?<!지)/g, ' '],
+  [/(?<=오늘|어제)(?=[1-5]\d\d(?!\d))/g, ' '],
   // 오늘자 is "today's".
   [/(?<=오늘|어제)자/g, ''],
   // "example.com's" and "404ing" lose their endings.
@@ -46,10 +49,24 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   // 이래요 (they say that it is) is only a polite ending here.
   [/이래요(?![가-힣])/g, '요'],
   // "Since the deploy at 14:00" is "since 14:00", and so is "14시 배포 이후".
-  [/\b(since|after) (?:the |we |it )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b)/gi, '$1 '],
+  [/\b(since|after) (?:the |we |it )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b|the \d)/gi, '$1 '],
+  // So is "since the 14:00 deploy".
+  [/\b(since|after) the (\d\d?(?::\d\d|[ap]m)) (?:deploy\w*|release|launch|push|change|cutover|rollout)\b/gi, '$1 $2'],
+  // After an article, "a" is a type of record.
+  [/\b(the|an|all|our|any) a(?= records?\b)/g, '$1 A'],
+  // "Since the release (the 12th)".
+  [/\b(since|after) (?:the )?[a-z]+ \((the \d\d?[a-z]{2}|[a-z]+day|\d\d?:\d\d)\)/gi, '$1 $2'],
   [new RegExp(String.raw`(?<=\d시|\d분|:\d\d)에? ${KOREAN_EVENT} (?=이?후|뒤|부터)`, 'g'), ' '],
   // 주세용 is a playful 주세요 (please).
-  [/(?<=[세나어아해가까데좀])[여용염욤](?![가-힣])/g, '요'],
+  [/(?<=[세나어아해가까데좀예에돼])[여용염욤](?![가-힣])/g, '요'],
+  // After a literal, 이거 (this one) only repeats it.
+  [/(?<=[\uE000-\uF8FF]) 이거(?= )/g, ''],
+  // 연내 is "within this year".
+  [/(?<![가-힣])연내(?:에|로)?(?![가-힣])/g, '올해'],
+  // 샵 is "shop", the host.
+  [/(?<![가-힣])샵(?![가-힣])/g, 'shop'],
+  // 10개국 is "10 countries".
+  [/(?<=\d ?)개국(?!가)/g, '개 국가'],
   // "Requests/day".
   [/(?<=[a-z])\/(day|hour|hr|min|minute|week|month)\b/gi, ' per $1'],
   // In "3일 전까지 넓혀" (widen it as far as 3 days ago), the time is where the period starts.

@@ -23,6 +23,8 @@ export function correctTypo(typed: string, known: Set<string>): string | undefin
       ...(isLong ? LETTERS.map((missing) => before + missing + letter + after) : []),
     ];
   });
+  // "Gettin".
+  if (word.endsWith('in')) slips.push(`${word}g`);
   const [only, ...others] = new Set(slips.filter((slip) => known.has(slip)));
   return others.length === 0 ? only : undefined;
 }

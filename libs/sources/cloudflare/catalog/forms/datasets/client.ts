@@ -4,6 +4,7 @@ import { storedAddresses } from './addresses.ts';
 import { countryDimension } from './countries.ts';
 import { has, is, isNot, meaning, value, type Dimension } from './declaration.ts';
 
+const EU = 'AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK'.split(' ');
 const AI_CATEGORIES = ['AI Crawler', 'AI Assistant', 'AI Search'];
 const VERIFIED_ONLY = {
   en: 'Only the bots that Cloudflare has verified count as bots here. Other automated clients count with people.',
@@ -75,7 +76,11 @@ export const clientDimensions = {
       CCBot: value('CCBot, common crawl', 'CCBot', '%CCBot%'),
       AhrefsBot: value('AhrefsBot, ahrefs', 'AhrefsBot', '%AhrefsBot%'),
       SemrushBot: value('SemrushBot, semrush', 'SemrushBot', '%SemrushBot%'),
-      Facebook: value('Facebook crawler, facebookexternalhit, facebook bot', '페이스북 봇', '%facebookexternalhit%'),
+      Facebook: value(
+        'Facebook crawler, facebookexternalhit, facebook bot',
+        '페이스북 봇, 페이스북 (미리보기 봇|크롤러)',
+        '%facebookexternalhit%',
+      ),
       KakaoTalk: value(
         'KakaoTalk in-app browser, kakaotalk (in app|webview)',
         '카카오톡 인앱 브라우저, (카톡|카카오|카카오톡) (인앱|인앱 브라우저|웹뷰)',
@@ -171,5 +176,7 @@ export const clientPhrases: Shorthand[] = [
   meaning('verified bots, (verified|known|good) (bot|crawler)', '확인된 봇, (검증된|인증된) 봇', has('bot')),
   // In Korean, "abroad" is anywhere but Korea. English has no such home country.
   meaning('outside Korea', '해외, 국외, 외국, 해외발', isNot('country', 'KR')),
+  meaning('the EU, EU, European Union', '유럽 연합, EU', is('country', ...EU)),
+  meaning('Southeast Asia', '동남아, 동남아시아', is('country', ...'BN ID KH LA MM MY PH SG TH TL VN'.split(' '))),
   meaning('Greater China', '중화권', is('country', 'CN', 'HK', 'MO', 'TW')),
 ];

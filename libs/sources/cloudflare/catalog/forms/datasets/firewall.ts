@@ -24,7 +24,7 @@ export const firewall: CloudflareDataset = {
     },
     solveRate: {
       en: 'challenge solve rate, (captcha|) (solve|solved) rate, challenge pass rate, CSR',
-      ko: '챌린지 통과율, (챌린지|캡차) (해결률|해결율|성공률), 캡차 통과율',
+      ko: '챌린지 통과율, (챌린지|캡차) (해결률|해결율|성공률|푼 비율|통과 비율|통과한 비율), 캡차 통과율',
       unit: 'percent',
       of: { ...COUNT, where: [is('action', 'solved')] },
       per: { ...COUNT, where: [is('action', 'challenge')] },
@@ -39,7 +39,7 @@ export const firewall: CloudflareDataset = {
     action: {
       column: 'action',
       en: 'action, (firewall|WAF) action, action taken, outcome',
-      ko: '조치, 액션, 동작, 처리 결과',
+      ko: '조치, (조치|액션|동작) (유형|종류|타입), 액션, 동작, 처리 결과',
       open: true,
       values: actions,
     },
@@ -67,12 +67,12 @@ export const firewall: CloudflareDataset = {
       is('action', 'block'),
     ),
     meaning(
-      'challenges, challenged, challenged (request|traffic), (managed|JS) challenge, captchas',
+      'challenges, captchas (did|do) we (show|serve), challenged, challenged (request|traffic), (managed|JS) challenge, captchas',
       '챌린지, (매니지드|관리형|JS) 챌린지, 챌린지 (건수|횟수|수|받은), 캡차',
       is('action', 'challenge'),
     ),
     meaning(
-      'threat, threats (did|have) (we|you|cloudflare) (block|blocked|stop|stopped), attack, attack traffic, attacked, mitigated (request|traffic), mitigation',
+      'threat, threats (did|have) (we|you|cloudflare) (block|blocked|stop|stopped), attack, attack traffic, attacked, attacking, mitigated (request|traffic), mitigation',
       '위협, 공격, 공격 (트래픽|시도|받은), 방어 (건수|내역)',
       STOPPED,
     ),
@@ -83,7 +83,7 @@ export const firewall: CloudflareDataset = {
     ),
     meaning(
       'DDoS (attack|mitigation|event|traffic), DDoS, DDoS protection (kick~ in|trigger~|fire~)',
-      '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단|방어 동작|방어 작동)',
+      '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단|완화|방어 동작|방어 작동)',
       is('service', 'ddos'),
     ),
     {
@@ -107,17 +107,23 @@ export const firewall: CloudflareDataset = {
       op: 'contains',
       values: ['XSS'],
     }),
+    { en: 'times was it triggered', ko: '몇 (번|건) (이나|) (걸렸~|터지~|발동하~)', means: {} },
     meaning('(Log4j|Log4Shell) (attack|attempt|rule|)', '(Log4j|로그포제이) (공격|시도|룰|)', {
       field: 'rule',
       op: 'contains',
       values: ['Log4j'],
     }),
     ...(['custom', 'managed'] as const).map((service) => ({
-      en: `(by|per) ${service} rule`,
+      en: `(by|per|which|what|top) ${service} rule, ${service} rules (that|) (fired|triggered|matched), ${service} rule hit`,
       ko: `${service === 'custom' ? '커스텀' : '관리형'} (룰|규칙) 별`,
       means: { where: [is('service', service)], by: ['rule'] },
     })),
     meaning('(hit~|match~) (a|any|the) skip rule', '(스킵|skip) 룰에 걸린', is('action', 'skip')),
+    {
+      en: 'blocked (vs|or) challenged, challenged (vs|or) blocked, blocks vs challenges, challenges vs blocks',
+      ko: '차단 (vs|대) 챌린지',
+      means: { where: [STOPPED], by: ['action'] },
+    },
     { en: 'top blocked IP', ko: '차단 (IP|아이피)', means: { where: [is('action', 'block')], by: ['ip'] } },
     {
       en: `(firewall|WAF|) rule (fired|firing|is firing|triggered|triggering|hit|matched),
@@ -130,8 +136,8 @@ export const firewall: CloudflareDataset = {
   filler: {
     en: `fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt, behind,
       access~, reach~, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us`,
-    ko: `걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~,
-      스캔, 스캔하~, 접근, 접근하~, 접근하다, 접속하다, 들어오다, 시도, 대역, 트래픽, 애들`,
+    ko: `걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 터지~,
+      스캔, 스캔하~, 접근, 접근하~, 접근하다, 접속하다, 들어오다, 시도, 대역, 트래픽, 애들, 사람, 사용자, 유저`,
   },
   // The latest events are a list, and not a ranking.
   unanswered: {

@@ -1,6 +1,6 @@
 // The sites that people name as a source of visits. Each stands for its hosts, which an answer says back.
 import type { Shorthand } from '#libs/forms';
-import { is, meaning } from './declaration.ts';
+import { is, isNot, meaning } from './declaration.ts';
 
 const SITES: [en: string, ko: string, ...domains: string[]][] = [
   ['google', '구글', 'google.com', 'google.co.kr'],
@@ -20,10 +20,29 @@ const SITES: [en: string, ko: string, ...domains: string[]][] = [
   ['chatgpt', '챗지피티', 'chatgpt.com'],
 ];
 
-export const referrerPhrases: Shorthand[] = SITES.map(([en, ko, ...domains]) =>
+const hostsOf = (domains: string[]): string[] => domains.flatMap((domain) => [domain, `*.${domain}`]);
+
+const hostsOfSites = (...names: string[]): string[] =>
+  hostsOf(SITES.flatMap(([en, , ...domains]) => (names.includes(en) ? domains : [])));
+
+const bySite = SITES.flatMap(([en, ko, ...domains]) => [
+  meaning(
+    `(minus|excluding|except|without|other than) (${en})`,
+    `(${ko}) (유입|) (빼고|제외)`,
+    isNot('referrer', ...hostsOf(domains)),
+  ),
   meaning(
     `(from|via|referred by) (${en}) (search|), (${en}) (referral|referrer|traffic|visitor|send~|sent|bring~|brought|drive~|drove)`,
     `(${ko}|${en}) (검색|) (에서|에서 넘어온|유입|타고|통해|통해서|검색으로|리퍼러)`,
-    is('referrer', ...domains.flatMap((domain) => [domain, `*.${domain}`])),
+    is('referrer', ...hostsOf(domains)),
   ),
-);
+]);
+
+export const referrerPhrases: Shorthand[] = [
+  ...bySite,
+  meaning(
+    'search traffic, (search|organic|organic search) (traffic|visit|visitor), from search engines',
+    '검색 유입, 검색 (엔진|) (으로|타고) (들어온|유입된), 검색 트래픽',
+    is('referrer', ...hostsOfSites('google', 'naver', 'daum', 'bing')),
+  ),
+];

@@ -60,7 +60,7 @@ export const requestDimensions = {
   path: {
     column: 'clientRequestPath',
     en: 'path, URL, URI, page, endpoint, route, (request|URL|landing) path, landing page, article, ^posts, blog post, file',
-    ko: '경로, 패스, 페이지, 엔드포인트, 유알엘, (요청|URL) 경로, 파일, 글, 게시글, 기사',
+    ko: '경로, 패스, 페이지, 엔드포인트, 유알엘, (요청|URL) 경로, 파일, 글, 게시글, 기사, 문서',
     literals: ['path', 'extension'],
     spell: percentEncoded,
   },
@@ -128,7 +128,7 @@ export const requestDimensions = {
       https: value('HTTPS, encrypted', 'HTTPS, 암호화된'),
       http: value(
         'plain HTTP, (over|via) http, non https, unencrypted, plaintext, cleartext',
-        '평문 HTTP, HTTP 로, 평문, 비암호화',
+        '평문 HTTP, HTTP 로, 평문, 비암호화, 암호화 안 된 (HTTP|)',
       ),
     },
   },

@@ -75,7 +75,7 @@ export const storage: CloudflareDataset = {
   names: [
     {
       en: 'how many (files|objects) (are|) (stored|) in',
-      ko: '(파일|객체|오브젝트) 몇 개 (나|) (들어 있~|들었~|쌓였~)',
+      ko: '(파일|객체|오브젝트) (이|가|) 몇 개 (나|) (들어 있~|들었~|쌓이~)',
       means: { show: ['objects'] },
     },
     { en: '(bucket|R2) size', ko: '(버킷|R2) (용량|크기|사이즈|저장 용량)', means: { show: ['size'] } },

@@ -95,7 +95,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     higherIsBetter: true,
     countsPeople: true,
     en: 'unique visitors, visitors, visitor count, uniques, UV, unique users, how many (people|ppl|users)',
-    ko: '순 방문자 수, 순 방문자, 방문자, 방문자 수, 접속자, 접속자 수, 사람 수, 고유 방문자, 몇 명, 유니크 (방문자|유저)',
+    ko: '순 방문자 수, 순 방문자, 방문자, 방문자 수, 접속자, 접속자 수, 사람 수, 고유 방문자, 몇 명, 몇 분이나 (보셨~|오셨~|들어오셨~|방문하셨~), 유니크 (방문자|유저)',
     unit: 'count',
     of: { quantity: UNIQUES, kind: 'whole' },
     note: {

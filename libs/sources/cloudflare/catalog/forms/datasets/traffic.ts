@@ -11,7 +11,7 @@ const least: Shorthand['means'] = { order: { direction: 'asc' } };
 
 const names: Shorthand[] = [
   meaning(
-    'error, (server|server side|HTTP) error, failed request',
+    'error, (server|server side|HTTP) error, failed request, errored',
     '에러, 오류, 서버 (에러|오류), 500 (번대|대)',
     is('status', '5xx'),
   ),
@@ -32,7 +32,7 @@ const names: Shorthand[] = [
   },
   {
     en: '(busiest|peak) (hour|time|time of day), rush hour, traffic peak',
-    ko: '피크 (시간|시간대|타임), 트래픽 (피크|최고점), (붐비는|바쁜) (시간|시간대)',
+    ko: '피크 (시간|시간대|타임), 트래픽 (피크|최고점), (붐비는|바쁜) (시간|시간대), (제일|가장|젤) 몰리는 시간, (몇 시에|언제) (제일|가장|젤) (붐비~|바빠|바빠요)',
     means: { grain: '1h', ...most() },
   },
   {
@@ -59,7 +59,7 @@ const phrases: Shorthand[] = [
   ...clientPhrases,
   ...botPhrases,
   ...referrerPhrases,
-  meaning('successful, succeeded', '성공한, 정상 응답', is('status', '2xx')),
+  meaning('successful, succeeded, succeed', '성공한, 정상 응답', is('status', '2xx')),
   meaning(
     'redirected, redirect response, redirects (did|does|has|were|served)',
     '리다이렉트 응답, 리다이렉트 (된|응답)',
@@ -68,8 +68,8 @@ const phrases: Shorthand[] = [
   meaning('cached, from (the|) cache', '캐시됨, 캐시 (된|에서 나간), 캐싱된', CACHE_HIT),
   meaning('uncached', '캐시 안 됨, 캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시', UNCACHED),
   meaning(
-    'sent to the origin, (reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound, not (the|) edge (ones|)',
-    '오리진 도달, 엣지 (말고|아니고), (오리진|원본) (까지|으로|에) (간|가는|나간|도달한|들어간|넘어간)',
+    'sent to the origin, (reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound, origin (traffic|load|request), not (the|) edge (ones|)',
+    '오리진 도달, 오리진 (트래픽|요청), 엣지 (말고|아니고), (오리진|원본) (까지|으로|에) (간|가는|나간|도달한|들어간|넘어간)',
     has('originStatus'),
   ),
   meaning('(real|actual|HTML) page', '(실제|HTML) 페이지', is('contentType', 'html')),
@@ -81,7 +81,7 @@ const phrases: Shorthand[] = [
   meaning('not blocked, (got|get|let) through', '차단 (안 되~|되지 않~), 안 막히~', isNot('action', 'block')),
   meaning('(empty|blank) (user agent|UA)', '빈 (UA|유저 에이전트)', { ...has('userAgent'), not: true }),
   meaning('(empty|blank) (referrer|referer)', '빈 (리퍼러|레퍼러)', { ...has('referrer'), not: true }),
-  meaning('direct traffic', '직접 유입', { ...has('referrer'), not: true }),
+  meaning('direct traffic, direct (visit|visitor)', '직접 유입', { ...has('referrer'), not: true }),
   { en: 'slowest', ko: '(제일|가장|젤|) 느린, 오래 걸리는', means: { show: ['originTime', 'requests'], ...most() } },
   { en: 'origin (egress|bandwidth)', ko: '오리진 (전송량|대역폭)', means: { show: ['bytes'], where: [UNCACHED] } },
   {
@@ -90,6 +90,19 @@ const phrases: Shorthand[] = [
     means: { show: ['responseSize', 'bytes'], by: ['path'], ...most() },
   },
   { en: 'who (is|are|) (links|linking|hotlinking) (to|)', ko: '누가 링크 (걸었~|했~)', means: { by: ['referrer'] } },
+  {
+    en: '(eat~|eat~ up|burn~|chew~ through) the most traffic',
+    ko: '트래픽 (을|) (제일|가장|젤|) 많이 (먹~|잡아먹~)',
+    means: { show: ['bytes'], ...most() },
+  },
+  { en: 'lowest cache hit', ko: '캐시 히트 (제일|가장|) 낮은', means: { show: ['hitRatio'], ...least } },
+  meaning('erroring', '에러 내는', is('status', '5xx')),
+  meaning('old TLS, (old|legacy|outdated) TLS (usage|version|)', '구형 TLS, (구버전|오래된) TLS', {
+    field: 'tls',
+    op: 'under',
+    values: [1.2],
+  }),
+  { en: 'cache (misses vs hits|hits vs misses)', ko: '캐시 히트 대 미스', means: { by: ['cacheStatus'] } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
     en: 'mobile (and|/) desktop, desktop (and|/) mobile',
@@ -126,14 +139,17 @@ export const traffic: CloudflareDataset = {
   names,
   phrases,
   filler: {
-    en: `serve~, taken, hit~, hammer~, handle~, receive~, return~, throw~, threw, thrown, attempt, looked at, bring~, brought, been up to, send~, sent, come~, came, come~ in, get~, got, see~,
+    en: `serve~, taken, hit~, hammer~, handle~, receive~, return~, throw~, threw, thrown, attempt, looked at, (any|some) love, bring~, brought, been up to, send~, sent, come~, came, come~ in, get~, got, see~,
       saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetches, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
-      eat~, do~, doing, visited, visiting, go~ to, land~, inbound, probe~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, people, ppl, volume`,
+      eat~, do~, doing, visited, visiting, go~ to, land~, inbound, pattern, probe~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 가져가~, 긁~,
       붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
-  // The asker's own device is no filter.
-  unanswered: { en: 'my (phone|mobile|laptop|desktop|browser)', ko: '(내|제) (폰|핸드폰|휴대폰|노트북|PC|브라우저)' },
+  // The asker's own device is no filter, and an address that is in use is a record's.
+  unanswered: {
+    en: 'my (phone|mobile|laptop|desktop|browser), used anywhere',
+    ko: '(내|제) (폰|핸드폰|휴대폰|노트북|PC|브라우저), 어디 (에|서) (쓰이~|쓰고 있~|사용되~)',
+  },
   examples: [
     { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },
     { en: '404s on www.example.com by path since Monday', ko: 'www.example.com 월요일부터 404 경로별' },

@@ -144,7 +144,7 @@ export const workerRequests: CloudflareDataset = {
   ],
   filler: {
     en: 'handle~, serve~, get~, got, throw~, threw, thrown, run~, ran, invoke~, use~, traffic',
-    ko: '나~, 발생, 발생하~, 받~, 쓰~, 처리하~, 먹~, 터지~, 트래픽',
+    ko: '나~, 발생, 발생하~, 받~, 쓰~, 처리하~, 먹~, 터지~, 돌~, 돈, 트래픽',
   },
   examples: [
     { en: 'worker errors in the last 24 hours', ko: '최근 24시간 워커 에러' },

@@ -24,7 +24,7 @@ const RAY: Dimension = {
   column: 'rayName',
   en: 'event Ray ID',
   ko: '이벤트 Ray ID',
-  literals: ['id'],
+  literals: ['ray', 'id'],
   // The `cf-ray` header has the data centre after the id.
   stored: (ray) => [ray.toLowerCase().replace(/-[a-z]{3}$/, '')],
 };
@@ -108,7 +108,7 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
   en: `firewall log entries, (firewall|WAF|security) (event|) log, (firewall|WAF|security) log (entry|entries),
     (latest|newest|most recent|individual|single|raw|sample) (firewall|WAF|security) event,
     (firewall|WAF|security) event, FW log`,
-  ko: '방화벽 로그, (방화벽|WAF|보안|웹 방화벽) (이벤트|) 로그, (방화벽|WAF|보안) 이벤트 (목록|상세)',
+  ko: '방화벽 로그, (방화벽|WAF|보안|웹 방화벽) (이벤트|) 로그, (방화벽|WAF|보안) 이벤트 (목록|상세|)',
   noun: { one: 'firewall log entry', many: 'firewall log entries' },
   topics: ['waf'],
   scope: 'zone',

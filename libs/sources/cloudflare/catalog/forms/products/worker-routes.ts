@@ -36,7 +36,7 @@ export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> 
   drillDowns: ['worker', 'zone'],
   names: [
     {
-      en: `worker (is|) (runs|running|sits|sitting) (on|at|for|behind|in front of),
+      en: `(what|which) workers (are|) (on|running on), worker (is|) (runs|running|sits|sitting) (on|at|for|behind|in front of),
         worker (handles|serves|is handling|is serving|is on|is behind|is in front of),
         workers (attached|bound|mapped|routed) to, workers running on`,
       ko: `(붙은|붙어 있는|걸린|걸려 있는|연결된|물린|물려 있는|도는|처리하는|타는) 워커,

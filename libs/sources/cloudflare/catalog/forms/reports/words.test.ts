@@ -25,7 +25,7 @@ test.each([
 test.each([
   ['which zones have no DMARC record', 'zones'],
   ['traffic report for example.com', 'traffic'],
-  ['top paths on example.com for the monthly report', undefined],
+  ['top paths on example.com for the monthly report', 'traffic'],
   ['send me a monthly report', undefined],
   ['example.com 점검 중이야?', undefined],
   ['delete dangling CNAMEs', undefined],

@@ -11,7 +11,7 @@ export const EXPIRY: Field = {
   en: `expiry, (expiry|expiration) (date|time|), expire, expires, expiring, (valid|good) (until|till|through),
         run~ out, due, (valid|good) for how long, end date, up for renewal, due for renewal`,
   ko: `만료일, 만료 (일자|날짜|시각|시점|기한|예정|예정인|), 만료되는, 만료될, 만료돼, 유효 기간, 언제까지, 끝나는,
-        만료, 만료되나요, 만료되나, 만료돼요, 만료되지, 만료 기간, 유효 기한`,
+        만료, 죽는, 만료되나요, 만료되나, 만료돼요, 만료되지, 만료 기간, 유효 기한`,
   type: 'time',
   ahead: true,
 };
@@ -50,7 +50,7 @@ export const PHRASES: Shorthand[] = [
   },
   {
     en: `expiring first, (expire|expires|expiring) (first|next|soonest),
-        soonest (expiry|expiration|to expire) (first|), soonest first, next to expire`,
+        soonest (expiry|expiration|to expire) (first|), soonest first, soonest expiring, next to expire`,
     ko: '먼저 만료되는, (가장|제일) (먼저|빨리) 만료되는, 만료 (빠른|임박) 순',
     means: { order: { by: 'expires', direction: 'asc' } },
   },

@@ -86,14 +86,14 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
         total_tls: { en: 'Total TLS', ko: 'Total TLS' },
         uploaded: {
           en: 'uploaded, custom, manually uploaded',
-          ko: '업로드, (직접|수동|) (업로드한|올린), 커스텀, 사용자 지정',
+          ko: '업로드, (직접|수동|) (업로드|업로드한|올린), 커스텀, 사용자 지정',
         },
       },
       read: (certificate) => (renewsItself(certificate) === false ? 'uploaded' : certificate.type),
     },
     status: {
       en: 'status, state, (been|) issued, (issuance|validation) status, provisioned, ready, ok, okay, fine, healthy',
-      ko: '상태, (발급|검증) (상태|여부|현황), 발급 (됐~|되었~|완료|완료됐~|끝났~), 나왔~, 괜찮~',
+      ko: '상태, (발급|검증) (상태|여부|현황), 발급 (됐~|되었~|완료|완료됐~|끝났~), 나왔~, 괜찮~, 정상',
       values: {
         active: { en: 'active, valid, in service', ko: '활성, 액티브, 유효한, 유효하~, 사용 중' },
         backup: { en: 'backup', ko: '백업' },
@@ -144,8 +144,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
     },
     daysLeft: {
       en: `days left, days (remaining|to expiry|until expiry), remaining days,
-        (how long|how many days|time) (is|) (left|until expiry), how many days, (how many|) days (until|till|before)`,
-      ko: '남은 일수, 남은 (날짜|기간), 잔여 (일수|기간), (며칠|얼마나|얼마) 남았~',
+        (how long|how many days|time) (is|) (left|until expiry), how many days, (how many|) days (until|till|before), how long (until|till|before)`,
+      ko: '남은 일수, 남은 (날짜|기간), 잔여 (일수|기간), (며칠|얼마나|얼마) (남았~|남음)',
       type: 'number',
       read: (certificate) => dated(certificate).days_left,
     },
@@ -157,8 +157,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
   phrases: PHRASES,
   unanswered: { en: 'domain (expiry|expiration|renewal)', ko: '도메인 (만료|만료일|자동 갱신|갱신|연장)' },
   filler: {
-    en: 'installed, deployed, use~, using, still, stuck (in|on|), serve~, edge',
-    ko: '설치되~, 적용되~, 쓰~, 걸려 있~, 아직, 사용하~',
+    en: 'installed, deployed, use~, using, still, stuck (in|on|), serve~, edge, wise',
+    ko: '보유, 설치되~, 적용되~, 쓰~, 걸려 있~, 아직, 사용하~',
   },
   examples: [
     { en: 'certificates expiring this month', ko: '이번 달에 만료되는 인증서' },

@@ -61,7 +61,7 @@ export const deliverySettings: Record<string, SiteField> = {
     valuesNeedName: true,
   }),
   geolocation: toggle('ip_geolocation', {
-    en: 'IP geolocation, geolocation header',
+    en: 'IP geolocation, (IP|) geolocation header',
     ko: 'IP 지리적 위치, IP 지오로케이션, 지오로케이션',
   }),
   maxUpload: setting(

@@ -38,7 +38,7 @@ export const NAMES: Shorthand[] = [
   {
     en: 'the IP (address|) of',
     ko: `(IP|아이피) (주소|) (가|는|) (뭐야|뭐예요|뭐에요|뭐임|뭐지|뭔가요),
-      연결 어디로 (돼 있~|되어 있~), (어느|어떤) 서버 (로|에|를|) (연결돼 있~|가리키~|붙어 있~|바라보~)`,
+      연결 어디로 (돼 있~|되어 있~), (어느|어떤) 서버 (로|에|를|) (연결돼 있~|가리키~|붙어 있~|바라보~), (어느|어떤|무슨) 서버 (인지|야|예요|인가요)`,
     means: { show: ['content'] },
   },
   { en: '(apex|root) record', ko: '(루트|에이펙스) 레코드', means: only('name', '@') },
@@ -78,13 +78,13 @@ export const NAMES: Shorthand[] = [
     means: only('type', 'TXT'),
   },
   {
-    en: 'delegations, (NS|DNS|subdomain) delegation, delegated (subdomains|out|away|), delegate (any|) subdomains',
+    en: 'delegations, (NS|DNS|subdomain) delegation, delegated (subdomains|out|away|), we delegate (any|) subdomains',
     ko: 'NS 위임, (NS|) 위임 (된|한|해 둔) (서브도메인|하위 도메인)',
     means: only('type', 'NS'),
   },
   {
     en: 'already taken, (free|available) to use, taken, already (in use|used)',
-    ko: `이미 쓰고 있는 이름, 이미 (누가|) (쓰고 있~|사용 중|사용 중이~|사용하고 있~), 누가 이미 (쓰고 있~|사용 중)`,
+    ko: `이미 쓰고 있는 이름, (주소|) 이미 (누가|) (쓰고 있~|사용 중|사용 중이~|사용하고 있~), 누가 이미 (쓰고 있~|사용 중)`,
     means: { show: ['type', 'content'] },
   },
 ];

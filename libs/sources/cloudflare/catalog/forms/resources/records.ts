@@ -57,7 +57,7 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
       verbs: {
         en: `point~ (at|to|), resolve~ (to|), (go|goes|going) to, use~, using, target~, map~ to, alias~ to,
           pointed (at|to), CNAME~ to, hosted (at|on)`,
-        ko: `가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린, 보고 있~, 매핑되~, 붙어 있~, 향해 있~,
+        ko: `어디 (에|서) (쓰이~|쓰고 있~|사용되~), 가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린, 보고 있~, 매핑되~, 붙어 있~, 향해 있~,
           어디로 (잡혀 있~|돼 있~|되어 있~), 가는`,
       },
       read: plainContent,
@@ -112,7 +112,7 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
   phrases: PHRASES,
   filler: {
     en: 'configured, set up, exist~, defined, still, directly, dump, look up, lookup, export, published',
-    ko: '등록되~, 설정되~, 들어가 있~, 걸려 있~, 잡혀 있~, 아직, 직접, 존재하~, 남아 있~',
+    ko: '등록 여부, 등록되~, 설정되~, 들어가 있~, 걸려 있~, 잡혀 있~, 아직, 직접, 존재하~, 남아 있~',
   },
   examples: [
     { en: 'unproxied A records in example.com', ko: 'example.com 프록시 안 타는 A 레코드' },

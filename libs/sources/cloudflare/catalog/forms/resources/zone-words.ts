@@ -11,10 +11,11 @@ export const NAMES: Shorthand[] = [
   { en: 'who is still (on|using)', ko: '아직 쓰는 존', means: {} },
   {
     en: `name server change (go|gone|went) through, name server change (done|complete|status),
-        name servers (propagated|verified), name servers (should|do) (I|we) (use|set|need), name servers to (use|set)`,
+        name servers (propagated|verified), name servers (should|do) (I|we) (use|set|need), name servers to (use|set),
+        (NS|name servers) (do|should) (I|we) give (to|) the registrar`,
     ko: `네임서버 (변경|이전|) (반영|적용|전파|완료) (됐~|되었~|여부|확인),
         네임서버 (뭐로|뭘로|어디로) (넣어야|바꿔야|설정해야|변경해야) (해|해요|하나요|돼|돼요|되나요),
-      네임서버 (뭐로|뭘로|어디로) (넣으면|바꾸면|설정하면|변경하면) (돼|돼요|되나요|될까요)`,
+      네임서버 (뭐로|뭘로|어디로) (넣으면|바꾸면|설정하면|변경하면) (돼|돼요|되나요|될까요), NS (가|는|) (뭐|뭐야|뭐임|뭐지|뭐예요)`,
     means: { show: ['status', 'nameServers'] },
   },
   {
@@ -46,7 +47,7 @@ export const NAMES: Shorthand[] = [
     means: { show: ['brotli', 'earlyHints', 'rocketLoader', 'polish', 'http2', 'http3', 'zeroRtt'] },
   },
   {
-    en: 'in Cloudflare, on Cloudflare, (on|in) (our|the) (Cloudflare|CF|) account, (added|onboarded) to Cloudflare',
+    en: 'in Cloudflare, on Cloudflare, (on|in) (our|the) (Cloudflare|CF|) account',
     ko: '(클라우드플레어|클플|계정) 에 (있~|등록돼 있~|등록되어 있~|등록된|올라가 있~|추가돼 있~|붙어 있~)',
     means: {},
   },

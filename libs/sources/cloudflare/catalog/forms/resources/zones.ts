@@ -148,7 +148,7 @@ export const zones = defineResource<CloudflareApi, Site>({
   filler: {
     en: `setting, configured, configuration, config, set (to|up|), use~, using, run~, still, left, leave,
       stuck (in|on|), manage~, own~, feature, option, value, enforced, support~`,
-    ko: `설정, 설정되~, 세팅, 세팅되~, 적용되~, 쓰~, 사용하~, 사용 중, 관리하~, 관리 중, 보유, 보유하~, 아직, 기능,
+    ko: `설정, 설정되~, 세팅, 세팅되~, 적용되~, 쓰~, 사용하~, 사용 중, 관리하~, 관리 중, 보유, 보유하~, 계약되~, 아직, 기능,
       옵션, 값, 허용돼 있~, 허용되어 있~, , 채로, 지원하~, 지원되~`,
   },
   // These ask about members, or for the domains of a bucket, a Worker or a Pages project.

@@ -167,7 +167,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
     meaning('private', '비공개, 프라이빗', is('public', 'off')),
     meaning('empty, with nothing in (them|it)', '빈, 비어 있~', is('objects', 0)),
   ],
-  filler: allOf(ATTACHED, { en: 'R2', ko: 'R2' }),
+  filler: allOf(ATTACHED, { en: 'R2, behind, serves, serving', ko: 'R2, 뒤에' }),
   unanswered: {
     en: `(what is|whats|what are|what do we have) (in|inside|stored in), contents,
       (list|show) (the|all|) (files|objects), (which|what) (files|objects)`,

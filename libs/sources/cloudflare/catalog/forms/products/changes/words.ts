@@ -9,7 +9,7 @@ const CHANGED = '(changed|modified|edited|touched|altered|updated|tweaked|messed
 const CHANGE = '(change|modify|edit|touch|alter|update|tweak|mess with|reconfigure)';
 const A_ZONE = '(a|any|the) (zone|domain)';
 // A stem would also match an order such as 바꿔 (change it), so these are the past forms alone.
-const CHANGED_KO = '(바꿨~|바꿈|변경했~|변경함|수정했~|수정함|건드렸~|건들었~|건드림|만졌~|손댔~|고쳤~|편집했~)';
+const CHANGED_KO = '(바꿨~|바꿈|변경했~|변경함|수정했~|수정함|건드렸~|건들었~|건드림|만짐|만졌~|손댔~|고쳤~|편집했~)';
 
 /** The ways to ask who did something, from the verb's plain and past forms. */
 function whoDid(plain: string, past: string): string {
@@ -20,13 +20,13 @@ export const SUBJECT: Words = {
   en: `changes, audit entries, audit entry, audit (log|trail|history|event|record), audit log (entry|entries), change, changed,
     change (log|history), (config|configuration|setting|settings) change, recent change, modifications, edits, touched,
     (modification|edit) history, (account|admin|user|dashboard) activity (log|), activity log, ${whoDid(CHANGE, CHANGED)},
-    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of,
+    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of, (git|) blame, audit (actor|user),
     (deployed or changed|changed or deployed), (deploys|deployments) (and|or) changes, changes (and|or) (deploys|deployments),
     (did|do|done|doing) (in|on) (cloudflare|CF|the dashboard), change timeline, timeline of changes`,
-  ko: `변경 사항, 감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (이력|내역|기록|사항|로그|내용|히스토리|건),
+  ko: `변경 사항, 감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (history|이력|내역|기록|사항|로그|내용|히스토리|건),
     (작업|활동) (이력|내역|기록|로그), (누가|언제|뭐|뭘|누가 뭐|누가 뭘) ${CHANGED_KO}, 바뀌~, 바꼈~, 변경되~, 달라진,
     (바꾼|변경한|수정한|건드린|건든|만진|손댄|고친) (거|것|게|내용|),
-    누가 (변경|수정|작업|설정|작업했~|설정했~), (작업|설정) 한 사람, 변경점, 수정자, 변경자,
+    누가 (변경|수정|작업|설정|작업했~|설정했~), (작업|설정) 한 사람, 변경점, (마지막|최근) 변경, 수정자, 변경자,
     변경 타임라인, 배포 (나|랑|및|와|하고) 변경 (사항|이력|내역|된 거|된 게|), 변경 (이나|이랑|및|과|하고) 배포 (이력|내역|된 거|된 게|),
     (배포되거나|배포됐거나|배포했거나) (바뀐|변경된|바꾼) (거|게|것|)`,
 };
@@ -34,7 +34,7 @@ export const SUBJECT: Words = {
 export const ACTIONS: Record<string, Words> = {
   create: {
     en: 'create, created, creation, added, addition',
-    ko: '생성, 추가, (생성|추가|등록) (된|한|됐~|했~), 만든, 만들었~, 만들어진',
+    ko: '생성, 추가, (생성|추가|등록) (된|한|됐~|했~), 만든, 만들었~, 만들어진, 새로 생긴',
   },
   update: { en: 'update', ko: '수정' },
   delete: {
@@ -116,9 +116,15 @@ export const NAMES: Shorthand[] = [
       (cache|) purge (history|log), purges,
       (last|latest|recent) (cache|) purge, cache (last|) (purged|cleared|flushed), cache purges, (what|which) (URLs|files|) (were|was|got) purged`,
     `(캐시|) 퍼지 (이력|내역|기록|로그), 누가 (캐시|) (퍼지|퍼지하~), (캐시|) 퍼지 (한|된),
-      캐시 (누가|언제) (비웠~|날렸~|지웠~), 누가 캐시 (비웠~|날렸~|지웠~), 캐시 (비운|날린|지운) (사람|기록|이력),
+      캐시 (누가|언제) (비웠~|날렸~|지웠~|날림|비움), 누가 캐시 (비웠~|날렸~|지웠~), 캐시 (비운|날린|지운) (사람|기록|이력),
       캐시 삭제 (이력|내역|기록)`,
     is('kind', 'purge'),
+  ),
+  meaning(
+    'who (unproxied|grey clouded|gray clouded)',
+    '누가 회색 구름으로 바꿨~',
+    is('kind', 'dns_record'),
+    is('switched', 'off'),
   ),
   meaning('who paused', '누가 (일시 중지|일시 정지|pause) (했~|한|시켰~)', is('kind', 'zone'), becomes('paused: true')),
   meaning(
@@ -134,7 +140,7 @@ export const NAMES: Shorthand[] = [
     is('action', 'delete'),
   ),
   meaning(
-    'who (logged|signed) (in|into|in to), (dashboard|account) (login|sign in)',
+    'who (logged|signed) (in|into|in to), (dashboard|account) (login|sign in), who (logged|signed) (in|on)',
     '누가 로그인했~, (대시보드|계정) 로그인 (이력|내역|기록)',
     is('action', 'login'),
   ),
@@ -162,8 +168,8 @@ export const PHRASES: Shorthand[] = [
     'opsgate (로|가|에서|통해) (한|바꾼|)',
     is('actor', 'opsgate'),
   ),
-  meaning('turned on, switched on, enabled', '켰~, 켠, 켜졌~', is('switched', 'on')),
-  meaning('turned off, switched off, disabled', '껐~, 끈, 꺼졌~', is('switched', 'off')),
+  meaning('turned on, switched on, enabled, we (turn on|enable)', '켰~, 켠, 켜졌~', is('switched', 'on')),
+  meaning('turned off, switched off, disabled, we (turn off|disable)', '껐~, 끈, 꺼졌~', is('switched', 'off')),
   meaning('to (full|) strict', '(풀|) (스트릭트|strict) (로|으로)', is('target', 'ssl'), becomes('strict')),
   meaning(
     'full (cache|) purge, whole zone purge, purged everything',
@@ -192,12 +198,12 @@ export const PHRASES: Shorthand[] = [
 
 export const FILLER: Words = {
   en: `stuff, things, anything, everything, something, made, recent, recently, lately, in cloudflare, account, activity,
-    updated, modified, edited, logged, recorded, done, config, configuration`,
+    updated, modified, edited, touch, logged, recorded, done, config, configuration`,
   ko: '최근, 설정, 클플, 클라우드플레어, 계정, 작업, 누른, 돌린, 돌렸~, 실행한, 수정되~, 남은, 남아 있~',
 };
 
 /** Members are never read, and the log does not tell people from their scripts. */
 export const UNANSWERED: Words = {
-  en: '(to|from) (the|our) (Cloudflare|CF|) account, was (anyone|someone) (added|removed), by (people|a person)',
+  en: '(to|from) (the|our) (Cloudflare|CF|) account, was (anyone|someone) (added|removed), by (people|a person), who (is using|uses)',
   ko: '사람이 (한|직접), 계정에 (추가된|초대된) 사람, 배포하고 (뭐|뭐가|나서)',
 };

@@ -24,7 +24,7 @@ export const NAMES: Shorthand[] = [
   meaning(
     `rate limits, rate limit (setting|config|configuration|threshold|value|policy), ratelimits,
       rate limiting (setting|config|configuration|set up|configured|enabled|in place)`,
-    `레이트 리밋 설정, ${RATE_LIMIT_KO} (설정|목록|임계값|임계치|기준|값|있어|있어요|있나|있나요|있는지|${IN_PLACE_KO}), ${RATE_LIMIT_KO} (분당|초당|) (몇|얼마)`,
+    `레이트 리밋 설정, ${RATE_LIMIT_KO} (설정|목록|임계값|임계치|기준|값|있긴 했~|이 있긴 했~|있어|있어요|있나|있나요|있는지|${IN_PLACE_KO}), ${RATE_LIMIT_KO} (분당|초당|) (몇|얼마)`,
     inFamilies('rateLimit'),
   ),
   meaning(
@@ -41,14 +41,14 @@ export const NAMES: Shorthand[] = [
   ),
   meaning(
     'IP (allow|white) list, (allowlisted|whitelisted|allowed) IP, IP allow rule',
-    'IP (허용 목록|허용 규칙|허용 룰|화이트리스트), 화이트리스트 IP, (허용해|열어) (둔|놓은) (IP|아이피)',
+    'IP (허용 목록|허용 규칙|허용 룰|화이트리스트), (화이트리스트|허용) IP (목록|리스트|), (허용해|열어) (둔|놓은) (IP|아이피)',
     ALLOWS,
     has('address'),
   ),
   meaning(
     `(geo|country) (block|blocking) rule, geo (blocking|blocked), ^geoblocks, geo (fencing|restriction),
       countries (do we|we) block, (do|are) we (geo|) block~ (any|) countries`,
-    `(국가|지역|해외) 차단 (규칙|룰|설정|걸린|${IN_PLACE_KO}), (차단해|막아) (둔|놓은) (국가|나라), 지오 (블록|블로킹|블락)`,
+    `(국가|지역|해외) 차단 (규칙|룰|정책|설정|걸린|${IN_PLACE_KO}), (차단해|막아) (둔|놓은) (국가|나라), 지오 (블록|블로킹|블락)`,
     BLOCKS,
     has('country'),
   ),
@@ -71,7 +71,7 @@ export const NAMES: Shorthand[] = [
     BLOCKS,
   ),
   meaning(
-    `rules (that|which) (skip~|bypass~) (the|) (WAF|firewall|security),
+    `(rule|rules) (that|which|) (skip~|bypass~) (the|) (WAF|firewall|security),
       rules (skipping|bypassing) (the|) (WAF|firewall)`,
     '(WAF|방화벽) (스킵|우회) (하는|) (규칙|룰)',
     is('action', 'skip'),
@@ -113,20 +113,25 @@ export const PHRASES: Shorthand[] = [
   // Of a host alone, these ask for its DNS record. A path makes them ask for a redirect.
   { en: 'send~ (people|users|visitors) (to|)', ko: '어디로 보내~', means: { show: ['target'] } },
   { en: 'lead~ to', ko: '어디로 (연결|연결되~|연결돼 있~|가~|가게)', means: { show: ['target'] } },
-  meaning('action (is|=|set to|) log', '(action|액션|동작) (이|가|) (log|로그)', is('action', 'log')),
+  meaning(
+    'action (is|=|set to|) log',
+    '(action|액션|동작) (이|가|) (log|로그), 로그만 (찍는|남기는)',
+    is('action', 'log'),
+  ),
   meaning(
     'challenge, challenging, captcha',
     '챌린지, 캡차, 캡챠, 챌린지 (거는|하는)',
     is('action', 'managed_challenge', 'js_challenge', 'challenge'),
   ),
   meaning('allow, allowing, allowed, whitelist, exception', '허용, 허용하는, 화이트리스트, 예외, 예외 처리', ALLOWS),
+  meaning('(are|is|still) live', '살아 있는 (룰|규칙)', is('enabled', 'on')),
   meaning('inactive, paused', '비활성, 비활성화된', is('enabled', 'off')),
 ];
 
 export const FILLER: Words = {
   en: `configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current,
     existing, $, affect~, cover~, protect~`,
-  ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 배포되~, 순서대로, 현재, 만들어 (둔|놓은)',
+  ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 배포되~, 순서대로, 현재, 누르면, 만들어 (둔|놓은)',
 };
 
 /** A zone that never deployed a ruleset has it off too, and has no disabled rule to show for it. */
