@@ -13,7 +13,9 @@ export interface Leaf extends Counts {
 }
 
 const MAX_CAUSES = 5;
+/** A cause needs this score once the wandering of its leaves is allowed for, or else to move the whole by this share. */
 const MIN_SCORE = 5;
+const MOVES_WHOLE = 0.2;
 /** Noise is measured on leaves that expect this many bad events, if there are this many of them. */
 const MIN_TELLING = 5;
 /** A further cause must have this share of the first's score, and have moved this part as far on a log scale. */
@@ -33,9 +35,11 @@ export async function localise(leaves: Leaf[], options: DrillOptions = {}): Prom
   for (let rest = leaves; rest.length > 0 && causes.length < MAX_CAUSES;) {
     const own = rest;
     const fetch = (slice: Slice, unused: string[]): Totals => totalsOf(own.filter(isIn(slice)), unused);
-    const cause = await drillDown(added(own), dimensions, fetch, { isLocal: true, ...options });
+    const whole = added(own);
+    const cause = await drillDown(whole, dimensions, fetch, { isLocal: true, ...options });
     if (!cause || (causes[0] && !isFurther(cause, causes[0]))) break;
-    if (cause.score < (options.minScore ?? MIN_SCORE) * noiseOf(own.filter(isIn(cause.where)), cause, wander)) break;
+    const noise = noiseOf(own.filter(isIn(cause.where)), cause, wander);
+    if (cause.score < (options.minScore ?? MIN_SCORE) * noise && !movesWhole(cause, whole)) break;
     causes.push(cause);
     rest = own.filter((leaf) => !isIn(cause.where)(leaf));
   }
@@ -44,6 +48,10 @@ export async function localise(leaves: Leaf[], options: DrillOptions = {}): Prom
 
 function isFurther({ where, score, times }: Cause, first: Cause): boolean {
   return Object.keys(where).length > 0 && score >= first.score * FURTHER.score && times >= first.times ** FURTHER.way;
+}
+
+function movesWhole({ counts, expected }: Cause, { now, before }: Counts): boolean {
+  return Math.abs(counts.now.bad - expected) >= (MOVES_WHOLE * now.total * before.bad) / before.total;
 }
 
 function isIn(slice: Slice): (leaf: Leaf) => boolean {
