@@ -29,7 +29,13 @@ export function relevantSubjects(words: Words, question: Question): Said[] {
   const last = scored.find(({ said }) => said.subject.name === question.lastForm?.of);
   // A setting can be asked about in any words, so a host is enough to bring in the subject that has the settings.
   const settings = best && all.find((said) => said.subject.scope === 'self' && namesHost(said));
-  const ranked = [best?.said, last?.said, ...close.map(({ said }) => said), settings];
+  const ranked = [
+    best?.said,
+    last?.said,
+    ...close.slice(0, 2).map(({ said }) => said),
+    settings,
+    ...close.map(({ said }) => said),
+  ];
   return [...new Set(ranked)].filter((said) => said !== undefined).slice(0, MAX_SUBJECTS);
 }
 
@@ -85,6 +91,7 @@ function evidence(said: Said, question: Question): number {
   const clues: [isPresent: boolean, weight: number][] = [
     [hasForm(subject, question), 2],
     [says(said, 'subject') || hasOwnName(said), 1],
+    [hasOwnName(said), 1],
     [says(said, 'measure'), 1],
     [isOnTopic(subject, question), 1],
     [subject.implied === true, 0.5],

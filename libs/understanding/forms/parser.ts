@@ -4,8 +4,9 @@ import type { Form } from '#libs/messages';
 import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
+import { canBe } from './grammar/sense.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
-import { explainsTrouble } from './subjects/traits.ts';
+import { explainsTrouble, isInventory } from './subjects/traits.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
 import { fieldFor } from './subjects/traits.ts';
 import type { Thread } from './thread/thread.ts';
@@ -111,8 +112,14 @@ function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Su
 /** A message that speaks of trouble has a first look to start from, whatever else it says. */
 function firstLookFor({ words, splits }: Attempt, thread: Thread): Form | undefined {
   const looks = splits.filter(({ subject }) => explainsTrouble(subject)).flatMap(loosened);
-  const form = rankedCandidates(looks, words.text, thread)[0]?.form;
+  const found = rankedCandidates(looks, words.text, thread)[0]?.form;
+  // "Why are there so many DNS records?" names no symptom, and is about how things are set up.
+  const form = found?.show || !splits.some(namesThings) ? found : undefined;
   return form ?? (thread.subject && explainsTrouble(thread.subject) ? thread.form : undefined);
+}
+
+function namesThings({ subject, terms }: Split): boolean {
+  return isInventory(subject) && subject.scope !== 'self' && terms.some((term) => canBe(term, 'subject'));
 }
 
 /** The candidates that tied, or else those that are left when unknown words are passed over. */

@@ -10,8 +10,6 @@ test.each([
   ['rules.list', { zone, type: 'transform' }, 'rules', ({ description }) => description],
   ['rules.list', { zone, type: 'page' }, 'rules', ({ position }) => position],
   ['cache.rules', { zones: 'all' }, 'rules', ({ zone, description }) => `${zone} ${description}`],
-  ['audit.recent', {}, 'entries', at],
-  ['audit.recent', { zone, from: '2026-10-30', to: '2026-11-01' }, 'entries', at],
   ['waf.events', { zone, type: 'block', hours: 48, top: 3 }, 'events', at],
   ['r2.buckets', {}, 'buckets', ({ name }) => name],
   ['r2.domains', {}, 'domains', ({ bucket, name }) => bucket ?? name],
@@ -29,3 +27,17 @@ test.each([
 ])('%s with %j has no form, rather than one that asks less', (name, params) => {
   expect(catalog.presets[name](params)).toBeUndefined();
 });
+
+test.each([{}, { zone, from: '2026-10-30', to: '2026-11-01' }])(
+  'the form of audit.recent with %j finds its entries, and beside them only deployments',
+  async (params) => {
+    const { ask, read } = await start();
+    const clock = { timezone: 'Asia/Seoul' };
+    const expected = (await ask('audit.recent', params, clock)).data.entries.map(at);
+    const where = [{ field: 'kind', op: 'is', values: ['deployment'], not: true }];
+    expect(expected.length).toBeGreaterThan(0);
+    expect((await read({ ...catalog.presets['audit.recent'](params), where }, clock)).data.items.map(at)).toEqual(
+      expected,
+    );
+  },
+);
