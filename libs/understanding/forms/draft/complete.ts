@@ -7,7 +7,8 @@ import { isFreeText, isLog, takesShape, usualFigure } from '../subjects/traits.t
 import { hasHint, hasLoose, isSame, namesScopeField, type Draft } from './draft.ts';
 
 /** "Is it…?", and "켜져 있나" (is it on?) or "됐나" (is it done?) at the end. */
-const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
+const YES_OR_NO =
+  /^(?:is|has|does|did) (?!there)|(?:(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)|상태(?:야|인가|예요)|맞[음아나])\S*\s*$/i;
 
 export function complete(form: Form, draft: Draft): Form {
   const { subject } = draft;
@@ -43,13 +44,20 @@ function impliedGrouping(form: Form, draft: Draft<Dataset>): string | undefined 
   // "Which gets more, example.com or example.org?" ranks the two.
   const ranksPlaces = places.length > 1 && !hasLoose(draft, 'top') && top === undefined;
   if (!grain && !ranksPlaces && (hasLoose(draft, 'top') || order || top !== undefined))
-    return rankedField(form, subject) ?? '';
+    return ranksZones(form, draft) ? subject.scope : (rankedField(form, subject) ?? '');
   // "Anywhere with over 1,000 errors" asks for zones.
   if (!grain && having && scope === 'all') return subject.scope ?? '';
   // Two places get a figure each, unless their total is asked for.
   if (places.length > 1 && !hints.has('sum')) return hostField(subject, places) ?? 'host';
   if (grain) return undefined;
   return asksWhatClientDoes(form, draft) || asksWhatIsAffected(form, draft) ? subject.key : membersAskedFor(draft);
+}
+
+/** "전체 존 중에 5xx 많은 순" (among all zones, by their 5xx) ranks the zones, whatever it counts. */
+function ranksZones({ scope }: Form, { text }: Draft): boolean {
+  return (
+    scope === 'all' && /(?:존|도메인|사이트) ?중|\b(?:among|of) all (?:our |the )?(?:zones|domains|sites)/i.test(text)
+  );
 }
 
 /** "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top traffic across the account" zones. */

@@ -51,6 +51,11 @@ export const GROUPING_RULES: Rule[] = [
     const hasValue = shape !== 'host' && subject.fields[name]?.literals?.some((own) => own === shape);
     return !hasValue && !/^who/i.test(matched[1]?.typed ?? '') && asParts({ by: [name] });
   }),
+  // In "통신사(ASN)별로" (by carrier, or ASN), the brackets say which field is meant.
+  rule(
+    ['field', 'break', 'field', 'break', 'byAfter'],
+    ([, , { name }], { matched }) => matched[1]?.typed === '(' && asParts({ by: [name] }),
+  ),
   // "국가별" (by country), "country breakdown", "breakdown of countries".
   rule(['field', 'byAfter'], ([{ name }]) => asParts({ by: [name] })),
   rule(['field', 'breakdown'], ([{ name }]) => asParts({ by: [name] })),

@@ -60,12 +60,14 @@ export const RANKING_RULES: Rule[] = [
     const candidates = previous.by && !hints.has('back') ? { ...previous, window: undefined } : previous;
     return isAlone && renumbered(candidates, number.values[0] ?? 0);
   }),
-  // "Slowest by TTFB" ranks by the time that is named, and not by the usual one.
+  // "Slowest by TTFB" and "largest files by total bytes" rank by the figure that is named, and not by the usual one.
   rule(['phrase'], ([{ means }], { subject, terms }) => {
-    const isTime = (name = ''): boolean => subject.kind === 'dataset' && subject.measures[name]?.unit === 'ms';
-    const named = terms.map((term) => senseOf(term, 'measure')?.name ?? senseOf(term, 'parts')?.parts.show?.[0]);
-    const isOverruled = isTime(means.show?.[0]) && named.some((name) => isTime(name) && name !== means.show?.[0]);
-    return isOverruled && means.order && { kind: 'rank', direction: means.order.direction };
+    const { show: [usual] = [], order, by } = means;
+    if (subject.kind !== 'dataset' || usual === undefined || !order) return undefined;
+    const named = terms.flatMap((term) => senseOf(term, 'measure')?.name ?? senseOf(term, 'parts')?.parts.show ?? []);
+    const isRival = (name: string): boolean =>
+      name !== usual && subject.measures[name]?.unit === subject.measures[usual]?.unit;
+    return named.some(isRival) && [{ kind: 'rank', direction: order.direction }, ...(by ? [asParts({ by })] : [])];
   }),
   // "Most bandwidth", "대역폭 가장 많은".
   rule(['rank', 'measure'], ([rank, measure]) => rank.of !== 'time' && [{ ...rank, by: measure.name }, measure]),

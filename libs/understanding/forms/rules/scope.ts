@@ -55,7 +55,8 @@ export const SHORT_HOST_RULES: Rule[] = [
     const op = (test ?? testAfter)?.op;
     const field = subject.scope === 'self' ? subject.key : subject.scope;
     const isZones = (term: Term): boolean =>
-      subject.scope === 'self' ? canBe(term, 'subject') : senseOf(term, 'field')?.name === field;
+      (subject.scope === 'self' ? canBe(term, 'subject') : senseOf(term, 'field')?.name === field) &&
+      !/^(?:site|zone|domain)$/i.test(term.typed);
     if (op === undefined && !terms.some(isZones)) return asHost(ending);
     return (
       (op ?? 'endsWith') === 'endsWith' &&

@@ -25,6 +25,7 @@ const ENGLISH_ASIDES = [
   // A purpose: "need it for the weekly report", "so we can plan".
   String.raw`(?:${NEEDED})?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}${DOCUMENT}\b`,
   '(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context',
+  'for (?:a |the )?(?:baseline|reference|terraform)$',
   String.raw`(?:so|because|since) (?:that )?(?:i|we)\b|before [a-z]`,
   // A statement, which is a few words and then a verb that has a tense: "a customer complained".
   String.raw`(?!(?:${ASKING})\b)(?:(?!(?:that|which|who|where) )[\w-]+ ){1,6}(?:${TENSED_VERB})\b`,
@@ -36,7 +37,7 @@ const ENGLISH_ASIDES = [
   String.raw`(?!${QUALIFYING}\b)[a-z]{2,}ing (?:it|this|them|the|an?|our|my|some|over|up|out|down|off)\b`,
   String.raw`(?:just )?(?:${ACTIVITY})\b`,
   // A remark: "just curious", "board deck".
-  String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$`,
+  String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:i )?new here$`,
   String.raw`(?:[\w-]+ ){0,2}(?:deck|slides)$`,
 ];
 const ENGLISH_ASIDE = new RegExp(`^(?:${ENGLISH_ASIDES.join('|')})`, 'i');
@@ -58,7 +59,7 @@ const CLAUSE_ENDS = [
   // Before an English reason or purpose.
   '(?= - | because | before (?:i|we) | so (?:i|we) (?:need|want|can ))',
   String.raw`(?<=\bstill [a-z ]{1,20})(?= after the )`,
-  String.raw`(?<!\b(?:it|this|them|is))(?= for (?:an?|the|my|our) [a-z])`,
+  String.raw`(?<!\b(?:it|this|them|is))(?= for (?:(?:an?|the|my|our) [a-z]|terraform$))`,
   // After a Korean reason, unless 하다 (to do) completes it, and after a request such as 줘 (please).
   `(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함|그러는데)`,
   '(?<=(?:줘|좀|세요|나요|까요|가요|예요|에요|있어|개야|뭐야|드립니다|드려요) )',

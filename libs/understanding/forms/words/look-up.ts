@@ -39,8 +39,9 @@ function withTyposCorrected({ text, tokens, values, matches }: Words, lexicon: L
 function wordsOf(lifted: Lifted, lexicon: Lexicon): Words {
   const tokens = tokensOf(lifted);
   const matches = findMatches(tokens, lexicon);
-  const labels = findLabels(lifted, tokens, matches);
-  return { text: lifted.text, tokens, values: findValues(lifted, tokens), matches, labels };
+  const values = findValues(lifted, tokens);
+  const labels = findLabels(lifted, tokens, matches, values);
+  return { text: lifted.text, tokens, values, matches, labels };
 }
 
 /** Returns the subjects that declare some word of the text, filler aside. */

@@ -9,7 +9,7 @@ const OPENERS = [
   '(?:hi+|hey+a?|hiya|howdy|hello|yo+|omg|good (?:morning|afternoon|evening)|morning)(?: (?:team|all|folks|guys|bot|there))?',
   'ok|okay|k|great|cool|nice|got it|perfect|interesting|weird|huh|hm+|oops|oh|ah|um|well|so|wait|then|right|alright',
   'thanks|sanity check|go(?= back)|(?:sorry if this is an? )?(?:dumb|stupid|silly|random|noob|basic) (?:question|q)(?: but)?|qq',
-  '(?:sorry,? )?(?:i am |i )?new here|quick (?:1|check)|handover(?: time)?',
+  'quick (?:1|check)|handover(?: time)?',
   // "Now by country" opens a follow-up. Before other words, "now" is a time.
   'now(?= (?:by|per|just|only|show|for|the|do|split|group|compare|without))',
 ];
@@ -27,10 +27,14 @@ const REPORTED = new RegExp(
 
 /** "For the monthly report" is made of words that a question has too, so it is taken out first. */
 const ENGLISH_PURPOSE = new RegExp(`^for (?:an?|the|my|our) (?:[a-z]+ ){0,2}${DOCUMENT}[,:]`, 'i');
+/** Who the answer is for. In capitals, HR and IT would pass for countries. */
+const DEPARTMENT = /[,.] for (?:HR|IT|PR|BI|finance|legal|marketing|sales|support|compliance)[.!]?$/i;
 /** What the asker will do with the answer: "the DS record, to paste at the registrar". */
 const HANDING_ON = / to (?:paste|attach|enter|(?:give|hand|send) (?:to )?(?:the|our|my))\b[a-z ]*[.?]?$/i;
 /** Examples in brackets do not narrow what they are examples of: "by source (WAF, rate limits etc.)". */
 const EXAMPLES = /\((?:(?:e\.?g\.?|like|such as|예:?) [^()]{1,60}|[^()]{1,60} (?:etc\.?|등등?))\)/gi;
+/** Who passed on an ID or an address: "고객이 보내준" (that a customer sent). */
+const PASSED_ON = /(?:고객|사용자|유저|파트너|업체)(?:님|사)?[이가] (?:보내|알려|전달해) ?(?:준|주신) /g;
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE = new RegExp(
   [
@@ -50,6 +54,8 @@ export function withoutOpening(text: string): string {
     .replace(OPENING, '')
     .replace(ENGLISH_PURPOSE, '')
     .replace(HANDING_ON, '')
+    .replace(DEPARTMENT, '')
+    .replace(PASSED_ON, '')
     .replace(EXAMPLES, ' ')
     .replace(REPORTED, 'show')
     .replace(KOREAN_PURPOSE, ' ');

@@ -50,6 +50,11 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/이래요(?![가-힣])/g, '요'],
   // "Since the deploy at 14:00" is "since 14:00", and so is "14시 배포 이후".
   [/\b(since|after) (?:the |we |it )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b|the \d)/gi, '$1 '],
+  // "뉴스레터 보낸 10시 이후" (since 10, when the newsletter was sent) is "10시 이후".
+  [
+    /(?<![가-힣])[가-힣]{2,6} (?:보낸|나간|발송한|배포한|오픈한) (?=(?:오[전후] )?\d\d?시(?: ?\d\d?분)? ?(?:이?후|부터))/g,
+    '',
+  ],
   // So is "since the 14:00 deploy".
   [/\b(since|after) the (\d\d?(?::\d\d|[ap]m)) (?:deploy\w*|release|launch|push|change|cutover|rollout)\b/gi, '$1 $2'],
   // After an article, "a" is a type of record.
@@ -63,6 +68,8 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/(?<=[\uE000-\uF8FF]) 이거(?= )/g, ''],
   // 연내 is "within this year".
   [/(?<![가-힣])연내(?:에|로)?(?![가-힣])/g, '올해'],
+  // A holiday's name adds nothing to its dates: "삼일절 연휴 3/1~3/3".
+  [/(?<![가-힣])(?:(?:설날?|추석|[가-힣]{2,3}[절날]) ?)?연휴 (?=\d\d?(?:\/|월))/g, ''],
   // 샵 is "shop", the host.
   [/(?<![가-힣])샵(?![가-힣])/g, 'shop'],
   // 10개국 is "10 countries".

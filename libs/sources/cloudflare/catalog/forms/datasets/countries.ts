@@ -10,7 +10,7 @@ const NAMES = {
 /** Codes that the locale data names, but that Cloudflare never gives a visitor. */
 const NOT_COUNTRIES = new Set('AC CP CQ DG EA EU EZ IC QO TA UN XA XB ZZ'.split(' '));
 /** Codes that mean something else in a question, even in capitals. */
-const TAKEN = new Set('AI AM AS BY CC CF CD DO GB ID IE IO IS LB ME MS MX NO PM PR PS QA SO TO UA VM'.split(' '));
+const TAKEN = new Set('AI AM AS BY CC CF CD DO GB HR ID IE IO IS LB ME MS MX NO PM PR PS QA SO TO UA VM'.split(' '));
 /** Korean names that are also everyday words. They count only with the word for a country after them. */
 const EVERYDAY = new Set([
   '가나',

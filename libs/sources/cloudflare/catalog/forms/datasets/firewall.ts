@@ -60,6 +60,7 @@ export const firewall: CloudflareDataset = {
   },
   drillDowns: ['ip', 'country', 'path', 'rule', 'action', 'asn', 'userAgent'],
   names: [
+    { en: 'tripped (anything|any rules)', ko: '(룰|규칙) 에 걸린 적', means: {} },
     meaning(
       'block, blocks, blocked, blocking, blocked (request|req|traffic), (firewall|WAF) block, block count',
       `차단, 차단 (건수|횟수|수|량), 차단하~, 차단되~, 차단당하~, 차단된 (요청|트래픽), (방화벽|WAF|위협|공격) 차단,

@@ -69,7 +69,7 @@ const phrases: Shorthand[] = [
   meaning('uncached', '캐시 안 됨, 캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시', UNCACHED),
   meaning(
     'sent to the origin, (reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound, origin (traffic|load|request), not (the|) edge (ones|)',
-    '오리진 도달, 오리진 (트래픽|요청), 엣지 (말고|아니고), (오리진|원본) (까지|으로|에) (간|가는|나간|도달한|들어간|넘어간)',
+    '오리진 도달, 오리진 (트래픽|요청), 엣지 (말고|아니고), (오리진|원본) (까지|으로|에|에서) (간|가는|나간|도달한|들어간|넘어간)',
     has('originStatus'),
   ),
   meaning('(real|actual|HTML) page', '(실제|HTML) 페이지', is('contentType', 'html')),
@@ -88,6 +88,11 @@ const phrases: Shorthand[] = [
     en: '(biggest|largest) (file|asset|download|response|object)',
     ko: '(제일|가장|젤|) (용량|) 큰 (파일|응답)',
     means: { show: ['responseSize', 'bytes'], by: ['path'], ...most() },
+  },
+  {
+    en: '(which|what) (site|sites|websites) (are|) (sent|send~|bring~|brought|refer~) (us|) (people|visitors|users|traffic) (to|)',
+    ko: '(어느|어떤) 사이트 (에서|타고|통해) (들어오~|넘어오~|왔~)',
+    means: { by: ['referrer'] },
   },
   { en: 'who (is|are|) (links|linking|hotlinking) (to|)', ko: '누가 링크 (걸었~|했~)', means: { by: ['referrer'] } },
   {
@@ -141,9 +146,9 @@ export const traffic: CloudflareDataset = {
   filler: {
     en: `serve~, taken, hit~, hammer~, handle~, receive~, return~, throw~, threw, thrown, attempt, looked at, (any|some) love, bring~, brought, been up to, send~, sent, come~, came, come~ in, get~, got, see~,
       saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetches, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
-      eat~, do~, doing, visited, visiting, go~ to, land~, inbound, pattern, probe~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, volume`,
+      eat~, do~, doing, visited, visiting, go~ to, went through, land~, inbound, pattern, probe~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 가져가~, 긁~,
-      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
+      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 불리~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
   // The asker's own device is no filter, and an address that is in use is a record's.
   unanswered: {

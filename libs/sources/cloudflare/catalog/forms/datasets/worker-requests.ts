@@ -27,7 +27,7 @@ export const workerRequests: CloudflareDataset = {
   measures: {
     requests: {
       en: 'invocations, requests, req, calls, executions, runs',
-      ko: '호출 수, 호출, 호출 (량|횟수|건수), 요청, 요청 수, 실행 (수|횟수)',
+      ko: '호출 수, 호출, 호출 (량|횟수|건수), 요청, 요청 수, 실행 (수|횟수), 몇 번 (실행됐~|실행되~|돌았~)',
       ...total('sum.requests', 'count'),
     },
     errors: {

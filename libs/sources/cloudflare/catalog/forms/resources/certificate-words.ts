@@ -3,7 +3,7 @@ import type { Field, Shorthand } from '#libs/forms';
 
 export const HOSTS: Field = {
   en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names), hostnames covered',
-  ko: '호스트, 호스트 (이름|명), 적용 호스트, 적용 도메인, 커버 범위, (포함된|들어 있는|들어간) (호스트|도메인)',
+  ko: '호스트, 호스트 (이름|명|네임), 적용 호스트, 적용 도메인, 커버 범위, (포함된|들어 있는|들어간) (호스트|호스트 네임|도메인)',
   verbs: { en: 'cover~, valid for', ko: '커버하~, 커버되~, 커버' },
 };
 

@@ -94,14 +94,14 @@ export const PHRASES: Shorthand[] = [
     en: `proxied, orange cloud~, behind (the proxy|Cloudflare),
         (go|goes|going|routed) through (the proxy|Cloudflare), proxied (through|by) Cloudflare`,
     ko: `프록시 타는, 프록시 타~, 프록시되~, (주황|오렌지) (색|) 구름, (프록시|클플|클라우드플레어) (거치~|경유하~),
-        클플 타~`,
+        클플 타~, 구름 (켜진|켠|켜져 있는)`,
     means: only('proxied', 'on'),
   },
   {
     en: `unproxied, DNS only, non proxied, (grey|gray) cloud~, bypass~ (the proxy|Cloudflare),
         expose~ (the|our|) origin (IP|)`,
     ko: `프록시 안 타는, 프록시 안 (타~|거치~|되~|걸린), 회색 구름, DNS 전용, (클플|클라우드플레어) 안 (타~|거치~),
-        회색, DNS 온리`,
+        회색, DNS 온리, 구름 (꺼진|끈|꺼져 있는)`,
     means: only('proxied', 'off'),
   },
   // A zone with no CAA record allows every authority, so the records are shown whatever they name.

@@ -60,7 +60,8 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
   fields: {
     name: NAME,
     public: {
-      en: `public access, public, publicly (accessible|readable|available|exposed), exposed,
+      en: `public access, public, publicly (accessible|readable|available|exposed), exposed, exposed publicly,
+        (reachable|accessible) from the (public|) internet,
         (open|exposed) to the (internet|public|world), world readable, open to (anyone|everyone)`,
       ko: `공개 접근, 공개, 공개 여부, 공개된, 퍼블릭, 외부 (공개|노출), 노출된, 퍼블릭 (액세스|접근),
         (공개|노출) (돼|되어) 있~, (외부에|밖에|퍼블릭으로|공개로) (열려 있~|열린|공개된|노출된)`,
@@ -150,7 +151,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
     lifecycle: {
       en: `lifecycle rules, lifecycle, lifecycle (rule|policy|policies|setting), (expiry|expiration) (rule|policy),
         retention (period|policy|rule|), auto (delete|deletion|expiry)`,
-      ko: `수명 주기 규칙, (수명 주기|라이프 사이클) (규칙|룰|정책|설정|), 자동 삭제 (규칙|설정),
+      ko: `수명 주기 규칙, (수명 주기|라이프 사이클) (규칙|룰|정책|설정|며칠|), 자동 삭제 (규칙|설정),
         (보관|보존) (주기|기간|정책) (며칠|), 자동 삭제, 만료 (규칙|정책),
         (며칠|얼마나) (지나면|뒤에|후에) (삭제되~|삭제되게|지워지~)`,
       match: 'contains',

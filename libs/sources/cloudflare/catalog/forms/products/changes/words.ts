@@ -20,7 +20,7 @@ export const SUBJECT: Words = {
   en: `changes, audit entries, audit entry, audit (log|trail|history|event|record), audit log (entry|entries), change, changed,
     change (log|history), (config|configuration|setting|settings) change, recent change, modifications, edits, touched,
     (modification|edit) history, (account|admin|user|dashboard) activity (log|), activity log, ${whoDid(CHANGE, CHANGED)},
-    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of, (git|) blame, audit (actor|user),
+    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled|lowered|raised|bumped), history of, (git|) blame, audit (actor|user),
     (deployed or changed|changed or deployed), (deploys|deployments) (and|or) changes, changes (and|or) (deploys|deployments),
     (did|do|done|doing) (in|on) (cloudflare|CF|the dashboard), change timeline, timeline of changes`,
   ko: `변경 사항, 감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (history|이력|내역|기록|사항|로그|내용|히스토리|건),
@@ -172,7 +172,7 @@ export const PHRASES: Shorthand[] = [
   meaning('turned off, switched off, disabled, we (turn off|disable)', '껐~, 끈, 꺼졌~', is('switched', 'off')),
   meaning('to (full|) strict', '(풀|) (스트릭트|strict) (로|으로)', is('target', 'ssl'), becomes('strict')),
   meaning(
-    'full (cache|) purge, whole zone purge, purged everything',
+    'full (cache|) purge, whole zone purge, purged everything, (last|latest|a) purge everything',
     '전체 (캐시|) 퍼지, 캐시 전체 퍼지, 전체 (캐시|) 퍼지 (한|된)',
     is('kind', 'purge'),
     becomes('purge_everything: true'),

@@ -94,6 +94,11 @@ export const NAMES: Shorthand[] = [
     inFamilies('cache'),
     { field: 'text', op: 'contains', values: ['bypass'] },
   ),
+  meaning(
+    'header changing rule',
+    '헤더 (바꾸는|수정하는|추가하는) (트랜스폼|변환|) (규칙|룰)',
+    inFamilies('requestHeader', 'responseHeader'),
+  ),
   meaning('skip rule, (WAF|firewall) skip rule', '(WAF|방화벽|) (스킵|skip) (규칙|룰)', is('action', 'skip')),
   {
     en: 'countries blocked by (a|our|) rule',
