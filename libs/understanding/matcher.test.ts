@@ -130,7 +130,7 @@ describe('recipes', () => {
   test('a message with no recipe gets its topics and the nearest recipes', () => {
     expect(match('example.com 캐시 절감율 왜 이렇게 낮아')).toMatchObject({
       intent: 'read',
-      topics: ['cache'],
+      topics: ['cache', 'analytics'],
       nearest: expect.arrayContaining(['cache.savings']),
     });
   });

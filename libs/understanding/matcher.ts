@@ -190,9 +190,11 @@ function asNewForm(message: Message, rules: Rulebook): Classification | undefine
 }
 
 function unmatched(message: Message, rules: Rulebook): Classification {
-  const isRead = hasSubject(message) && !asksMeaning(message.terms) && onlyAsks(message.clauses);
   const { nearest: nearestForms, startsFrom } = message.reading();
-  return { intent: isRead ? 'read' : 'unsure', ...hints(message, rules), nearestForms, startsFrom };
+  const isRead = hasSubject(message) && !asksMeaning(message.terms) && onlyAsks(message.clauses);
+  // The model needs the sheets of the look that it starts from, to read further.
+  const topics = [...new Set([...message.topics, ...(startsFrom ? withForm(startsFrom, rules).topics : [])])];
+  return { intent: isRead ? 'read' : 'unsure', ...hints(message, rules), topics, nearestForms, startsFrom };
 }
 
 function withForm(form: Form, { subjects }: Rulebook): Classification {

@@ -251,6 +251,7 @@ describe('a follow-up', () => {
 describe('what is left alone', () => {
   test.each([
     ['an unknown word', 'checkout errors on example.com'],
+    ['an e-mail address where an IP address belongs', 'who is admin@example.com'],
     ['a word that begins like filler', 'example.com 트래픽 중지'],
     ['a word that is one letter from another', '10 biggest tables'],
     ['a number that may be a status', 'top 500 errors on example.com'],

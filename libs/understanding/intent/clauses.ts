@@ -22,7 +22,7 @@ export function splitClauses(terms: Term[]): Clause[] {
     lead = isFiller ? (JOINING.exec(term.typed ?? '')?.[0].toLowerCase() ?? lead) : undefined;
     if (isAny(term, `${BREAKS} instead`)) clauses.push([]);
   }
-  // Drop a clause that ends in "말고" ("instead of"), because it names what the asker does not want.
+
   return clauses.flatMap((clause) => {
     const words = clause.filter((term) => !isAny(term, BREAKS));
     const place = { words, concepts: new Set(clause.map(({ concept }) => concept)), at: 0 };

@@ -46,10 +46,12 @@ const meaning = either<Meaning | 'none'>(
   rule`${step}`((reading) => ({ kind: 'step', ...reading })),
   rule`${grain}`((found) => ({ kind: 'grain', grain: found })),
   // "30일에" names a day, where "30일" counts days.
-  rule`(for)? ${length} (?!(?<=\d일)에)(동안|간|치|새|내내|사이|어치|분량|(?<=달|일|간)분|['’]?s? worth)?`((found) => ({
-    kind: 'length',
-    length: found,
-  })),
+  rule`(for)? ${length} (?!(?<=\d일)에)(동안|간|치|새|내내|사이|어치|분량|(?<=분|시간)째|(?<=달|일|간)분|['’]?s? worth)?`(
+    (found) => ({
+      kind: 'length',
+      length: found,
+    }),
+  ),
   rule`(with)?in( under| less than)?|inside ${length}`(eitherWay),
   rule`${length} 이내|내(?![가-힣])|[내안](?=에|으?로)`(eitherWay),
   rule`${period}`((found) => ({ kind: 'period', period: found })),

@@ -1,7 +1,7 @@
 // A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
 import { isComparison } from '../rules/values.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { hasRayId, isLog, takesShape } from '../subjects/traits.ts';
+import { hasRayId, isLog } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { asks } from './doubts.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
@@ -12,14 +12,7 @@ const EXISTS =
 export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   const { ownWords, hasDistinctWord, hasOwnVerb } = evidence;
   const { subject, parts, isNamed } = draft;
-  if (
-    isNamed ||
-    hasOwnEnding(draft) ||
-    asksAboutPerson(draft) ||
-    asksIfHostExists(draft) ||
-    hasRayId(subject, parts.where)
-  )
-    return true;
+  if (isNamed || hasOwnEnding(draft) || asksIfHostExists(draft) || hasRayId(subject, parts.where)) return true;
   // "Is example.com OK?" names no report, but it has one's word and something that the word is about.
   if (subject.kind === 'report') return asksOfSomething(draft);
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
@@ -63,12 +56,6 @@ function showsImplied(draft: Draft, { ownWords, hasDistinctWord, hasOwnVerb }: E
 /** "office_ips" ends as the name of a list does. */
 function hasOwnEnding({ subject: { key, nameEndings = [] }, parts: { where = [] } }: Draft): boolean {
   return where.some(({ field, values }) => field === key && nameEndings.some((end) => String(values[0]).endsWith(end)));
-}
-
-/** "What did ops@example.com do yesterday?" asks the one log that knows people by their address. */
-function asksAboutPerson({ subject, parts, hints }: Draft): boolean {
-  const isOfPerson = takesShape(subject.fields[parts.where?.[0]?.field ?? ''], 'email');
-  return isOfPerson && isLog(subject) && !!subject.scope && (parts.window !== undefined || hints.has('which'));
 }
 
 /** "Is summit.example.com set up yet?" asks whether the name has a record. */

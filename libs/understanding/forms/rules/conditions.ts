@@ -158,9 +158,9 @@ function isAnotherFields(pair: Pair): boolean {
   const { field, operand, site } = pair;
   if (operand.kind !== 'literal' || operand.isQuoted || isPossibleScope(pair) || hasLink(pair)) return false;
   const isParticular = (declared(pair)?.literals ?? declared(pair)?.values) !== undefined;
-  return (
-    (isParticular || operand.shape === 'ip') && (fieldFor(site.subject, operand.shape) ?? field.name) !== field.name
-  );
+  // An e-mail address is unmistakable, even where no field takes one.
+  const owner = fieldFor(site.subject, operand.shape) ?? (operand.shape === 'email' ? undefined : field.name);
+  return (isParticular || operand.shape === 'ip') && owner !== field.name;
 }
 
 /** Whether a verb, a test, "not" or "is" says that the value is the field's. Before a host, "is" must stand alone. */

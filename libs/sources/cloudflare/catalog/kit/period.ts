@@ -10,7 +10,8 @@ export function periodFrom({ hours, from, to }: WindowParams, usualHours = 24): 
   return readPeriod(to === undefined ? `since ${moment(from)}` : `${moment(from)} to ${moment(to)}`);
 }
 
-/** People say "24 hours", but "7 days". */
+/** People say "10 minutes", "24 hours" and "7 days". */
 function lengthOf(hours: number): string {
+  if (!Number.isInteger(hours)) return `${Math.round(hours * 60)} minutes`;
   return hours > 24 && hours % 24 === 0 ? `${hours / 24} days` : `${hours} hours`;
 }

@@ -10,6 +10,8 @@ export const SUBJECT: Words = {
     unreachable, unavailable, (not|dont) (work~|load~|respond~|open~), (fails to|cannot|unable to) (load|open|connect|respond|reach|access|get to), wierd, act~ up,
     flaky, unstable, flapping, wobble, blip, hiccup, glitch, affected, impacted, (a|) bad time, how bad, struggling,
     root cause, (what is|whats|what was|what) (the|) (cause|causing|caused), since when,
+    (is|was) (it|this|that) (something|anything) we (shipped|deployed|released|changed|did), did we break (it|something|anything),
+    (because of|due to|caused by) (the|a|our|) (deploy|deployment|release),
     when did (it|they|this|that|) (start|begin), triage, diagnose, investigate, dig (in|into), look into,
     (sanity|health) check, recover~, back to normal, (calm~|settle~|die~) down, hold~ up, held up, cope~,
     (is it|) (the|our|) (origin|us|our side) or (cloudflare|cf|the edge|edge), (is it|) (cloudflare|cf) or (the|our|) (origin|us)`,
@@ -17,7 +19,7 @@ export const SUBJECT: Words = {
     심상치 않~, 터지~, 죽~, 죽어 있~, 다운, 다운되~, 뻗~, 먹통, 맛이 (가~|갔~), 불안정, 불안정하~, 끊기~, 됐다 안 됐다 (하~|),
     (접속|로딩|연결|서비스) (이|가|) (안|잘 안) 되~, 접속 (불가|장애|오류), 안 (열리~|뜨~|들어가지~), 영향, 안 좋~,
     왜 (이래|이러~|이럼), 상태 요약, 원인, 이유, 원인 (파악|분석), 진단, 진단하~, 언제부터, 정상화, 정상화되~,
-    복구되~, 회복되~, 진정되~, 버티~,
+    복구되~, 회복되~, 진정되~, 버티~, 배포 (때문|탓) (인지|인가|인가요|이야|임|일까|일까요),
     (오리진|서버|우리|저희) (쪽|) 문제 (야|인지|인가|인가요|예요|) (클플|클라우드플레어|cloudflare) (쪽|) 문제 (야|인지|인가|인가요|예요|)`,
 };
 
@@ -101,8 +103,8 @@ export const FILLER: Words = {
     higher, lower, up, rising, drop~, fell, falling, increase~, go~ up, go~ down, keep~, again, randomly, intermittently,
     on and off, feel~, felt, act~, throw~, threw, serve~, return~, show~, seeing, report~, say~, complain~, paged, got paged,
     (for|) (user|customer|people|everyone), everything, things, something, nothing, where, having, then, being, origin,
-    is it just me or, should (i|we) (worry|be worried), real or not, or not, idk, with`,
-  ko: `${SITE.ko}, 너무, 엄청, 많이, 계속, 좀, 완전, 심하게, 되게, 유난히, 오늘따라, 뭔가, 막, 확, 또, 잠깐, 간헐적으로, 동시에, 여기저기서, 내내,
+    since earlier, for a while (now|), is it just me or, should (i|we) (worry|be worried), real or not, or not, idk, with`,
+  ko: `${SITE.ko}, 너무, 엄청, 많이, 계속, 좀, 완전, 심하게, 되게, 유난히, 오늘따라, 아까 부터, 아까부터, 한참 (전부터|동안|째), 뭔가, 막, 확, 또, 잠깐, 간헐적으로, 동시에, 여기저기서, 내내,
     것 같~, 거 같~, 듯, 듯하~, 느낌, 거임, 건가요, 건지, 거야, 거고, 이런, 그런, 이러~, 나~, 뜨~, 늘~, 늘어나~, 줄~, 줄어들~,
     오르~, 올라오~, 올라가~, 떨어지~, 높~, 낮~, 없~, 심하~, 시작되~, 진행 중, 중, 고객, 고객들, 사용자, 유저, 사람들, 문의, 제보,
     어디, 어디서, 어디 어디, 데, 일, 오리진, 파악, 분석, 분석하~, 이상 없~`,
