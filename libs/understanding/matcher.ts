@@ -2,7 +2,7 @@
 import { MAX_TEXT_CHARS, type Form, type RecipeCall, type Scope } from '#libs/messages';
 import type { Reading } from './forms/index.ts';
 import { findFreshWords, withFresh } from './fresh.ts';
-import { splitClauses, onlyAsks, type Clause } from './intent/clauses.ts';
+import { asksAfterAccount, onlyAsks, splitClauses, type Clause } from './intent/clauses.ts';
 import {
   asksDefinition,
   asksMeaning,
@@ -191,7 +191,9 @@ function asNewForm(message: Message, rules: Rulebook): Classification | undefine
 
 function unmatched(message: Message, rules: Rulebook): Classification {
   const { nearest: nearestForms, startsFrom } = message.reading();
-  const isRead = hasSubject(message) && !asksMeaning(message.terms) && onlyAsks(message.clauses);
+  const { terms, clauses } = message;
+  const isRead =
+    hasSubject(message) && !asksMeaning(terms) && (onlyAsks(clauses) || (!!startsFrom && asksAfterAccount(clauses)));
   // The model needs the sheets of the look that it starts from, to read further.
   const topics = [...new Set([...message.topics, ...(startsFrom ? withForm(startsFrom, rules).topics : [])])];
   return { intent: isRead ? 'read' : 'unsure', ...hints(message, rules), topics, nearestForms, startsFrom };

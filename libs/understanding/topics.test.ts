@@ -17,7 +17,7 @@ test.each([
 });
 
 test('a question about one part of Cloudflare gets that sheet alone', () => {
-  expect(match('why is the example.com certificate failing').topics).toEqual(['ssl']);
+  expect(match('why does the example.com certificate have three names').topics).toEqual(['ssl']);
 });
 
 test.each([

@@ -270,8 +270,8 @@ describe('a reason that the model quotes', () => {
 
   test.each([
     [
-      'new here, sorry if obvious: which ssl mode does example.org use?',
-      'new here, sorry if obvious',
+      'new here, sorry if basic: which ssl mode does example.org use?',
+      'new here, sorry if basic',
       zone({ show: ['sslMode'] }),
     ],
     [

@@ -45,7 +45,9 @@ describe('with no model', () => {
   });
 
   test('a quiet zone is normal, but not while its traffic cannot be read', async () => {
-    expect((await system.ask('is granite-travel.example ok?')).data).toMatchObject({ verdict: 'normal', findings: [] });
+    const quiet = await system.ask('is granite-travel.example ok?');
+    expect(quiet.data).toMatchObject({ verdict: 'normal', findings: [] });
+    expect(quiet.text).toMatch(/5xx rate is high.*as high on earlier days/);
     onTestFinished(
       system.cloudflare.intercept(({ path }) =>
         path.endsWith('/graphql') ? failure(403, 10_000, 'Denied') : undefined,

@@ -10,12 +10,20 @@ const MAX_TERMS = 30;
 export function loosened(split: Split): Split[] {
   const isOfUse = (term: Term): boolean =>
     split.subject.kind === 'report'
-      ? canBe(term, 'subject', 'phrase', 'field') || senseOf(term, 'literal')?.shape === 'host' || isPeriod(term)
+      ? canBe(term, 'subject', 'phrase', 'field') || isHost(term) || isPeriod(term)
       : term.senses.length > 0 && term.senses[0]?.kind !== 'unknown';
   const terms = split.terms.filter(isOfUse);
   return split.terms.length <= MAX_TERMS ? [{ ...split, terms }] : [];
 }
 
+/** A long account of trouble names several times and symptoms, which make no one form. Its hosts still do. */
+export function placeAlone(split: Split): Split[] {
+  const trouble = split.terms.find((term) => canBe(term, 'subject'));
+  const hosts = split.terms.filter(isHost);
+  return trouble && hosts.length > 0 ? [{ ...split, terms: [trouble, ...hosts] }] : [];
+}
+
+const isHost = (term: Term): boolean => senseOf(term, 'literal')?.shape === 'host';
 const isPeriod = (term: Term): boolean => senseOf(term, 'time')?.phrase.kind === 'period';
 
 /** The zone that was named, with nothing asked about it, is no reading of a question. */

@@ -5,7 +5,7 @@ import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { canBe } from './grammar/sense.ts';
-import { isWorthOffering, loosened } from './nearest.ts';
+import { isWorthOffering, loosened, placeAlone } from './nearest.ts';
 import { explainsTrouble, isInventory } from './subjects/traits.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
 import { fieldFor } from './subjects/traits.ts';
@@ -111,8 +111,9 @@ function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Su
 
 /** A message that speaks of trouble has a first look to start from, whatever else it says. */
 function firstLookFor({ words, splits }: Attempt, thread: Thread): Form | undefined {
-  const looks = splits.filter(({ subject }) => explainsTrouble(subject)).flatMap(loosened);
-  const found = rankedCandidates(looks, words.text, thread)[0]?.form;
+  const looks = splits.filter(({ subject }) => explainsTrouble(subject));
+  const best = (tried: Split[]): Form | undefined => rankedCandidates(tried, words.text, thread)[0]?.form;
+  const found = best(looks.flatMap(loosened)) ?? best(looks.flatMap(placeAlone));
   // "Why are there so many DNS records?" names no symptom, and is about how things are set up.
   const form = found?.show || !splits.some(namesThings) ? found : undefined;
   return form ?? (thread.subject && explainsTrouble(thread.subject) ? thread.form : undefined);

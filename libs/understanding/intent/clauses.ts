@@ -1,7 +1,7 @@
 // The second step of matching (see ../index.ts). It cuts the terms into clauses, and gives each clause a mood, such as
 // question or order.
 import { hasAll, hasAny, isAny, type Term } from '../phrasing/term.ts';
-import { BREAKS, SETTINGS } from '../vocabulary/index.ts';
+import { BREAKS, SETTINGS, VERBS } from '../vocabulary/index.ts';
 import { firstFit, type Place, type Word } from './conditions.ts';
 import { BACKGROUND, moodOf, type Mood } from './moods.ts';
 
@@ -43,6 +43,16 @@ export function onlyAsks(clauses: Clause[]): boolean {
   const complains = clauses.some(({ words }) => hasAny(words, 'symptom'));
   const corrects = clauses.some(({ mood, words }) => mood === 'remark' && hasAll(words, 'that host|zone|figure'));
   return moods.has('subject') && (complains ? unclear.length === 0 && !corrects : isClear);
+}
+
+/**
+ * People tell of trouble in words that the rules do not know, and then ask about it. Such a message is a read if it asks
+ * an open question and names no change and no value.
+ */
+export function asksAfterAccount(clauses: Clause[]): boolean {
+  const words = clauses.flatMap((clause) => clause.words);
+  const isOpen = clauses.some((clause) => clause.mood === 'question' && hasAny(clause.words, 'why which what who'));
+  return isOpen && !hasAny(words, `${VERBS} value ip url arrow want`) && !givesCorrection(words);
 }
 
 /**

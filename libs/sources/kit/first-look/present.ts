@@ -7,7 +7,7 @@ import type { Runbook } from '../others.ts';
 import type { Timeline, TimelineEntry } from '../timeline/entry.ts';
 import { nearestFirst, timelineTable } from '../timeline/onset.ts';
 import type { Examination, Finding, SymptomState } from './finding.ts';
-import { sayAmount, sayFinding, sayNearestChange, sayWhere, type Reader } from './wording.ts';
+import { isOngoing, sayAmount, sayFinding, sayNearestChange, sayWhere, type Reader } from './wording.ts';
 
 /** A change longer before an onset than this is not listed with it. */
 export const LOOK_BACK_HOURS = 6;
@@ -30,6 +30,8 @@ export interface FirstLookWording {
   placeOf(member: string): string;
   /** What the source can add about a finding, such as whether the origin or the edge answered. */
   explain(finding: Finding): Phrase[];
+  /** A warning about a figure that is usual, but bad all the same. */
+  caution(state: SymptomState): Phrase | undefined;
 }
 
 export function presentFirstLook(look: FirstLook, wording: FirstLookWording, reader: Reader): Answer {
@@ -37,14 +39,21 @@ export function presentFirstLook(look: FirstLook, wording: FirstLookWording, rea
   const [[headline = verdictOf(look), ...first] = [], ...others] = look.findings.map((finding) =>
     describe(finding, look, wording, reader),
   );
-  const paragraphs = [first, ...others, [suspectsOf(look, wording)], ...unjudged(look, wording), remedies(look)];
-  const rollback = suspectDeployment(look)?.rollback;
+  const deployment = suspectDeployment(look, reader);
+  const paragraphs = [
+    first,
+    ...others,
+    look.symptoms.map((state) => wording.caution(state)),
+    [suspectsOf(look, wording)],
+    ...unjudged(look, wording),
+    remedies(look.runbook, deployment),
+  ];
   return {
     headline: headline[language],
     paragraphs: paragraphs
       .map((sentences) => sentences.flatMap((each) => each?.[language] ?? []).join(' '))
       .filter(Boolean),
-    code: rollback ? [rollback] : [],
+    code: deployment?.rollback ? [deployment.rollback] : [],
     facts: factsOf(look, wording, reader),
     series: look.findings.slice(0, MAX_CHARTS).map((finding) => chartOf(finding, wording, reader)),
     tables: changeTables(look, wording, reader),
@@ -107,14 +116,13 @@ function changeTables({ findings, timeline }: FirstLook, wording: FirstLookWordi
 }
 
 /** A deployment is offered for rollback only if it came shortly before a symptom that is still there. */
-function suspectDeployment({ findings: [worst], timeline }: FirstLook): TimelineEntry | undefined {
-  if (!worst || worst.end !== null || worst.beganEarlier) return undefined;
+function suspectDeployment({ findings: [worst], timeline }: FirstLook, reader: Reader): TimelineEntry | undefined {
+  if (!worst || !isOngoing(worst, reader) || worst.beganEarlier) return undefined;
   const isNear = ({ at }: TimelineEntry): boolean => Date.parse(worst.onset) - Date.parse(at) <= ROLLBACK_WITHIN_MS;
   return changesBefore(worst, timeline).find((entry) => entry.rollback !== undefined && isNear(entry));
 }
 
-function remedies(look: FirstLook): (Phrase | undefined)[] {
-  const [{ runbook }, deployment] = [look, suspectDeployment(look)];
+function remedies(runbook: Runbook | undefined, deployment: TimelineEntry | undefined): (Phrase | undefined)[] {
   return [
     runbook && { en: `Runbook: ${runbook.title} (${runbook.id}).`, ko: `런북: ${runbook.title} (${runbook.id}).` },
     deployment && {

@@ -9,6 +9,9 @@ import type { Finding, Slice, Unit } from './finding.ts';
 
 export type Reader = Clock & Locale;
 
+/** Allows for the latest minutes, which have not settled and may not be charted. */
+const RECENT_MS = 15 * 60_000;
+
 export function sayAmount(amount: number, unit: Unit, { language }: Locale): string {
   if (unit === 'percent') return formatPercent(amount);
   const figure = formatCount(amount < 10 ? amount : Math.round(amount));
@@ -30,6 +33,12 @@ export function saySlice(where: Slice, { fields }: MeasuredDataset, { language }
   return Object.entries(where).map(sayOne).join(', ');
 }
 
+/** Whether a finding is there now. A look at a past window stops reading before now, and so cannot know. */
+export function isOngoing({ end, points }: Finding, { asOf }: Clock): boolean {
+  const [before = 0, last = 0] = points.slice(-2).map(({ at }) => Date.parse(at));
+  return end === null && Date.parse(asOf) - last <= 2 * (last - before) + RECENT_MS;
+}
+
 /** `figure` names what moved, such as "5xx rate". */
 export function sayFinding(finding: Finding, figure: Phrase, place: string, reader: Reader): Phrase {
   const { onset, end, beganEarlier, unit } = finding;
@@ -38,13 +47,19 @@ export function sayFinding(finding: Finding, figure: Phrase, place: string, read
   const start = beganEarlier ? { en: `before ${from}`, ko: `${from} 이전` } : { en: from, ko: from };
   const isUp = finding.figure > finding.usual;
   const [way, verb] = isUp ? ['up', '올랐습니다'] : ['down', '떨어졌습니다'];
-  if (end === null) {
+  if (isOngoing(finding, reader)) {
     return {
       en: `The ${figure.en} of ${place} has been ${now} since ${start.en}, ${way} from a usual ${usual}.`,
       ko: `${place}: ${start.ko}부터 ${figure.ko} ${now}(평소 ${usual})까지 ${verb}. 아직 계속되고 있습니다.`,
     };
   }
-  const to = sayTime(end, reader);
+  const to = sayTime(end ?? finding.points.at(-1)?.at ?? onset, reader);
+  if (end === null) {
+    return {
+      en: `The ${figure.en} of ${place} was ${now} from ${start.en}, ${way} from a usual ${usual}. It had not ended by ${to}, and I read no further.`,
+      ko: `${place}: ${start.ko}부터 ${figure.ko} ${now}(평소 ${usual})까지 ${verb}. ${to}까지는 끝나지 않았고, 그 이후는 조회하지 않았습니다.`,
+    };
+  }
   return {
     en: `The ${figure.en} of ${place} was ${now} from ${start.en} to ${to}, ${way} from a usual ${usual}. That has ended.`,
     ko: `${place}: ${start.ko}부터 ${to}까지 ${figure.ko} ${now}(평소 ${usual})까지 ${verb}. 지금은 끝났습니다.`,

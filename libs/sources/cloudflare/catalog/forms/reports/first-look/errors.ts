@@ -1,9 +1,12 @@
-// Says who returned the extra errors of a finding: the origin, or Cloudflare's edge.
+// Says what a first look's errors are: their status, and whether the origin or Cloudflare's edge returned them.
 import type { Phrase } from '#libs/base';
-import type { SymptomFinding } from '#libs/sources/kit';
+import { formatPercent } from '#libs/messages';
+import type { Examination, SymptomFinding } from '#libs/sources/kit';
 
 /** One side, or one status, is named only if it has this percentage of the extra errors. */
 const MOST = 60;
+/** A 5xx rate of this percentage is worth a word even if it is usual. */
+const HIGH_RATE = 5;
 
 /** The edge sends these when it gets no usable reply from the origin. */
 const MEANINGS: Record<string, Phrase> = {
@@ -39,11 +42,22 @@ export function explainErrors(finding: SymptomFinding): Phrase[] {
   if (split.length === 0) return [];
   const status = leadingStatus(finding) ?? '';
   const meaning = MEANINGS[status];
-  const explained = meaning && {
-    en: `A ${status} means that ${meaning.en}.`,
-    ko: `${status} 코드는 ${meaning.ko} 뜻입니다.`,
+  const isUnsaid = status !== '' && !(finding.within && 'status' in finding.where);
+  return [
+    isUnsaid && { en: `Most of the extra errors are ${status}s.`, ko: `늘어난 에러는 대부분 ${status} 응답입니다.` },
+    saySide(split),
+    meaning && { en: `A ${status} means that ${meaning.en}.`, ko: `${status} 코드는 ${meaning.ko} 뜻입니다.` },
+  ].filter((sentence) => typeof sentence === 'object');
+}
+
+/** A fault that has lasted for days has become the usual, and so makes no finding. */
+export function warnOfUsualErrors({ symptom, state, figure }: Examination['symptoms'][number]): Phrase | undefined {
+  if (symptom !== 'errors' || state !== 'normal' || figure === null || figure < HIGH_RATE) return undefined;
+  const rate = formatPercent(figure);
+  return {
+    en: `The 5xx rate is high, at ${rate}, but it was about as high on earlier days. Its cause may be an old one.`,
+    ko: `5xx 에러율은 ${rate}로 높지만, 이전 날들에도 비슷했습니다. 오래된 원인일 수 있습니다.`,
   };
-  return [saySide(split), ...(explained ? [explained] : [])];
 }
 
 function saySide(split: Split): Phrase {

@@ -14,7 +14,7 @@ import type { CloudflareApi } from '../../../api.ts';
 import { listed, readableName, subjectName } from '../../../kit/wording.ts';
 import { parseHost } from '../../../names.ts';
 import { traffic } from '../../datasets/traffic.ts';
-import { explainErrors } from './errors.ts';
+import { explainErrors, warnOfUsualErrors } from './errors.ts';
 import { examine, RECENT } from './examine.ts';
 import { hostsIn, leadOf, nextSteps, runbookWords } from './next-steps.ts';
 
@@ -46,6 +46,7 @@ export async function readFirstLook(
     figureOf: (symptom: string) => leadOf(symptom).figure,
     placeOf: (zone: string) => hostsIn(zone, form).map(readableName).join(', '),
     explain: explainErrors,
+    caution: warnOfUsualErrors,
   };
   return {
     form,

@@ -9,6 +9,7 @@ export const SUBJECT: Words = {
     strange, odd, suspicious, funny, (on fire|in trouble), (go~|went|gone|is|are|was|were|) down, broken, broke, dead,
     unreachable, unavailable, (not|dont) (work~|load~|respond~|open~), (fails to|cannot|unable to) (load|open|connect|respond|reach|access|get to), wierd, act~ up,
     flaky, unstable, flapping, wobble, blip, hiccup, glitch, affected, impacted, (a|) bad time, how bad, struggling,
+    (feel~|felt|look~|seem~) (kind of|kinda|a bit|) off, (way|far|well|) (above|below) (normal|usual), whose fault, (what is|whats) behind,
     root cause, (what is|whats|what was|what) (the|) (cause|causing|caused), since when,
     (is|was) (it|this|that) (something|anything) we (shipped|deployed|released|changed|did), did we break (it|something|anything),
     (because of|due to|caused by) (the|a|our|) (deploy|deployment|release),
@@ -18,7 +19,7 @@ export const SUBJECT: Words = {
   ko: `이상 점검, 초동 분석, 문제, 이슈 (있~|없~), 장애, 이상, 이상하~, 이상해지~, 이상 징후, 특이 사항, 별일, 무슨 일, 뭔 일, 수상하~, 쎄하~,
     심상치 않~, 터지~, 죽~, 죽어 있~, 다운, 다운되~, 뻗~, 먹통, 맛이 (가~|갔~), 불안정, 불안정하~, 끊기~, 됐다 안 됐다 (하~|),
     (접속|로딩|연결|서비스) (이|가|) (안|잘 안) 되~, 접속 (불가|장애|오류), 안 (열리~|뜨~|들어가지~), 영향, 안 좋~,
-    왜 (이래|이러~|이럼), 상태 요약, 원인, 이유, 원인 (파악|분석), 진단, 진단하~, 언제부터, 정상화, 정상화되~,
+    왜 (이래|이러~|이럼), 상태 요약, 원인, 이유, 사유, (뭐|무엇) 때문, 원인 (파악|분석), 진단, 진단하~, 언제부터, 정상화, 정상화되~,
     복구되~, 회복되~, 진정되~, 버티~, 배포 (때문|탓) (인지|인가|인가요|이야|임|일까|일까요),
     (오리진|서버|우리|저희) (쪽|) 문제 (야|인지|인가|인가요|예요|) (클플|클라우드플레어|cloudflare) (쪽|) 문제 (야|인지|인가|인가요|예요|)`,
 };
@@ -75,7 +76,7 @@ export const COMPLAINTS: Shorthand[] = [
   complaint(
     `under (an|) attack, (be~|been|get~|getting|got|) (attacked|DDoSed|DDoSd|flooded|hammered), (is|was) (this|that|it) (a|an) (attack|DDoS),
       (an|) attack (going on|in progress|ongoing|underway)`,
-    `(공격|디도스|DDoS) (이|을|가|) (아직|아직도|지금|또|) (들어오~|받~|당하~|맞~|중|진행 중|같~|아님|아니야|아닌가|인가|이야|야|인지|임|인가요)`,
+    `(공격|디도스|DDoS) (이|을|가|) (아직|아직도|지금|또|) (들어오~|받~|당하~|맞~|중|진행 중|같~|아님|아니야|아닌가|인가|이야|야|인지|임|인가요|이에요|예요|일까요)`,
     'requests',
     'blocks',
   ),
@@ -83,7 +84,7 @@ export const COMPLAINTS: Shorthand[] = [
     `spike~, surge~, jump~, shot up, shoot~ up, skyrocket~, explode~, climb~, (through|thru) the roof, so (many|high|low|much),
       (fell|fall~|dropped) off a cliff, plummet~, tank~, dip~, nosedive~, double~, triple~, all over the place, suddenly, all of a sudden`,
     `치솟~, 솟~, 튀~, 폭증, 폭증하~, 폭주, 폭주하~, 급증, 급증하~, 급감, 급감하~, 급락, 반 토막, (두|세|2|3|5|10) 배, 뚝, 확 (늘~|줄~|오르~|떨어지~),
-      갑자기, 난리`,
+      갑자기, 난리, 미쳤~`,
   ),
 ];
 
