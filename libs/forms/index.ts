@@ -14,6 +14,7 @@ export {
   valueLabel,
   type Dataset,
   type Field,
+  type FollowUp,
   type LiteralKind,
   type Measure,
   type Report,

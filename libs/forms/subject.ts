@@ -1,7 +1,7 @@
 // How a source declares what can be asked of it. One declaration gives a part its words in both languages, and so its
 // label, its validation, its line in a model's prompt and its place in help.
 import type { Language, Phrase } from '#libs/base';
-import type { Form, Operator } from '#libs/messages';
+import type { Condition, Form, Operator, Row } from '#libs/messages';
 
 /**
  * The ways in which people say something, separated by commas. The first is the label that answers use, so it is plain
@@ -62,7 +62,7 @@ export interface Field extends Words {
   ahead?: true;
 }
 
-/** A figure that is computed over a dataset's events. A percentile has the name of its average, and then `P95` or the like. */
+/** A figure that is computed over a dataset's events. */
 export interface Measure extends Words {
   unit: Unit;
   /** Whether the figures of groups add up to the total. Only such a measure has shares. */
@@ -82,6 +82,12 @@ export interface Shorthand extends Words {
   means: Omit<Form, 'of'>;
 }
 
+/** Words that mean something only after certain questions, as "median" does after one about a time. */
+export interface FollowUp extends Words {
+  /** Undefined means that the words say nothing after this form, which may be of any subject. */
+  means(last: Form): Omit<Form, 'of'> | undefined;
+}
+
 interface Parts extends Words {
   /** A form's `of`. It is unique among all sources. */
   name: string;
@@ -92,6 +98,12 @@ interface Parts extends Words {
   names?: Shorthand[];
   /** Shorthands that count only when something else has shown that the question is about this subject. */
   phrases?: Shorthand[];
+  followUps?: FollowUp[];
+  /**
+   * The conditions under which this subject is about the things of another's answer, as firewall events can be about
+   * the rules that were just listed. `rows` are that answer's, if all of them are known.
+   */
+  sameThings?(last: Form, rows: Row[]): Condition[] | undefined;
   /** Words that add nothing to a question about this subject, as "served" adds nothing to one about traffic. */
   filler?: Words;
   /** Words that could pass for this subject's, but ask what it cannot tell: "my" changes, or what is "in" a bucket. */

@@ -4,6 +4,7 @@
 import { OpsError, readTime, toInstant, type Clock, type Phrase, type Window } from '#libs/base';
 import type { Time } from './calendar.ts';
 import { pairWithPeriod, pairWithStep, type Pair } from './compare.ts';
+import { stepBack } from './grammar/earlier.ts';
 import { findMeanings, type Meaning } from './grammar/find.ts';
 import { last, next } from './grammar/periods.ts';
 import { GRAIN_UNITS } from './grammar/steps.ts';
@@ -72,6 +73,13 @@ export function readComparison(words: string): string | undefined {
 export function refinePeriod(previous: string, following: string): string {
   const [before, after] = [periodIn(previous), periodIn(following)];
   return before && after ? say.spell(refine(before, after)) : following;
+}
+
+/** Returns the period one step before another, if words can name it: "the day before" after "yesterday". */
+export function earlierPeriod(words: string, step: string): string | undefined {
+  const [period, meaning] = [periodIn(words), meaningOf(step)];
+  const earlier = period && meaning?.kind === 'step' ? stepBack(period, meaning.step) : undefined;
+  return earlier && readPeriod(say.spell(earlier));
 }
 
 /** Returns the part of a period that has passed. Throws an error that asks back if there is none. */

@@ -10,8 +10,9 @@ import { canBe } from './grammar/sense.ts';
 import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
 import { sharesKind } from './subjects/traits.ts';
+import { linkedConditions } from './thread/links.ts';
 import { editForm } from './thread/edit/index.ts';
-import { startsAfresh } from './thread/leaning.ts';
+import { isWhole, startsAfresh } from './thread/leaning.ts';
 import { newForm } from './thread/new-form.ts';
 import { answered, partsThatDiffer, threadsMeant, type Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
@@ -23,6 +24,8 @@ export interface Candidate {
   subject: Subject;
   form: Form;
   isEdit: boolean;
+  /** Set when the message follows a form and needs nothing from it. */
+  isWhole: boolean;
   asksForList: boolean;
   /** One of `RANKS`. */
   rank: number;
@@ -47,7 +50,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
   const draft = draftOf(split, text, thread, previous);
   if (!draft || !arrange(draft, previous) || isNoQuestion(draft, thread, previous)) return undefined;
 
-  const isEdit = previous !== undefined && !startsAfresh(draft, previous);
+  const isEdit = previous !== undefined && !startsAfresh(draft, previous, split);
   const built = isEdit ? editForm(previous, draft) : newForm(draft, thread, split);
   const form = built && complete(built, draft);
   if (!form || !isSound(form, draft) || (isEdit && repeats(form, previous, draft))) return undefined;
@@ -55,6 +58,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
     subject,
     form,
     isEdit,
+    isWhole: thread.form !== undefined && isWhole(draft, thread.form, split),
     asksForList: hasLoose(draft, 'list'),
     rank: isEdit ? RANKS.edit : rankOf(draft, thread),
     cost,
@@ -93,8 +97,10 @@ function repeats(form: Form, previous: Form, draft: Draft): boolean {
   return isSame(form, previous) && !isWanted;
 }
 
-function rankOf({ subject, isNamed }: Draft, thread: Thread): number {
+function rankOf(draft: Draft, thread: Thread): number {
+  const { subject, isNamed } = draft;
   // "What happened?" has only words that an edit could pass over, and is still a question of its own.
   if (isNamed) return subject.kind === 'report' && thread.form ? RANKS.edit : RANKS.named;
-  return subject.implied ? RANKS.implied : RANKS.byItsWords;
+  if (subject.implied) return RANKS.implied;
+  return linkedConditions(draft, thread) ? RANKS.named : RANKS.byItsWords;
 }

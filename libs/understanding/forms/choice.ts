@@ -9,10 +9,12 @@ const CLEAR_LEAD = 0.5;
 
 /** Returns the forms that the splits make, best first. */
 export function rankedCandidates(splits: Split[], text: string, thread: Thread): Candidate[] {
-  return splits
+  const candidates = splits
     .flatMap((split) => candidateOf(split, text, thread) ?? [])
-    .filter((candidate) => !isSecondBest(candidate, splits))
-    .sort((a, b) => a.rank - b.rank || a.cost - b.cost);
+    .filter((candidate) => !isSecondBest(candidate, splits));
+  // A whole question is no edit, even if the last subject has its words too.
+  const isNew = candidates.some(({ isWhole }) => isWhole);
+  return candidates.filter(({ isEdit }) => !(isEdit && isNew)).sort((a, b) => a.rank - b.rank || a.cost - b.cost);
 }
 
 export function clearWinner(candidates: Candidate[]): Candidate | undefined {

@@ -12,7 +12,7 @@ import { fieldFor } from './subjects/traits.ts';
 import type { Thread } from './thread/thread.ts';
 import { splitAsides } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
-import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
+import { afterForm, lookUp, subjectsTouched, type Words } from './words/look-up.ts';
 import { withoutOpening } from './words/opening.ts';
 import { splitTerms, type Split } from './words/terms.ts';
 import { liftLiterals, type Lifted } from './words/tidy.ts';
@@ -79,7 +79,7 @@ function read(said: Lifted, subjects: Subject[], thread: Thread): Reading {
 }
 
 function attempt(lifted: Lifted, subjects: Subject[], thread: Thread): Attempt {
-  const words = lookUp(lifted, lexiconOf(subjects));
+  const words = afterForm(lookUp(lifted, lexiconOf(subjects)), thread.form);
   const splits = possibleSubjects(words, subjects, thread).map((subject) => splitTerms(words, subject));
   const explained = splits.filter(({ unknown, terms }) => unknown.length <= MAX_UNKNOWN && terms.length <= MAX_TERMS);
   return { words, splits, candidates: rankedCandidates(explained, words.text, thread) };
@@ -89,7 +89,7 @@ function attemptWithoutAsides(said: Lifted, subjects: Subject[], thread: Thread)
   const { literals } = said;
   const clauses = splitAsides(said);
   if (!clauses) return undefined;
-  const aside = lookUp({ text: clauses.asides, literals }, lexiconOf(subjects));
+  const aside = afterForm(lookUp({ text: clauses.asides, literals }, lexiconOf(subjects)), thread.form);
   const { words, splits, candidates } = attempt({ text: clauses.question, literals }, subjects, thread);
   return { words, splits, candidates: candidates.filter((candidate) => !narrows(aside, words, candidate)) };
 }

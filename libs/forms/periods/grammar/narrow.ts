@@ -1,4 +1,5 @@
 // Completes one period from another: "2pm to 5pm" within "yesterday" is yesterday's.
+import { isDeepStrictEqual } from 'node:util';
 import { atTime, cycleOf, DAY, floats, isLate, isSmallHours, timeFrom, type Moment, type Period } from './period.ts';
 
 /** Places a period that names no day of its own within a stretch. Returns undefined if it does not fit there. */
@@ -46,6 +47,10 @@ function place(moment: Moment, within: Moment): Moment | undefined {
 export function refine(previous: Period, next: Period): Period {
   if (!('moment' in previous) || !('moment' in next)) return next;
   const { moment } = previous;
+  // "Up to today" moves only the end.
+  const endsToday = next.shape === 'until' && isDeepStrictEqual(next.moment.date, { unit: 'day', offset: 0 });
+  if (endsToday && !next.moment.time && ['during', 'range', 'since'].includes(previous.shape))
+    return { shape: 'since', moment };
   const isClosed =
     previous.shape === 'range'
       ? !previous.end.date && !previous.end.ago
@@ -56,6 +61,8 @@ export function refine(previous: Period, next: Period): Period {
   // Another day, after some hours of a day, asks for the same hours.
   const { date, part, time } = next.moment;
   const isBareDay = next.shape === 'during' && date?.unit === 'day' && !part && !time && !next.moment.zone;
+  // The same day again asks for the whole of it.
+  if (isBareDay && isDeepStrictEqual(date, moment.date)) return next;
   if (isBareDay && (moment.time || moment.part)) return { ...previous, moment: { ...moment, date } };
 
   const half = moment.time && !moment.time.eitherHalf ? halfOfDay(moment.time.seconds) : undefined;

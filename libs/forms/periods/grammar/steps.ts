@@ -23,6 +23,7 @@ const BY_YEAR: StepReading = { step: one('year'), window: 'this year' };
 const unitBack = words<StepReading>({
   'hour|시간': { step: one('hour'), window: 'last hour', past: 'last hour' },
   'day|일|날': { ...BY_DAY, past: 'yesterday' },
+  'weekend|주말': { step: one('week'), window: 'the weekend' },
   'week|주': { ...BY_WEEK, past: 'last week' },
   'month|월|달': { ...BY_MONTH, past: 'last month' },
   'quarter|분기': { ...BY_QUARTER, past: 'last quarter' },

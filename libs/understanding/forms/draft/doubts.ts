@@ -67,6 +67,11 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const onlyEdits = edit !== undefined && (!parts.scope || key === 'get');
     return !onlyEdits && (parts.where !== undefined || !isArranged);
   },
+  /** "Report" and "report example.com" do not say which report. A month does. */
+  namesNoReport: ({ subject, parts, loose }) =>
+    subject.kind === 'report' &&
+    !parts.window &&
+    loose.some(({ typed, sense }) => sense.kind === 'subject' && /^(?:reports?|[리레]포트|보고서)$/i.test(typed)),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */

@@ -100,6 +100,12 @@ const REQUESTS = [
     { kind: 'versus' },
     'overlay, (is|was) (that|it|this) (more|less|fewer|better|worse|higher|lower) than, up or down on',
   ),
+  means(
+    { kind: 'timeZone' },
+    'UTC, GMT, KST, JST, PST, PDT, EST, EDT, CET, (Korea|Korean|Seoul|London|UK|Pacific|Eastern) time, (한국|서울) 시간',
+  ),
+  means({ kind: 'parts', parts: { window: 'last 7 days' } }, '(over|across) the (whole|) week'),
+  means({ kind: 'parts', parts: { window: 'last 30 days' } }, '(over|across) the (whole|) month'),
   means({ kind: 'all' }, 'all over, all of them'),
 ];
 

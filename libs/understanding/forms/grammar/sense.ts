@@ -1,7 +1,7 @@
 // What a stretch of a message can mean. A term starts with every sense that its words have. The rules then join
 // neighbouring terms into conditions and other parts of a form, and so choose among the senses.
 import type { Language } from '#libs/base';
-import type { LiteralKind, TimePhrase, Unit } from '#libs/forms';
+import type { FollowUp, LiteralKind, TimePhrase, Unit } from '#libs/forms';
 import type { Condition, Form, Operator } from '#libs/messages';
 
 export type Parts = Omit<Form, 'of'>;
@@ -62,6 +62,8 @@ export type Marker =
   | 'seeks'
   /** "The other end" of a ranking. */
   | 'reverse'
+  /** A time zone with no time beside it: "that is UTC". */
+  | 'timeZone'
   /** "해줘" (do it). After the name of an action or a setting, it gives an order. */
   | 'do';
 
@@ -124,6 +126,7 @@ export type Sense =
   | { kind: 'unknown' }
   | { kind: 'subject'; means?: Parts; isPlural?: boolean }
   | { kind: 'phrase'; means: Parts }
+  | { kind: 'followUp'; means: FollowUp['means'] }
   | { kind: 'measure'; name: string }
   /** "p95", or with no rank "average", apart from the measure that it is of. */
   | { kind: 'statistic'; rank?: number }
@@ -178,7 +181,7 @@ export function isOptional({ senses }: Term): boolean {
 }
 
 export function isDeclared(kind: Kind): boolean {
-  return SUBSTANTIAL.has(kind) || kind === 'verb';
+  return SUBSTANTIAL.has(kind) || kind === 'verb' || kind === 'followUp';
 }
 
 /** These hints are about the very next word: "that rule" points at a rule, and "that have rules" does not. */

@@ -2,6 +2,7 @@
 import { canBe, type Term } from '../grammar/sense.ts';
 import { BARE_VALUE_RULES } from './bare-values.ts';
 import { CONDITION_RULES } from './conditions.ts';
+import { BESIDE_RULES, CONTINUATION_RULES } from './continuations.ts';
 import { GROUPING_RULES } from './groupings.ts';
 import { CONDITION_LIST_RULES, VALUE_LIST_RULES } from './lists.ts';
 import { NAME_RULES } from './names.ts';
@@ -19,6 +20,7 @@ import { LIFTING_RULES, WIDENING_RULES } from './widening.ts';
 
 /** The order matters: "top 5" must claim its number before a field can, and "not" needs its condition to be whole. */
 const RULES = [
+  ...CONTINUATION_RULES,
   ...POINTER_RULES,
   ...WIDENING_RULES,
   ...NAME_RULES,
@@ -35,6 +37,7 @@ const RULES = [
   ...SCOPE_RULES,
   ...BARE_VALUE_RULES,
   ...CONDITION_LIST_RULES,
+  ...BESIDE_RULES,
   ...LIFTING_RULES,
   ...NEGATION_RULES,
   ...CORRECTION_RULES,

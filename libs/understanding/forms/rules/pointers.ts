@@ -1,7 +1,9 @@
 // Reads the words that stand for something in the last answer, such as "the first one" and "that IP".
 import type { Row } from '#libs/messages';
 import { asParts, canBe, type Sense, type Term } from '../grammar/sense.ts';
+import { isZoneName } from '../subjects/hosts.ts';
 import { isLog, takesShape } from '../subjects/traits.ts';
+import { findLiterals } from '../words/literals.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
 /** A shorter word could be a part of any row's text by chance. */
@@ -28,7 +30,12 @@ function pickedRow(row: Row | undefined, site: Site): Sense[] | undefined {
 
 /** "That IP" has one meaning only if the last question, or every row of its answer, has the same one. */
 export function pinned(site: Site, field: string, from = field): Sense | undefined {
-  const value = site.answered.pinned[from];
+  const { subject, answered } = site;
+  // Another subject has other names for its fields: an origin's address is a record's content.
+  const isLike = (value: string): boolean =>
+    findLiterals(value).some(({ literals: [first] }) => first && takesShape(subject.fields[field], first.shape));
+  const alike = answered.form?.of === subject.name ? [] : Object.values(answered.pinned).filter(isLike);
+  const value = answered.pinned[from] ?? (alike.length === 1 ? alike[0] : undefined);
   return value === undefined ? undefined : picked(site, field, value);
 }
 
@@ -83,9 +90,27 @@ export const POINTER_RULES: Rule[] = [
     const { key, keyNames = [] } = site.subject;
     if (!isPointedAt(site.matched[0]) || named.isPlural || key === undefined) return undefined;
     const thing = keyNames.map((kind) => pinned(site, key, kind)).find(Boolean);
-    return thing && [named, thing];
+    if (thing) return [named, thing];
+    // After a question about one host, "that record" is the host's. The thread knows the other things that it links.
+    const { subject, answered, previous } = site;
+    const isOfHost =
+      subject.kind === 'resource' &&
+      subject.holdsHosts &&
+      Array.isArray(previous.scope) &&
+      !previous.scope.some(isZoneName);
+    const isLinked =
+      answered.form && subject.sameThings?.(answered.form, [answered.pinned])?.some(({ field }) => field === key);
+    return (isOfHost === true || isLinked === true) && [{ kind: 'filler' }, named];
   }),
   rule(['unknown'], (_, site) => partOfRows(site.matched[0]?.typed ?? '', site)),
+  // After an answer by path, "the /blog ones" are those under it.
+  rule(['literal'], ([{ shape, values }], { subject, previous, hints, matched: [term] }) => {
+    const field = subject.key ?? '';
+    const picksSome =
+      shape === 'path' && term?.leads.at(-1) === 'the' && hints.has('only') && previous.by?.includes(field);
+    const isFolder = values.every((value) => !/[.*]/.test(value));
+    return picksSome && isFolder && { kind: 'condition', condition: { field, op: 'startsWith', values } };
+  }),
   // In "the SPF one", "one" is no number.
   rule(['number'], ([{ values }], { isFollowUp, before, after }) => {
     const isPronoun =

@@ -25,6 +25,8 @@ type Filled<Wanted> = Wanted extends `${infer Required}?`
 
 /** What the last answer showed. */
 export interface Answered {
+  /** Its form, whatever the subject. */
+  form: Form | undefined;
   rows: Row[];
   /** The fields that its rows are grouped by. */
   by: string[] | undefined;

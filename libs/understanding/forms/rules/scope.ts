@@ -19,7 +19,10 @@ function lastZone({ previous }: Site): string | undefined {
 }
 
 function standsAlone({ previous, terms }: Site): boolean {
-  return previous.scope === undefined && !terms.some((term) => senseOf(term, 'literal')?.shape === 'host');
+  return (
+    (!Array.isArray(previous.scope) || !previous.scope.some(zoneOf)) &&
+    !terms.some((term) => senseOf(term, 'literal')?.shape === 'host')
+  );
 }
 
 /** These run early, so that a short name is a host like any other by the time that values are listed. */

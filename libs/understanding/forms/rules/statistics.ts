@@ -19,7 +19,8 @@ export const STATISTIC_RULES: Rule[] = [
     if (subject.kind !== 'dataset') return undefined;
     // "Average requests" is no time, and neither is "median" alone.
     const isOfTime = terms.some((term) => subject.measures[senseOf(term, 'measure')?.name ?? '']?.unit === 'ms');
-    if (!isOfTime && !/^p\d/i.test(site.matched[0]?.typed ?? '')) return undefined;
+    const followsTime = subject.measures[site.previous.show?.[0] ?? '']?.unit === 'ms';
+    if (!isOfTime && !followsTime && !/^p\d/i.test(site.matched[0]?.typed ?? '')) return undefined;
     const time = timeMeant(subject, site);
     const name = Object.keys(subject.measures).find(
       (each) => baseOf(subject, each) === time && subject.measures[each]?.percentile?.rank === rank,

@@ -1,19 +1,18 @@
 // When a conversation moves to another subject, it is often still about the same things: "requests from 203.0.113.7",
 // and then "how many were blocked?". Dropping the address would answer another question.
-import { findFault, label, type Subject } from '#libs/forms';
+import { findFault, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, isPlural, type Draft } from '../draft/draft.ts';
 import type { Shape } from '../grammar/sense.ts';
+import { isZoneName } from '../subjects/hosts.ts';
 import { fieldFor, isInventory, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
-import { keyOf, spellingsOf } from '../words/spellings.ts';
+import { asksWhoOrWhen } from './links.ts';
 
 export interface Earlier {
   form: Form;
   subject: Subject;
 }
-
-const WHO_OR_WHEN = /\bwh(?:o|en)\b|누[가구]|언제/i;
 
 /**
  * Returns the conditions that a question with no scope of its own takes over from the last one. Undefined means that
@@ -31,7 +30,8 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (hasMoved && /\bmake (?:it|that)\b/i.test(draft.text)) return undefined;
 
   const things = sharedThings(earlier, draft);
-  if (things.length === 0 && asksForHistory(earlier, draft)) return historyConditions(earlier, subject);
+  if (things.length === 0 && asksForHistory(earlier, draft)) return undefined;
+  if (asksOfPlace(earlier, draft)) return [];
   // "How many of those were blocked?" keeps every condition.
   const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined;
   // So does "any changed lately?" after a list of redirect rules.
@@ -55,6 +55,8 @@ function standsAlone(draft: Draft, { form, subject }: Earlier): boolean {
   const picksOne = draft.hints.has('which') && !isPlural(draft) && (where ?? by ?? show) === undefined;
   if (picksOne && subject.kind === 'dataset' && draft.subject.kind === 'resource') return false;
   if (Array.isArray(form.scope)) return true;
+  // "Any zones with no SPF too?" looks through the zones anew.
+  if (draft.subject.scope === 'self' && draft.isNamed && where) return true;
   const isWhole = (where ?? by ?? having) !== undefined || subject === draft.subject || isPlural(draft);
   return isWhole && !hasHint(draft, 'it', 'also');
 }
@@ -81,18 +83,15 @@ function translated(conditions: Condition[], things: Condition[], subject: Subje
   return findFault({ of: subject.name, where }, subject) ? undefined : where;
 }
 
-/** "Who turned it on?" is about the things that were just listed, unless it says what it is about. */
-function asksForHistory({ form, subject: other }: Earlier, { subject, parts, text }: Draft): boolean {
-  const followsList = other.kind === 'resource' && other !== subject && (form.show ?? form.where) !== undefined;
-  const { where = [], window } = parts;
-  const saysWhat = window !== undefined || where.length > 1 || where[0]?.field === subject.key;
-  return isLog(subject) && followsList && !saysWhat && WHO_OR_WHEN.test(text);
+/** "Who turned it on?" after a list is about its things, and must not become every change of the zone. */
+function asksForHistory({ form, subject: other }: Earlier, draft: Draft): boolean {
+  const followsList = other.kind === 'resource' && other !== draft.subject && (form.show ?? form.where) !== undefined;
+  return isLog(draft.subject) && followsList && asksWhoOrWhen(draft);
 }
 
-/** Only one setting of a zone can be looked up in the log, which knows it by the same words as the list does. */
-function historyConditions({ form, subject: other }: Earlier, { phrases = [] }: Subject): Condition[] | undefined {
-  const [setting, ...others] = (form.show ?? []).flatMap((name) => other.fields[name] ?? []);
-  if (!setting || others.length > 0 || form.where?.length || other.scope !== 'self') return undefined;
-  const key = keyOf(label(setting, 'en'));
-  return phrases.find(({ en }) => spellingsOf(en).some((spelling) => spelling.key === key))?.means.where;
+/** A zone's settings and a host's record are the same, whichever of its events were asked about. */
+function asksOfPlace({ form: { scope }, subject: other }: Earlier, draft: Draft): boolean {
+  const { subject } = draft;
+  if (other.kind !== 'dataset' || subject.kind !== 'resource' || !Array.isArray(scope)) return false;
+  return subject.scope === 'self' ? !isPlural(draft) : subject.holdsHosts === true && !scope.some(isZoneName);
 }

@@ -1,15 +1,17 @@
 // Tells from a message's own words whether it leans on the last question.
 import type { Form } from '#libs/messages';
-import { hasHint, hasLoose, looseOf, type Draft } from '../draft/draft.ts';
-import { senseOf } from '../grammar/sense.ts';
+import { hasHint, hasLoose, looseOf, namesScopeField, type Draft } from '../draft/draft.ts';
+import { showsSubject } from '../draft/evidence.ts';
+import { canBe, senseOf } from '../grammar/sense.ts';
+import { isInventory, isLog, namesOwnThing } from '../subjects/traits.ts';
+import type { Split } from '../words/terms.ts';
 import { hasCondition } from './conditions.ts';
 
 /** Whether the message asks a new question, and takes no more from the last one than where and when. */
-export function startsAfresh(draft: Draft, previous: Form): boolean {
-  const { subject, parts, isNamed, hints } = draft;
+export function startsAfresh(draft: Draft, previous: Form, split: Split): boolean {
+  const { subject, parts, hints } = draft;
   if (draft.isSpelledOut) return true;
-  if (hasHint(draft, 'back', 'pronoun', 'only', 'both', 'return', 'again', 'edit') || hasLoose(draft, 'removal'))
-    return false;
+  if (pointsBack(draft)) return false;
   // "Top offenders" names the subject only by the way. It asks for a grouping of the same events.
   const namesSubject = looseOf(draft, 'subject').some(({ means }) => !means?.by) && !hints.has('it');
   if (hints.has('also')) {
@@ -17,9 +19,44 @@ export function startsAfresh(draft: Draft, previous: Form): boolean {
     const addsToNothing = parts.where?.every(({ field }) => !hasCondition(field, previous.where)) === true;
     return (subject.kind === 'resource' && namesSubject && addsToNothing) || !!(parts.show && parts.by && parts.window);
   }
-  // "404s on example.org" says both what and where, so it needs nothing from the last question.
-  const topic = parts.show ?? parts.share ?? (subject.kind === 'dataset' ? parts.where : undefined);
-  return namesSubject || ((isNamed || topic !== undefined) && parts.scope !== undefined);
+  return namesSubject || isWhole(draft, previous, split);
+}
+
+function pointsBack(draft: Draft): boolean {
+  return hasHint(draft, 'back', 'pronoun', 'only', 'both', 'return', 'again', 'edit') || hasLoose(draft, 'removal');
+}
+
+/** "404s on example.org" says both what and where, so it means the same after any answer as it does alone. */
+export function isWhole(draft: Draft, last: Form, split: Split): boolean {
+  if (pointsBack(draft) || draft.hints.has('also') || !showsSubject(draft, split)) return false;
+  const standsForAnswer = split.terms.some((term) => canBe(term, 'row', 'latest', 'same', 'other', 'elsewhere'));
+  return !standsForAnswer && saysWhere(draft) && saysWhat(draft, last);
+}
+
+function saysWhere(draft: Draft): boolean {
+  const { subject, parts, isNamed } = draft;
+  if (parts.scope) return true;
+  // "Which zones have an MX record?".
+  if (isInventory(subject)) return namesScopeField(draft) && !pointsAtZone(draft) && parts.where !== undefined;
+  if (isLog(subject)) return isNamed && hasCondition(subject.key ?? '', parts.where);
+  return namesOwnThing(subject, parts.where) && parts.window !== undefined;
+}
+
+function saysWhat(draft: Draft, last: Form): boolean {
+  const { subject, parts, isNamed } = draft;
+  if (subject.kind !== 'dataset') return isNamed || isInventory(subject);
+  const narrows = parts.where?.some(({ field }) => subject.scope !== undefined || field !== subject.key) === true;
+  if (isNamed || narrows || (parts.show ?? parts.share)) return true;
+  // After 5xx by zone, "example.net by host" looks closer at the same errors.
+  if (!(parts.by ?? parts.grain) || last.by?.some((name) => name === subject.scope || name === 'host')) return false;
+  return (
+    parts.window !== undefined || (hasLoose(draft, 'top', 'rank', 'share') && !looksCloser(parts.scope, last.scope))
+  );
+}
+
+function looksCloser(scope: Form['scope'], earlier: Form['scope']): boolean {
+  if (!Array.isArray(scope) || !Array.isArray(earlier)) return true;
+  return scope.every((host) => earlier.some((place) => host.endsWith(`.${place}`)));
 }
 
 /** "That zone" and "the zone" are the one under discussion. */

@@ -9,6 +9,7 @@ import type { Evidence } from '../words/terms.ts';
 import { carriedConditions, sharedThings, type Earlier } from './carried.ts';
 import { hasCondition } from './conditions.ts';
 import { pointsAtZone } from './leaning.ts';
+import { linkedConditions } from './links.ts';
 import type { Thread } from './thread.ts';
 
 export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form | undefined {
@@ -16,14 +17,13 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const form: Form = { of: subject.name, ...parts };
   if (draft.isSpelledOut) return form;
   const earlier = thread.form && thread.subject && { form: thread.form, subject: thread.subject };
-  // After a question about one bucket, "and its CORS?" need not say "bucket" again.
-  const isOfSameThing = earlier !== undefined && evidence.ownWords > 0 && isOfSameKind(earlier, draft);
-  const asksOfAnswer = earlier !== undefined && subject.kind === 'report' && hasLoose(draft, 'phrase') && asks(draft);
-  if ((!isOfSameThing && !asksOfAnswer && !showsSubject(draft, evidence)) || onlyMovesLastQuestion(draft, thread))
-    return undefined;
+  const linked = linkedConditions(draft, thread);
+  const isShown = showsSubject(draft, evidence) || (earlier && goesOnFrom(earlier, draft, evidence, linked));
+  if (!isShown || (!linked && onlyMovesLastQuestion(draft, thread))) return undefined;
 
   const leansOnThread = !parts.scope && !hints.has('anew');
-  const carried = leansOnThread ? partsFrom(thread, earlier, draft) : {};
+  const unlinked = leansOnThread ? partsFrom(thread, earlier, draft) : {};
+  const carried: Pick<Form, 'where' | 'show'> | undefined = linked ? { where: linked } : unlinked;
   if (!carried) return undefined;
   const kept = (carried.where ?? []).filter(({ field }) => !hasCondition(field, parts.where));
   if (kept.length > 0) form.where = [...kept, ...(parts.where ?? [])];
@@ -31,10 +31,25 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
 
   const { scope = thread.scope, window } = earlier?.form ?? {};
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
+  // After the zones that were added this quarter, "who added them?" is about this quarter.
+  const dated = linked && isLog(subject) ? earlier?.form.where?.find(({ op }) => op === 'within') : undefined;
+  if (dated) form.window ??= String(dated.values[0]);
   if (hints.has('then') && !(window ?? form.window)) return undefined;
   if (window && keepsWindow(draft, window, leansOnThread))
     form.window = form.window ? refinePeriod(window, form.window) : window;
   return form;
+}
+
+/** Whether the last question makes the subject plain, where the words alone would not. */
+function goesOnFrom(earlier: Earlier, draft: Draft, evidence: Evidence, linked: Condition[] | undefined): boolean {
+  const { subject, parts } = draft;
+  if (subject.kind === 'report') return hasLoose(draft, 'phrase') && asks(draft);
+  if (linked && subject.kind === 'dataset') return evidence.hasOwnVerb || hasLoose(draft, 'phrase');
+  if (linked) return parts.show !== undefined;
+  // "Do we force HTTPS there?".
+  if (subject.scope === 'self') return parts.show !== undefined && draft.hints.has('it') && asks(draft);
+  // After a question about one bucket, "and its CORS?" need not say "bucket" again.
+  return evidence.ownWords > 0 && isOfSameKind(earlier, draft);
 }
 
 /** After a list of Workers, a bare name is a Worker's. */

@@ -75,16 +75,21 @@ export function partsThatDiffer(a: Form, b: Form): string[] {
 
 const union = <Item>(a: Item[], b: Item[]): Item[] => [...new Set([...a, ...b])];
 
+/** Returns the rows if they are the whole answer. Those past the limit are not kept, and may differ. */
+export function allRows(rows: Row[] = []): Row[] {
+  return rows.length < MAX_ROWS ? rows : [];
+}
+
 /** What the rules may know of the last answer. Its rows are of use only to a question about the same subject. */
 export function answered({ form, rows = [] }: Thread, subject: Subject): Answered {
   const asked = (form?.where ?? []).flatMap(({ field, op, not, values: [value, ...others] }) =>
     op === 'is' && !not && others.length === 0 ? [[field, String(value)] as const] : [],
   );
-  // Rows past the limit are not kept, and may differ.
-  const [first = {}] = rows.length < MAX_ROWS ? rows : [];
+  const [first = {}] = allRows(rows);
   const shared = Object.entries(first).filter(([field, value]) => rows.every((row) => row[field] === value));
   const isOwn = form?.of === subject.name;
   return {
+    form,
     pinned: Object.fromEntries([...shared, ...asked]),
     rows: isOwn ? rows : [],
     by: isOwn ? form.by : undefined,

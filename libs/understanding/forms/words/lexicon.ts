@@ -87,7 +87,7 @@ function otherNumber(word: string): string {
 
 /** Lists every set of words that a subject declares. A word with several senses has them in this order. */
 function declarations(subject: Subject): [Words, Sense][] {
-  const { fields, names = [], phrases = [], filler, unanswered } = subject;
+  const { fields, names = [], phrases = [], followUps = [], filler, unanswered } = subject;
   const declared: [Words, Sense][] = [];
   const add = (words: Words | undefined, sense: Sense): void => {
     if (words) declared.push([words, sense]);
@@ -96,6 +96,7 @@ function declarations(subject: Subject): [Words, Sense][] {
   add(unanswered, { kind: 'unanswered' });
   for (const words of names) add(words, { kind: 'subject', means: words.means });
   for (const words of phrases) add(words, { kind: 'phrase', means: words.means });
+  for (const words of followUps) add(words, { kind: 'followUp', means: (last) => words.means(last) });
   const measures = subject.kind === 'dataset' ? subject.measures : {};
   for (const [name, words] of Object.entries(measures)) add(words, { kind: 'measure', name });
   for (const [name, field] of Object.entries(fields)) {

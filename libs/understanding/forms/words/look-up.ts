@@ -1,7 +1,8 @@
 // Finds everything that the words of a text can mean, for every subject at once.
 import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
 import { findLabels } from './labels.ts';
-import type { Lexicon } from './lexicon.ts';
+import type { Entry, Lexicon } from './lexicon.ts';
 import { findMatches, type Match } from './matches.ts';
 import type { Lifted } from './tidy.ts';
 import { tokensOf, type Stretch, type Token } from './tokens.ts';
@@ -42,6 +43,13 @@ function wordsOf(lifted: Lifted, lexicon: Lexicon): Words {
   const values = findValues(lifted, tokens);
   const labels = findLabels(lifted, tokens, matches, values);
   return { text: lifted.text, tokens, values, matches, labels };
+}
+
+/** Leaves out the senses that only some other last question would give. */
+export function afterForm(words: Words, last: Form | undefined): Words {
+  const holds = ({ sense }: Entry): boolean => sense.kind !== 'followUp' || (last && sense.means(last)) !== undefined;
+  const matches = words.matches.map((match) => ({ ...match, entries: match.entries.filter(holds) }));
+  return { ...words, matches: matches.filter(({ entries }) => entries.length > 0) };
 }
 
 /** Returns the subjects that declare some word of the text, filler aside. */

@@ -1,11 +1,8 @@
 // How a follow-up changes what is shown.
 import type { Form } from '#libs/messages';
-import { hasLoose } from '../../draft/draft.ts';
 import { fieldsSplitBy } from '../../subjects/traits.ts';
 import { hasCondition } from '../conditions.ts';
 import { usualShown, type Edit } from './edit.ts';
-
-const PERCENTILE = /P\d+$/;
 
 /** After an error rate, "except 503" or a threshold still needs the rate, which the new filter would distort. */
 export function spoilsRate(edit: Edit): boolean {
@@ -22,16 +19,7 @@ function isNarrowedRate(measure: string, { subject, narrowing }: Edit): boolean 
 export function editShow(form: Form, edit: Edit): void {
   const { previous, parts, adds, removed } = edit;
   if (!parts.show) form.show = previous.show?.filter((name) => !removed.includes(name) && !isNarrowedRate(name, edit));
-  else {
-    const given = hasLoose(edit, 'measure') ? parts.show : parts.show.map((name) => ofLastMeasure(name, edit));
-    form.show = adds ? [...new Set([...(previous.show ?? usualShown(edit)), ...given])] : given;
-  }
-}
-
-/** After the time to first byte, a bare "p99" is its percentile, and not that of the usual time. */
-function ofLastMeasure(name: string, { subject, previous: { show: [last = ''] = [] } }: Edit): string {
-  const own = last.replace(PERCENTILE, '') + (PERCENTILE.exec(name)?.[0] ?? '');
-  return PERCENTILE.test(name) && subject.kind === 'dataset' && own in subject.measures ? own : name;
+  else if (adds) form.show = [...new Set([...(previous.show ?? usualShown(edit)), ...parts.show])];
 }
 
 export function showsShare({ share, by, show = [] }: Form, { subject }: Edit): boolean {

@@ -1,5 +1,5 @@
 // How a follow-up changes which things or events are counted.
-import type { Form } from '#libs/messages';
+import type { Condition, Form } from '#libs/messages';
 import { hasHint, isSame } from '../../draft/draft.ts';
 import { stateCondition } from '../../rules/values.ts';
 import { fieldsSplitBy, isInventory } from '../../subjects/traits.ts';
@@ -18,7 +18,7 @@ export function editShare(form: Form, { previous, parts, adds, narrowing }: Edit
 export function editWhere(form: Form, edit: Edit): void {
   const { subject, previous, parts, adds, removed, narrowing } = edit;
   // An error rate among errors would be 100%, so asking for a rate or a share lifts the filter on what it divides.
-  const lifted = [...removed, ...fieldsSplitBy(subject, parts.show)];
+  const lifted = [...removed, ...fieldsSplitBy(subject, parts.show), ...regroupedFilters(edit)];
   // A share that is grouped by its own field becomes a filter: after the share of 5xx, "by status" shows which.
   const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];
   if (regrouped.length > 0) form.share = parts.share;
@@ -32,6 +32,20 @@ export function editWhere(form: Form, edit: Edit): void {
     ({ field }) => !lifted.includes(field) && !hasCondition(field, parts.share),
   );
   form.where = editConditions(kept, narrowing, adds);
+}
+
+/** After the errors of one Worker, "by Worker" would leave one group, so it looks at them all again. */
+function regroupedFilters(edit: Edit): string[] {
+  const {
+    subject,
+    previous: { where = [] },
+    parts: { by = [] },
+  } = edit;
+  if (subject.kind !== 'dataset' || hasHint(edit, 'both', 'return', 'only')) return [];
+  const isWide = ({ values }: Condition): boolean => /\/\d+$/.test(String(values[0]));
+  const isSingle = (each: Condition): boolean =>
+    isOneValue(each) && !isWide(each) && !subject.fields[each.field]?.ranks;
+  return where.filter((each) => by.includes(each.field) && isSingle(each)).map(({ field }) => field);
 }
 
 /** "What share is that?" is about the last condition. Groups have their shares already, unless a rate is asked for. */

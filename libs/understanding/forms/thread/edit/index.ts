@@ -56,7 +56,8 @@ function editScope(form: Form, edit: Edit): void {
   const { subject, parts, isNamed, previous } = edit;
   const picksZones =
     (isNamed && !pointsAtZone(edit) && (parts.where ?? parts.count) !== undefined) || parts.by !== undefined;
-  if (subject.scope === 'self' && picksZones && !parts.scope && previous.scope?.length === 1) form.scope = 'all';
+  const widens = subject.scope === 'self' ? picksZones : parts.by?.includes(subject.scope ?? '');
+  if (widens && !parts.scope && previous.scope?.length === 1) form.scope = 'all';
 }
 
 /** After "yesterday", "14:00 to 15:00" is an hour of yesterday. */

@@ -1,0 +1,39 @@
+// Steps back from a period without a clock: the week before "last week" is "the week before last".
+import { cycleOf, isInstant, secondsOf, type Length, type Moment, type Period, type Step } from './period.ts';
+
+/** Words go no further back than "the week before last". Days are counted. */
+const EARLIEST_OFFSET = -2;
+
+/** Undefined means that only a clock could tell. */
+export function stepBack(period: Period, step: Step): Period | undefined {
+  if (period.shape === 'last') return before({ ...period.length, count: 0 }, period.length, step);
+  if (!('moment' in period)) return undefined;
+  const { moment } = period;
+  if (period.shape === 'range' && moment.ago && moment.ago.unit === period.end.ago?.unit)
+    return before(period.end.ago, moment.ago, step);
+  if (step !== 'period' && ['hour', 'minute'].includes(step.unit)) {
+    const hasStart = ['since', 'range'].includes(period.shape) && isInstant(moment) && !moment.ago;
+    const zone = period.shape === 'range' ? (moment.zone ?? period.end.zone) : moment.zone;
+    return hasStart ? { shape: 'before', moment: { ...moment, zone }, length: step } : undefined;
+  }
+  const isOneStretch = period.shape === 'during' || (period.shape === 'range' && !period.end.date && !period.end.ago);
+  const earlier = isOneStretch && earlierDate(moment, step);
+  return earlier ? { ...period, moment: earlier } : undefined;
+}
+
+/** The stretch before the one that lies between two lengths ago, if the step is as long as that. */
+function before(near: Length, far: Length, step: Step): Period | undefined {
+  const length = { ...far, count: far.count - near.count };
+  if (step !== 'period' && secondsOf(step) !== secondsOf(length)) return undefined;
+  return { shape: 'range', moment: { ago: { ...far, count: far.count + length.count } }, end: { ago: far } };
+}
+
+function earlierDate(moment: Moment, step: Step): Moment | undefined {
+  const { date } = moment;
+  if (date?.offset === undefined) return undefined;
+  const cycle = cycleOf(date);
+  const isWhole = cycle === date.unit && !moment.part && !moment.time;
+  if (step === 'period' ? !isWhole : step.unit !== cycle || step.count !== 1) return undefined;
+  const offset = date.offset - 1;
+  return cycle === 'day' || offset >= EARLIEST_OFFSET ? { ...moment, date: { ...date, offset } } : undefined;
+}

@@ -1,0 +1,98 @@
+// Reads the fragments that the last question completes: a step back in time, a bare value, a thing to compare with.
+import { earlierPeriod, readPeriod } from '#libs/forms';
+import type { Condition } from '#libs/messages';
+import { asParts, canBe, isOptional, senseOf, type Sense, type Term } from '../grammar/sense.ts';
+import { isZoneName } from '../subjects/hosts.ts';
+import { isFreeText } from '../subjects/traits.ts';
+import { rule, type Rule, type Site } from './rewrite.ts';
+
+/** In formal Korean, 전일, 전주 and 전월 are yesterday, last week and last month, whatever was asked before. */
+const FROM_NOW = /^전[일주월년]/;
+/** No ordinary word has a digit or a capital inside it. */
+const CODE_WORD = /[a-z][\dA-Z]/;
+
+const compares = ({ terms }: Site): boolean =>
+  terms.some((term) => canBe(term, 'versus', 'versusAfter', 'compare', 'growth'));
+
+/** Whether the matched words are all that the message says. */
+const isAlone = ({ before, after }: Site): boolean => [...before, ...after].every(isOptional);
+
+/** After `utm_source=naver`, a bare "kakao" is another source, and after a search for a text, another text. */
+function likeLastCondition(value: string, { subject, previous }: Site): Sense | undefined {
+  const last = previous.where?.findLast(({ field }) => isFreeText(subject.fields[field]));
+  if (last?.op !== 'contains' || last.not) return undefined;
+  const name = /^[^=]+=/.exec(String(last.values[0]))?.[0] ?? '';
+  const condition: Condition = { ...last, values: [subject.kind === 'dataset' ? name + value : value] };
+  return { kind: 'condition', condition };
+}
+
+const asksOfPair = ({ previous }: Site): boolean =>
+  previous.where?.some(({ op, values }) => op === 'contains' && /^utm_\w+=/.test(String(values[0]))) === true;
+
+/** After dev.example.com, "dev2" is dev2.example.com. */
+function siblingHost(label: string, { previous: { scope } }: Site): Sense | undefined {
+  const [host, ...others] = Array.isArray(scope) ? scope : [];
+  if (host === undefined || others.length > 0 || isZoneName(host) || !host.includes('.')) return undefined;
+  return asParts({ scope: [host.replace(/^[^.]+/, label.toLowerCase())] });
+}
+
+const isTime = (term: Term): boolean => canBe(term, 'time');
+
+export const CONTINUATION_RULES: Rule[] = [
+  rule(['followUp'], ([word], site) => {
+    const { answered, matched } = site;
+    const typed = matched[0]?.typed ?? '';
+    const means = answered.form && word.means(answered.form);
+    if (!means) return undefined;
+    // A site's name after a campaign's tag is another tag, and not also a referrer.
+    if (means.where && asksOfPair(site) && isAlone(site))
+      return /^[a-z]+$/i.test(typed) && likeLastCondition(typed.toLowerCase(), site);
+    return { kind: 'phrase', means };
+  }),
+  rule(['literal'], ([{ shape, values }], site) => {
+    const [value = '', ...others] = values;
+    const isBare = shape === 'name' && others.length === 0 && site.matched[0]?.senses.length === 1 && isAlone(site);
+    return (
+      isBare && site.subject.kind === 'dataset' && site.subject.scope !== undefined && likeLastCondition(value, site)
+    );
+  }),
+  rule(['unknown'], (_, site) => {
+    const typed = site.matched[0]?.typed ?? '';
+    const { subject, isFollowUp } = site;
+    if (!isFollowUp || !isAlone(site) || !CODE_WORD.test(typed)) return undefined;
+    return subject.kind === 'resource' && subject.holdsHosts
+      ? siblingHost(typed, site)
+      : likeLastCondition(typed, site);
+  }),
+  // "And the week before?" moves the period. Where no words name the earlier one, the two are compared.
+  rule(['time'], ([{ phrase }], site) => {
+    const { answered, terms, matched } = site;
+    const last = answered.form?.window;
+    if (phrase.kind !== 'step' || last === undefined || compares(site)) return undefined;
+    const others = terms.filter((term) => isTime(term) && senseOf(term, 'time')?.phrase.kind !== 'grain');
+    if (others.length > 1) return undefined;
+    const isFromNow = FROM_NOW.test(matched[0]?.typed ?? '') && !matched[0]?.leads.includes('that');
+    const window = isFromNow && phrase.past !== last ? phrase.past : earlierPeriod(last, phrase.words);
+    return window !== undefined && asParts({ window });
+  }),
+  // "That is UTC", "한국 시간으로".
+  rule(['timeZone'], (_, { previous, matched: [zone] }) => {
+    const window = previous.window && readPeriod(`${previous.window} ${zone?.typed}`);
+    return window ? asParts({ window }) : undefined;
+  }),
+  // "auth-edge랑 나란히" (beside auth-edge) and "last week 랑 compare" leave the other side to the last question.
+  ...(['literal', 'value', 'time'] as const).flatMap((kind) => [
+    rule([kind, 'and', 'compare'], ([other], site) => site.isFollowUp && isAlone(site) && [{ kind: 'versus' }, other]),
+    rule([kind, 'versusAfter'], ([other], site) => site.isFollowUp && isAlone(site) && [{ kind: 'versus' }, other]),
+  ]),
+];
+
+/** These need a place to be whole, so they run after the rules that make one. */
+export const BESIDE_RULES: Rule[] = [
+  // "Vs example.org".
+  rule(['versus', 'parts'], ([, { parts }], site) => {
+    const [earlier, other] = [site.previous.scope, parts.scope];
+    const areTwo = site.isFollowUp && Array.isArray(earlier) && Array.isArray(other) && isAlone(site);
+    return areTwo && asParts({ scope: [...new Set([...earlier, ...other])] });
+  }),
+];
