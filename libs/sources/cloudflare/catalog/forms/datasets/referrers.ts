@@ -25,7 +25,9 @@ const hostsOf = (domains: string[]): string[] => domains.flatMap((domain) => [do
 const hostsOfSites = (...names: string[]): string[] =>
   hostsOf(SITES.flatMap(([en, , ...domains]) => (names.includes(en) ? domains : [])));
 
-export const SITE_NAMES = SITES.map(([en, ko, ...domains]) => meaning(`(${en})`, `(${ko})`, is('referrer', ...hostsOf(domains))));
+export const SITE_NAMES = SITES.map(([en, ko, ...domains]) =>
+  meaning(`(${en})`, `(${ko})`, is('referrer', ...hostsOf(domains))),
+);
 
 const bySite = SITES.flatMap(([en, ko, ...domains]) => [
   meaning(
