@@ -4,7 +4,7 @@
 import { OpsError, readTime, toInstant, type Clock, type Phrase, type Window } from '#libs/base';
 import type { Time } from './calendar.ts';
 import { pairWithPeriod, pairWithStep, type Pair } from './compare.ts';
-import { stepBack } from './grammar/earlier.ts';
+import { joinNeighbours, stepBack } from './grammar/earlier.ts';
 import { findMeanings, type Meaning } from './grammar/find.ts';
 import { last, next } from './grammar/periods.ts';
 import { GRAIN_UNITS } from './grammar/steps.ts';
@@ -80,6 +80,13 @@ export function earlierPeriod(words: string, step: string): string | undefined {
   const [period, meaning] = [periodIn(words), meaningOf(step)];
   const earlier = period && meaning?.kind === 'step' ? stepBack(period, meaning.step) : undefined;
   return earlier && readPeriod(say.spell(earlier));
+}
+
+/** Returns the period that two neighbouring ones make, in either order. */
+export function joinPeriods(one: string, other: string): string | undefined {
+  const [a, b] = [periodIn(one), periodIn(other)];
+  const both = a && b && (joinNeighbours(a, b) ?? joinNeighbours(b, a));
+  return both && readPeriod(say.spell(both));
 }
 
 /** Returns the part of a period that has passed. Throws an error that asks back if there is none. */

@@ -12,8 +12,8 @@ import { applyRules } from './rules/index.ts';
 import { sharesKind } from './subjects/traits.ts';
 import { linkedConditions } from './thread/links.ts';
 import { editForm } from './thread/edit/index.ts';
-import { isWhole, startsAfresh } from './thread/leaning.ts';
-import { newForm } from './thread/new-form.ts';
+import { isWhole, startsAfresh, withZoneMeant } from './thread/leaning.ts';
+import { measuresListed, newForm } from './thread/new-form.ts';
 import { answered, partsThatDiffer, threadsMeant, type Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
 
@@ -52,7 +52,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
 
   const isEdit = previous !== undefined && !startsAfresh(draft, previous, split);
   const built = isEdit ? editForm(previous, draft) : newForm(draft, thread, split);
-  const form = built && complete(built, draft);
+  const form = built && complete(withZoneMeant(built, draft), draft);
   if (!form || !isSound(form, draft) || (isEdit && repeats(form, previous, draft))) return undefined;
   return {
     subject,
@@ -91,9 +91,11 @@ function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
   return Form.safeParse(form).success && !findFault(form, subject) && (isSpelledOut || !findNonsense(form, subject));
 }
 
-/** An edit that changes nothing was misread, unless it asks again, or for percentages, which groups have already. */
+/** An edit that changes nothing was misread, unless it asks again, or for what groups have already. */
 function repeats(form: Form, previous: Form, draft: Draft): boolean {
-  const isWanted = hasHint(draft, 'again', 'return', 'both') || (form.by !== undefined && hasLoose(draft, 'share'));
+  const isWanted =
+    hasHint(draft, 'again', 'return', 'both') ||
+    (form.by !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
   return isSame(form, previous) && !isWanted;
 }
 
@@ -102,5 +104,5 @@ function rankOf(draft: Draft, thread: Thread): number {
   // "What happened?" has only words that an edit could pass over, and is still a question of its own.
   if (isNamed) return subject.kind === 'report' && thread.form ? RANKS.edit : RANKS.named;
   if (subject.implied) return RANKS.implied;
-  return linkedConditions(draft, thread) ? RANKS.named : RANKS.byItsWords;
+  return linkedConditions(draft, thread) || measuresListed(thread, draft) ? RANKS.named : RANKS.byItsWords;
 }

@@ -214,10 +214,7 @@ describe('a follow-up', () => {
     [`${errors} ⇒ WAF events`, 'Firewall activity · example.com · last hour'],
     [`${errors} ⇒ which zones are paused?`, 'Zones · status paused'],
     ['cache hit ratio on example.com ⇒ top misses', 'Traffic · example.com · cache miss · by path'],
-    [
-      'example.com traffic last week ⇒ and the week before?',
-      'Traffic · example.com · last week · compared with 1 week earlier',
-    ],
+    ['example.com traffic last week ⇒ and the week before?', 'Traffic · example.com · the week before last'],
     ['requests from 203.0.113.7 ⇒ how many got blocked?', 'Firewall activity · IP address 203.0.113.7 · action block'],
     ['SSL mode of example.com ⇒ who changed it?', 'Changes · example.com · target exactly “ssl”'],
     ['HSTS 꺼진 존 몇 개야 ⇒ 목록으로', 'Zones · HSTS off'],

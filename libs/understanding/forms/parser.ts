@@ -7,6 +7,7 @@ import { clearWinner, rankedCandidates } from './choice.ts';
 import { canBe } from './grammar/sense.ts';
 import { isWorthOffering, loosened, placeAlone } from './nearest.ts';
 import { explainsTrouble, isInventory } from './subjects/traits.ts';
+import { withoutRemarks } from './thread/remarks.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
 import { fieldFor } from './subjects/traits.ts';
 import type { Thread } from './thread/thread.ts';
@@ -70,7 +71,10 @@ function findingOf({ offered, earlier: [before] = [] }: Thread): Form | undefine
 
 function read(said: Lifted, subjects: Subject[], thread: Thread): Reading {
   const whole = attempt(said, subjects, thread);
-  const last = whole.candidates.length > 0 ? whole : (attemptWithoutAsides(said, subjects, thread) ?? whole);
+  const last =
+    whole.candidates.length > 0
+      ? whole
+      : (attemptWithoutRemarks(said, subjects, thread) ?? attemptWithoutAsides(said, subjects, thread) ?? whole);
   const winner = clearWinner(last.candidates);
   if (winner) return { form: winner.form, isEdit: winner.isEdit, nearest: [] };
   const startsFrom = firstLookFor(whole, thread);
@@ -83,6 +87,14 @@ function attempt(lifted: Lifted, subjects: Subject[], thread: Thread): Attempt {
   const splits = possibleSubjects(words, subjects, thread).map((subject) => splitTerms(words, subject));
   const explained = splits.filter(({ unknown, terms }) => unknown.length <= MAX_UNKNOWN && terms.length <= MAX_TERMS);
   return { words, splits, candidates: rankedCandidates(explained, words.text, thread) };
+}
+
+function attemptWithoutRemarks(said: Lifted, subjects: Subject[], thread: Thread): Attempt | undefined {
+  const text = thread.form ? withoutRemarks(said.text) : said.text;
+  if (text === said.text) return undefined;
+  const plain = attempt({ ...said, text }, subjects, thread);
+  const candidates = plain.candidates.filter(({ isEdit }) => isEdit);
+  return candidates.length > 0 ? { ...plain, candidates } : undefined;
 }
 
 function attemptWithoutAsides(said: Lifted, subjects: Subject[], thread: Thread): Attempt | undefined {

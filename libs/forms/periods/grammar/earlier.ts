@@ -1,5 +1,15 @@
-// Steps back from a period without a clock: the week before "last week" is "the week before last".
-import { cycleOf, isInstant, secondsOf, type Length, type Moment, type Period, type Step } from './period.ts';
+// Works out a period's neighbours without a clock: the week before "last week" is "the week before last".
+import { isDeepStrictEqual } from 'node:util';
+import {
+  cycleOf,
+  DAY_PARTS,
+  isInstant,
+  secondsOf,
+  type Length,
+  type Moment,
+  type Period,
+  type Step,
+} from './period.ts';
 
 /** Words go no further back than "the week before last". Days are counted. */
 const EARLIEST_OFFSET = -2;
@@ -36,4 +46,15 @@ function earlierDate(moment: Moment, step: Step): Moment | undefined {
   if (step === 'period' ? !isWhole : step.unit !== cycle || step.count !== 1) return undefined;
   const offset = date.offset - 1;
   return cycle === 'day' || offset >= EARLIEST_OFFSET ? { ...moment, date: { ...date, offset } } : undefined;
+}
+
+/** Makes one period of two, if the second begins where the first ends. */
+export function joinNeighbours(first: Period, second: Period): Period | undefined {
+  if (first.shape !== 'during' || second.shape !== 'during') return undefined;
+  const [start, end] = [first.moment, second.moment];
+  const touch =
+    start.part && end.part
+      ? isDeepStrictEqual(start.date, end.date) && DAY_PARTS[start.part][1] === DAY_PARTS[end.part][0]
+      : !start.part && isDeepStrictEqual(earlierDate(end, 'period')?.date, start.date ?? null);
+  return touch ? { shape: 'range', moment: start, end } : undefined;
 }

@@ -72,6 +72,11 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     subject.kind === 'report' &&
     !parts.window &&
     loose.some(({ typed, sense }) => sense.kind === 'subject' && /^(?:reports?|[리레]포트|보고서)$/i.test(typed)),
+  /** "Yeah block it", wherever the verb stands. */
+  ordersThem: ({ text, parts }) =>
+    parts.where !== undefined &&
+    /\b(?:block|challenge|allow|cache|bypass|redirect|throttle|proxy) (?:it|them|th(?:at|is|ose)|him)\b/i.test(text) &&
+    !/\b(?:did|does|do|what|which|who|why|how)\b/i.test(text),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */
@@ -123,7 +128,8 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     // "media-assets CORS 설정" (CORS setting) names a setting and gives it no value.
     const onlyNames =
       parts.show !== undefined && text.endsWith('설정') && parts.where?.every(({ field }) => field === subject.key);
-    return isBare(message) && parts.where !== undefined && !onlyNames && KOREAN_ORDER.test(text);
+    const asksTheSame = /같은 ?(?:걸|조건으|기준으|식으)로/.test(text);
+    return isBare(message) && parts.where !== undefined && !onlyNames && !asksTheSame && KOREAN_ORDER.test(text);
   },
   /** "example.com development mode on". Answering with today's value would let the asker believe that it was done. */
   givesValue: (message) => {
@@ -175,6 +181,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
         loose[at - 1]?.sense.kind === 'field' &&
         leads.length === 0 &&
         language === 'en' &&
+        loose[at - 1]?.language === 'en' &&
         !senseOf(loose[at - 1], 'field')?.isPlural,
     ),
   /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */

@@ -37,7 +37,7 @@ const WIDENINGS = [
   ),
 ];
 
-const INTERJECTIONS = `hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
+const INTERJECTIONS = `of course, ooh, remind me, ourselves, 오오, 하면, 봐봐, 보게, 아니겠~, 표기, 누적, hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
   상세히, 상세하게, 자세하게, 나란히, 끊어서, 앗, 앜, 헉, 흠, 엥, 오호, 오키, ㅇㅇ, 잠만, 아차, 아하, 아예, 설마, 그렇게, 저렇게, 이렇게, 보자면, 놓고 보면, 따지면, 치면`;
 
 /** What people say as they correct themselves, or react to an answer. */
@@ -46,7 +46,7 @@ const REACTIONS = `my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|
   (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타, 였어요, 였음, 였네요, 이었어요`;
 
 /** Verbs that act on the answer, and so cannot be orders about anything else. */
-const EDITS = `redo, rerun, re run, run (it|that|this), try, start from, zoom out (to|), break (it|that) out, apologies, perhaps, maybe, stretch (it|that|) to,
+const EDITS = `for comparison, stretch to, (the|) tag is, 좁혀, 넓혀, redo, rerun, re run, run (it|that|this), try, start from, zoom out (to|), break (it|that) out, apologies, perhaps, maybe, stretch (it|that|) to,
   extend (it|that|) to, expand (it|that|) to, broaden (it|that|) to, switch (it|that|) to, how (did|does) (it|that) look,
   (기준|기간|범위|조건|단위) (을|를|은|는|) (바꿔|변경해) ${PLEASE}, 기준으로 (바꿔|변경해) ${PLEASE}, 기준으로 바꿔서,
   기간 (을|은|), 범위 (를|는|), 끊어 ${PLEASE}, 까 ${PLEASE}, 까 보면, 풀어서, 펼쳐 ${PLEASE}, 펼쳐서, 열어 ${PLEASE},
@@ -59,7 +59,7 @@ const HINTS = [
   ),
   filler(
     'both',
-    `both, both of (them|those|these), (those|these|the) 2, all 3, 둘 다, 둘이, 둘이 합쳐서, 둘, (두|2) (개|가지|곳|군데) (다|모두|), 두,
+    `both, both (weeks|days|months|hours|periods), (상기|위|위의) (두|2) (항목|가지|개|건), both of (them|those|these), (those|these|the) 2, all 3, 둘 다, 둘이, 둘이 합쳐서, 둘, (두|2) (개|가지|곳|군데) (다|모두|), 두,
     양쪽, 양쪽 다, 셋 다, (세|3) (개|가지|곳) (다|모두)`,
   ),
   filler(
@@ -70,20 +70,26 @@ const HINTS = [
   filler(
     'then',
     `(around|about|back|at|by) then, (at|around|in|during|over|for) (that|the same) (time|period|window|range|stretch),
-    (the|) same (period|window|range|time frame), that (day|week|month), 그때, 그 (시간|시간대|기간|날|무렵|즈음|사이),
+    (the|) same (period|window|range|time frame|dates|days|stretch), that (day|week|month), 그때, 그 (시간|시간대|기간|날|무렵|즈음|사이),
     같은 (기간|시간대|구간)`,
   ),
   filler(
     'back',
     `make (it|that), same (table|question|format|chart|list|breakdown|numbers|deal), likewise, (같은|동일한) (식|형식|방식|포맷|양식) 으로,
-    동일하게, 그래, 그래요, 그런가요, 그런가, 그랬~, 마찬가지~`,
+    the same way, how bout, similar, 비슷하~, 동일하게, 그래, 그래요, 그런가요, 그런가, 그랬~, 마찬가지~`,
   ),
   filler('everything', 'everything, anything else, 전부 다, 뭐든'),
   filler('back', `the same for, same for, same (q|check|deal) for, repeat (that|it|this|) for`),
   filler('also', `(같이|함께) (넣어서|넣어 ${PLEASE}), 넣어서, 까지 포함해서, throw in, while you are at it`),
-  filler('pronoun', '(that|this) 1, behind (them|those|that|it), (그|이|저) (것들|애들|놈들), 저거, 얘들, 걔, 걔들'),
+  filler(
+    'pronoun',
+    '(that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들), 저거, 얘들, 걔, 걔들',
+  ),
   // "From that" is one term, and still points at the next word in "from that IP".
   filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
+  filler('anew', '딴 (건데|얘긴데|질문), separate (q|1), different q, on another note'),
+  filler('which', '뭘'),
+  means({ kind: 'filler', hint: 'also' }, '', '두요'),
   filler('edit', `${REACTIONS}, ${EDITS}`),
   filler(undefined, INTERJECTIONS),
 ];
@@ -106,6 +112,8 @@ const REQUESTS = [
   ),
   means({ kind: 'parts', parts: { window: 'last 7 days' } }, '(over|across) the (whole|) week'),
   means({ kind: 'parts', parts: { window: 'last 30 days' } }, '(over|across) the (whole|) month'),
+  means({ kind: 'switchTo' }, `(바꿔|변경해) ${PLEASE}, 바꿔, 바꿔서, 변경해서`),
+  means({ kind: 'count' }, '(건수|개수|갯수) 만 (알려 주셔도|주셔도) (됩니다|돼요)'),
   means({ kind: 'all' }, 'all over, all of them'),
 ];
 

@@ -64,6 +64,8 @@ export type Marker =
   | 'reverse'
   /** A time zone with no time beside it: "that is UTC". */
   | 'timeZone'
+  /** "바꿔줘" (change it), after what a follow-up is to have in place of the last part. */
+  | 'switchTo'
   /** "해줘" (do it). After the name of an action or a setting, it gives an order. */
   | 'do';
 

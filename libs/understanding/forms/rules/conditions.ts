@@ -47,6 +47,13 @@ const NOT_THE_FIELD_AFTER: Reasons = {
   verbIsEnglish: ({ field, fieldTerm }) => field.kind === 'verb' && fieldTerm?.language !== 'ko',
   /** In "order-api 가리키는" (pointing at order-api), the field takes other literals than names. */
   nameDoesNotSuitVerb: (pair) => pair.field.kind === 'verb' && isBareName(pair) && !!declared(pair)?.literals,
+  /** In "/fonts/ 리퍼러" (referrers of /fonts/), the path is the requests' own. */
+  pathIsOwn: (pair) =>
+    hasShape(pair, 'path') &&
+    !hasLink(pair) &&
+    !isQuoted(pair) &&
+    pair.site.subject.kind === 'dataset' &&
+    !declared(pair)?.literals?.includes('path'),
   /** In "example.com referrers", the host is where to look. */
   hostIsScope: (pair) => isPossibleScope(pair) && !hasLink(pair),
   /** "5 paths" and "5개 경로" count the paths, but "300s TTL" gives a value. */
@@ -107,8 +114,11 @@ export const CONDITION_RULES: Rule[] = [
     return !isPlace && !isComparison(op) && asCondition(unnamedCondition(subject, literal, op));
   }),
   // "/api 하위" (under /api).
-  rule(['literal', 'testAfter'], ([literal, { op }], { subject }) => {
-    const isPlace = literal.shape === 'host' && op === 'startsWith';
+  rule(['literal', 'testAfter'], ([literal, { op }], { subject, matched }) => {
+    // "The SOC2 folder" is no part of a list.
+    const isFolder =
+      literal.shape === 'name' && subject.kind === 'resource' && /folder|폴더/i.test(matched[1]?.typed ?? '');
+    const isPlace = isFolder || (literal.shape === 'host' && op === 'startsWith');
     return !isPlace && !isComparison(op) && asCondition(unnamedCondition(subject, literal, op));
   }),
 ];

@@ -3,7 +3,7 @@ import { earlierPeriod, readPeriod } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { asParts, canBe, isOptional, senseOf, type Sense, type Term } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { isFreeText } from '../subjects/traits.ts';
+import { isFreeText, isInventory } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
 /** In formal Korean, 전일, 전주 and 전월 are yesterday, last week and last month, whatever was asked before. */
@@ -74,6 +74,18 @@ export const CONTINUATION_RULES: Rule[] = [
     const isFromNow = FROM_NOW.test(matched[0]?.typed ?? '') && !matched[0]?.leads.includes('that');
     const window = isFromNow && phrase.past !== last ? phrase.past : earlierPeriod(last, phrase.words);
     return window !== undefined && asParts({ window });
+  }),
+  // "6개월로 바꿔줘" (change it to 6 months). A thing can be changed for real, and a period or a figure cannot.
+  rule(['time|measure', 'switchTo'], ([part], { subject, isFollowUp }) => isFollowUp && !isInventory(subject) && part),
+  // In "200 떨어진 것만" (only those that got a 200), nothing falls.
+  rule(['literal', 'growth'], ([status], { matched, isFollowUp }) => {
+    return (
+      isFollowUp &&
+      status.shape === 'status' &&
+      /^떨어[진지]/.test(matched[1]?.typed ?? '') &&
+      !matched[1]?.leads.length &&
+      status
+    );
   }),
   // "That is UTC", "한국 시간으로".
   rule(['timeZone'], (_, { previous, matched: [zone] }) => {

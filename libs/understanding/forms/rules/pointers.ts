@@ -85,6 +85,12 @@ export const POINTER_RULES: Rule[] = [
   rule(['field'], ([{ name, isPlural }], site) => {
     return isPointedAt(site.matched[0]) && !isPlural && name !== site.subject.scope && sharedValue(site, name);
   }),
+  // In "how often has that rule fired?", the rule is the one of the last answer, and no grouping.
+  rule(['subject'], ([{ means }], site) => {
+    const [field, ...others] = means?.by ?? [];
+    const thing = isPointedAt(site.matched[0]) && field && others.length === 0 && !means?.where && pinned(site, field);
+    return thing ? [thing, { kind: 'subject' }] : undefined;
+  }),
   // After some events, "that rule" is the one that they all name.
   rule(['subject'], ([named], site) => {
     const { key, keyNames = [] } = site.subject;
@@ -140,6 +146,8 @@ export const POINTER_RULES: Rule[] = [
       subject.key !== undefined && { kind: 'field', name: subject.key }
     );
   }),
+  // In "받아간 IP" (the IPs that fetched it), the field says what is asked for.
+  rule(['seeks'], (_, { isFollowUp, terms }) => isFollowUp && terms.some((term) => canBe(term, 'field')) && []),
   // "One host or all of them?" is answered by host.
   rule(
     ['number', 'field', 'or', 'all|everywhere'],

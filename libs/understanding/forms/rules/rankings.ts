@@ -57,17 +57,25 @@ export const RANKING_RULES: Rule[] = [
     if (!isFollowUp || number.unit) return undefined;
     if (hints.has('look') && after.length === 0) return limit(number, term);
     const isAlone = terms.every((other) => isOptional(other) || canBe(other, 'number'));
-    const candidates = previous.by && !hints.has('back') ? { ...previous, window: undefined } : previous;
+    const candidates =
+      previous.by && !hints.has('back') && !hints.has('edit') ? { ...previous, window: undefined } : previous;
     return isAlone && renumbered(candidates, number.values[0] ?? 0);
   }),
   // "Slowest by TTFB" and "largest files by total bytes" rank by the figure that is named, and not by the usual one.
-  rule(['phrase'], ([{ means }], { subject, terms }) => {
+  rule(['phrase'], ([{ means }], { subject, terms, previous }) => {
     const { show: [usual] = [], order, by } = means;
     if (subject.kind !== 'dataset' || usual === undefined || !order) return undefined;
     const named = terms.flatMap((term) => senseOf(term, 'measure')?.name ?? senseOf(term, 'parts')?.parts.show ?? []);
     const isRival = (name: string): boolean =>
       name !== usual && subject.measures[name]?.unit === subject.measures[usual]?.unit;
-    return named.some(isRival) && [{ kind: 'rank', direction: order.direction }, ...(by ? [asParts({ by })] : [])];
+    // After the p95, "slowest paths" keeps it.
+    const kept = subject.measures[usual]?.unit === 'ms' ? (previous.show ?? []) : [];
+    return (
+      [...named, ...kept].some(isRival) && [
+        { kind: 'rank', direction: order.direction },
+        ...(by ? [asParts({ by })] : []),
+      ]
+    );
   }),
   // "Most bandwidth", "대역폭 가장 많은".
   rule(['rank', 'measure'], ([rank, measure]) => rank.of !== 'time' && [{ ...rank, by: measure.name }, measure]),

@@ -1,6 +1,6 @@
 // Reads the words that widen the last question again, such as "other zones" and "not just /cart".
 import type { Condition } from '#libs/messages';
-import { asParts, canBe, senseOf, type Sense } from '../grammar/sense.ts';
+import { asParts, canBe, isOptional, senseOf, type Sense } from '../grammar/sense.ts';
 import { isZoneName, zoneOf } from '../subjects/hosts.ts';
 import { takesShape } from '../subjects/traits.ts';
 import { pinned, removal } from './pointers.ts';
@@ -62,6 +62,13 @@ export const WIDENING_RULES: Rule[] = [
       return state ? [EVERYWHERE, state] : undefined;
     }),
   ),
+  // "How many zones do not have it?".
+  rule(['none'], (_, { subject, hints, after, previous: { show: [shown, ...others] = [] } }) => {
+    const isOfShown =
+      subject.scope === 'self' && shown && others.length === 0 && hints.has('it') && after.every(isOptional);
+    const lacking = isOfShown && asCondition(stateCondition(subject, shown, false));
+    return lacking ? [EVERYWHERE, lacking] : undefined;
+  }),
   rule(['elsewhere'], (_, site) => acrossZones(site)),
   // "Other zones", "other IPs". The answer has the first one too, to compare with.
   rule(['other', 'field'], ([, field], site) => {

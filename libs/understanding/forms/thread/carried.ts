@@ -5,9 +5,9 @@ import type { Condition, Form } from '#libs/messages';
 import { hasHint, isPlural, type Draft } from '../draft/draft.ts';
 import type { Shape } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { fieldFor, isInventory, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
+import { fieldFor, isInventory, isLog, namesOwnThing, sharesKind, usualFigure } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
-import { asksWhoOrWhen } from './links.ts';
+import { asksWhoOrWhen, MAKE_IT, onlyRanks } from './links.ts';
 
 export interface Earlier {
   form: Form;
@@ -26,14 +26,17 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const crossesLists = hasMoved && (subject.kind === 'resource' || earlier.subject.kind === 'resource');
   // "Only the proxied ones" picks among the rows of the last answer, and another subject has other rows.
   if (crossesLists && hints.has('only')) return undefined;
-  // "Make it…" edits the last question or gives an order. It never opens another subject.
-  if (hasMoved && /\bmake (?:it|that)\b/i.test(draft.text)) return undefined;
+  if (hasMoved && MAKE_IT.test(draft.text)) return undefined;
 
   const things = sharedThings(earlier, draft);
   if (things.length === 0 && asksForHistory(earlier, draft)) return undefined;
   if (asksOfPlace(earlier, draft)) return [];
+  // A ranking of the things that were listed must not become one of paths.
+  const ranksThem = isInventory(earlier.subject) && subject.kind === 'dataset' && onlyRanks(draft);
+  if (ranksThem && !Array.isArray(earlier.form.scope) && !sharesKind(subject, earlier.subject)) return undefined;
   // "How many of those were blocked?" keeps every condition.
   const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined;
+  if (hasMoved && !saysWhat && things.length === 0 && losesFigure(earlier)) return undefined;
   // So does "any changed lately?" after a list of redirect rules.
   const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;
   if (hasHint(draft, 'pronoun', 'only') || !saysWhat || asksWhatChanged) return translated(where, things, subject);
@@ -45,6 +48,11 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (carried?.length) return carried;
   if (!carried && hasHint(draft, 'it', 'also')) return undefined;
   return standsAlone(draft, earlier) ? [] : undefined;
+}
+
+/** A fragment keeps the last figure, and no other subject has a challenge solve rate or a Worker's invocations. */
+function losesFigure({ form: { show = [] }, subject }: Earlier): boolean {
+  return subject.kind === 'dataset' && (!subject.scope || show.some((name) => name !== usualFigure(subject)));
 }
 
 /** With no zone to share, a bare "any records left?" can only be about the things that were just listed. */

@@ -3,6 +3,7 @@ import type { Form } from '#libs/messages';
 import { hasHint, hasLoose, looseOf, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
 import { canBe, senseOf } from '../grammar/sense.ts';
+import { zoneOf } from '../subjects/hosts.ts';
 import { isInventory, isLog, namesOwnThing } from '../subjects/traits.ts';
 import type { Split } from '../words/terms.ts';
 import { hasCondition } from './conditions.ts';
@@ -66,4 +67,10 @@ export function pointsAtZone({ subject, loose }: Draft): boolean {
     const noun = subject.scope === 'self' ? senseOf(term, 'subject') : field?.name === subject.scope && field;
     return noun && !noun.isPlural && term.leads.some((lead) => lead === 'the' || lead === 'that');
   });
+}
+
+/** After a question about a host, "that zone" is the whole of its zone. */
+export function withZoneMeant(form: Form, draft: Draft): Form {
+  if (draft.parts.scope || !Array.isArray(form.scope) || !pointsAtZone(draft)) return form;
+  return { ...form, scope: [...new Set(form.scope.map((host) => zoneOf(host) ?? host))] };
 }

@@ -1,5 +1,5 @@
 // A new question still takes its place and its period from the conversation.
-import { refinePeriod, takesWindow, USUAL_WINDOW, type Report } from '#libs/forms';
+import { refinePeriod, takesWindow, USUAL_WINDOW, type Field, type Report } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { asks } from '../draft/doubts.ts';
 import { hasHint, hasLoose, isPlural, namesScopeField, type Draft } from '../draft/draft.ts';
@@ -22,22 +22,36 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   if (!isShown || (!linked && onlyMovesLastQuestion(draft, thread))) return undefined;
 
   const leansOnThread = !parts.scope && !hints.has('anew');
-  const unlinked = leansOnThread ? partsFrom(thread, earlier, draft) : {};
+  const unlinked = leansOnThread && !measuresListed(thread, draft) ? partsFrom(thread, earlier, draft) : {};
   const carried: Pick<Form, 'where' | 'show'> | undefined = linked ? { where: linked } : unlinked;
   if (!carried) return undefined;
   const kept = (carried.where ?? []).filter(({ field }) => !hasCondition(field, parts.where));
   if (kept.length > 0) form.where = [...kept, ...(parts.where ?? [])];
   if (carried.show) form.show ??= carried.show;
+  if (measuresListed(thread, draft) && subject.key && !form.grain) form.by ??= [subject.key];
 
   const { scope = thread.scope, window } = earlier?.form ?? {};
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
   // After the zones that were added this quarter, "who added them?" is about this quarter.
   const dated = linked && isLog(subject) ? earlier?.form.where?.find(({ op }) => op === 'within') : undefined;
   if (dated) form.window ??= String(dated.values[0]);
+  if (linked) withLinkedZones(form, draft);
+  // The events behind a count are those of its period.
+  if (linked && earlier?.subject.kind === 'dataset' && window && isLog(subject)) form.window ??= window;
   if (hints.has('then') && !(window ?? form.window)) return undefined;
   if (window && keepsWindow(draft, window, leansOnThread))
     form.window = form.window ? refinePeriod(window, form.window) : window;
   return form;
+}
+
+/** The zones that were listed are where to look, and each gets its figure. */
+function withLinkedZones(form: Form, { subject }: Draft): void {
+  const zones = form.where?.find(({ field }) => field === subject.scope);
+  if (!zones) return;
+  form.scope = zones.values.map(String);
+  form.where = form.where?.filter((condition) => condition !== zones);
+  if (form.where?.length === 0) delete form.where;
+  if (zones.values.length > 1) form.by ??= [zones.field];
 }
 
 /** Whether the last question makes the subject plain, where the words alone would not. */
@@ -45,11 +59,28 @@ function goesOnFrom(earlier: Earlier, draft: Draft, evidence: Evidence, linked: 
   const { subject, parts } = draft;
   if (subject.kind === 'report') return hasLoose(draft, 'phrase') && asks(draft);
   if (linked && subject.kind === 'dataset') return evidence.hasOwnVerb || hasLoose(draft, 'phrase');
-  if (linked) return parts.show !== undefined;
-  // "Do we force HTTPS there?".
-  if (subject.scope === 'self') return parts.show !== undefined && draft.hints.has('it') && asks(draft);
+  if (linked) return parts.show !== undefined || hasLoose(draft, 'phrase');
+  // With a zone under discussion, the name of a setting is a question.
+  if (subject.scope === 'self')
+    return Array.isArray(earlier.form.scope) && parts.show?.some((name) => isSetting(subject.fields[name])) === true;
   // After a question about one bucket, "and its CORS?" need not say "bucket" again.
   return evidence.ownWords > 0 && isOfSameKind(earlier, draft);
+}
+
+/** Many things have a name, a status or a date, so those show no subject. */
+function isSetting(field: Field | undefined): boolean {
+  return field !== undefined && field.type !== 'time' && !/^(?:name|status|account|id)\b/i.test(field.en);
+}
+
+/** After a list of Workers, "rank by requests" is about each of them. */
+export function measuresListed(
+  { form, subject: other }: Pick<Thread, 'form' | 'subject'>,
+  { subject, parts }: Draft,
+): boolean {
+  const isOfAll = other !== undefined && isInventory(other) && !form?.where && !parts.where && !parts.scope;
+  return (
+    isOfAll && subject.kind === 'dataset' && sharesKind(subject, other) && (parts.show ?? parts.order) !== undefined
+  );
 }
 
 /** After a list of Workers, a bare name is a Worker's. */
@@ -57,6 +88,7 @@ function isOfSameKind(earlier: Earlier, draft: Draft): boolean {
   const { subject, parts } = draft;
   return (
     sharedThings(earlier, draft).length > 0 ||
+    measuresListed(earlier, draft) ||
     (sharesKind(subject, earlier.subject) && namesOwnThing(subject, parts.where))
   );
 }

@@ -65,7 +65,51 @@ test.each([
   ['traffic from 192.0.2.7 today ⇒ the whole /24', 'Traffic · IP address 192.0.2.0/24 · today'],
   ['zones with HSTS off ⇒ same for DNSSEC', 'Zones · DNSSEC off'],
   ['list buckets ⇒ how big is product-images', 'R2 storage: size · bucket “product-images”'],
-  ['404s on www.example.org ⇒ redirect rules on that zone', 'Rules · www.example.org · family redirect'],
+  ['404s on www.example.org ⇒ redirect rules on that zone', 'Rules · example.org · family redirect'],
+  ['p95 TTFB on example.com today ⇒ median?', 'Traffic: p50 TTFB · example.com · today'],
+  ['p95 TTFB on example.com ⇒ slowest paths', 'Traffic: p95 TTFB · example.com · by path · highest first'],
+  ['what workers do we have ⇒ rank by errors', 'Worker activity: errors · by Worker · sorted by errors descending'],
+  // Whole questions.
+  ['changes today ⇒ whats the max upload size on example.com', 'Zones: maximum upload size · example.com'],
+  ['SPF of example.org ⇒ websockets enabled on example.net?', 'Zones: WebSockets · example.net'],
+  ['curl on example.org ⇒ example.net by ASN today', 'Traffic · example.net · by ASN · today'],
+  ['5xx by zone ⇒ example.net by host today', 'Traffic · example.net · status 5xx · by host · today'],
+  // From one subject to the next.
+  [
+    'rate limit rules on example.com ⇒ 오늘 몇 번 걸렸어',
+    'Firewall activity · example.com · service rate limiting · today',
+  ],
+  ['429s on example.com today ⇒ whats the limit', 'Rules: effect · example.com · family rate limiting'],
+  ['TTL of www.example.com ⇒ who changed it', 'Changes · www.example.com · kind DNS record'],
+  [
+    'brotli on example.com? ⇒ since when',
+    'Changes: time · example.com · target exactly “brotli” · sorted by time descending',
+  ],
+  ['min TLS of example.com ⇒ anyone still on 1.0 today?', 'Traffic · example.com · TLS version 1 · today'],
+  ['blocks on example.com by path today ⇒ a few samples', 'Firewall log entries · example.com · action block · today'],
+  // Time.
+  ['404s on example.com yesterday ⇒ 그 전날은?', 'Traffic · example.com · status 404 · the day before yesterday'],
+  [
+    '404s on example.com last hour ⇒ the hour before that',
+    'Traffic · example.com · status 404 · 2 hours ago to 1 hour ago',
+  ],
+  ['404s on example.com 14:00-15:00 ⇒ thats UTC', 'Traffic · example.com · status 404 · 14:00 to 15:00 UTC'],
+  ['404s on example.com today 14:00-15:00 ⇒ today', 'Traffic · example.com · status 404 · today'],
+  ['example.com 어제 트래픽 ⇒ 오늘까지 포함해서', 'Traffic · example.com · since yesterday'],
+  ['example.com 오늘 오전 트래픽 ⇒ 오후는 ⇒ 둘이 합쳐서', 'Traffic · example.com · this morning to this afternoon'],
+  // Bare values, and remarks.
+  [
+    'utm_source=naver on example.com ⇒ what about reddit',
+    'Traffic · example.com · query string containing “utm_source=reddit”',
+  ],
+  [
+    'top IPs on example.com ⇒ ignore 192.0.2.15, thats our load test',
+    'Traffic · example.com · IP address not 192.0.2.15 · by IP address',
+  ],
+  [
+    'domains whose registration expires this year ⇒ 급한 순서로',
+    'Domain registrations · expiry this year · sorted by expiry ascending',
+  ],
   // A first look.
   ['why so many 5xx', 'First look: errors'],
   ['is everything ok?', 'First look · all zones'],
@@ -111,6 +155,9 @@ test.each([
   ['an unread question, to widen it', 'who frobnicated example.com? ⇒ 전체 존으로 넓혀서'],
   ['an unread question, to sort it', 'who frobnicates example.com? ⇒ sort by bandwidth'],
   ['a thing that another subject named', 'IP lists ⇒ 이거 쓰는 룰이 example.com에 있나'],
+  ['rules that leave no events', 'redirect rules on example.com ⇒ how often did they fire today'],
+  ['zones that are not all known', 'zones with HSTS off ⇒ 트래픽 많은 순으로'],
+  ['an address, to block it', 'traffic from 192.0.2.7 on example.com ⇒ yeah block it'],
   ['an answer that a first look does not cover', '404s on example.com today ⇒ why?'],
   ['trouble with something that is no site', 'redis keeps running out of memory, whats going on'],
   ['one blocked request', 'example.com 왜 차단됐어'],

@@ -1,10 +1,10 @@
 // What a conversation has been about, and which of its questions a message builds on.
-import type { Subject } from '#libs/forms';
+import { joinPeriods, type Subject } from '#libs/forms';
 import { MAX_ROWS, type Condition, type Form, type Row } from '#libs/messages';
 import { isSame } from '../draft/draft.ts';
 import type { Answered } from '../rules/rewrite.ts';
 import type { Split } from '../words/terms.ts';
-import { canBe } from '../grammar/sense.ts';
+import { canBe, senseOf, type Term } from '../grammar/sense.ts';
 
 export interface Thread {
   /** The form that answered the last question. */
@@ -32,15 +32,23 @@ export function threadsMeant({ subject, hints, terms }: Split, thread: Thread): 
   const { form, earlier = [] } = thread;
   if (hints.has('anew')) return [{ scope: thread.scope, isDoubtful: thread.isDoubtful }];
   if (hints.has('edit') && !form) return [];
-  if (hints.has('return')) {
+  // After another subject, "the 522s again" goes back too.
+  const namesEarlier =
+    hints.has('again') && form?.of !== subject.name && earlier.some((each) => each && isNamedIn(each, subject, terms));
+  if (hints.has('return') || namesEarlier) {
     const forms = [form, ...earlier].filter((each) => each?.of === subject.name);
     return forms.map((each) => ({ form: each, subject, rows: each === form ? thread.rows : [] }));
   }
   // In "both example.com and example.org", the message itself says which two.
   const namesThem = terms.some((term) => canBe(term, 'and', 'versus'));
   if (!hints.has('both') || !form || namesThem) return [thread];
-  const both = joined(form, earlier[0]) ?? (hasSeveral(form) ? form : undefined);
+  const both = joined(form, earlier[0], hints.has('sum')) ?? (hasSeveral(form) ? form : undefined);
   return both ? [{ ...thread, form: both }] : [];
+}
+
+function isNamedIn({ of, where = [] }: Form, subject: Subject, terms: Term[]): boolean {
+  const given = terms.flatMap((term) => (senseOf(term, 'literal') ?? senseOf(term, 'value'))?.values ?? []);
+  return of === subject.name && where.some(({ values }) => values.some((value) => given.includes(String(value))));
 }
 
 function hasSeveral({ scope, show = [], where = [], compare }: Form): boolean {
@@ -48,14 +56,19 @@ function hasSeveral({ scope, show = [], where = [], compare }: Form): boolean {
   return compare !== undefined || lists.some(({ length }) => length > 1);
 }
 
-/** Makes one question of the last two, if they differ in just their place, their measure or one value. */
-function joined(last: Form, before: Form | undefined): Form | undefined {
+/** Makes one question of the last two, if they differ in just their place, their period, their measure or one value. */
+function joined(last: Form, before: Form | undefined, isSum: boolean): Form | undefined {
   if (before?.of !== last.of) return undefined;
   const [part, ...others] = partsThatDiffer(last, before);
   if (others.length > 0) return undefined;
   if (part === 'show' && last.show && before.show) return { ...last, show: union(before.show, last.show) };
   if (part === 'scope' && Array.isArray(last.scope) && Array.isArray(before.scope))
     return { ...last, scope: union(before.scope, last.scope) };
+  if (part === 'window' && last.window && before.window) {
+    const window = joinPeriods(before.window, last.window);
+    if (window !== undefined) return { ...last, window };
+    return isSum || last.compare ? undefined : { ...before, compare: last.window };
+  }
   return part === 'where' ? withBothValues(last, before.where ?? []) : undefined;
 }
 

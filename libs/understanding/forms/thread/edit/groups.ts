@@ -35,3 +35,8 @@ export function dropPickedGroups(form: Form, { subject, parts, adds, narrowing }
   if (form.by.length === 0)
     Object.assign(form, { order: parts.order, top: parts.top, having: parts.having, count: undefined });
 }
+
+/** After the zones with no requests, a bare "how many?" counts them. */
+export function countGroups(form: Form, { previous, loose }: Edit): void {
+  if (previous.by && previous.having && loose.length === 1 && loose[0]?.sense.kind === 'count') form.count = true;
+}

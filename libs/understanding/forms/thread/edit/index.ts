@@ -8,17 +8,20 @@ import { pointsAtZone } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { editShow, showsShare, spoilsRate } from './figures.ts';
 import { editShare, editWhere, makeShare, moveState } from './filters.ts';
-import { dropPickedGroups, editGroups } from './groups.ts';
+import { countGroups, dropPickedGroups, editGroups } from './groups.ts';
 
 /** "By OS too" asks for another table. Only words such as these ask for one table by both. 추가 is "add". */
 const FURTHER = /\b(?:add|and by|then by|further|within each)\b|추가|같이|함께|그 안에서/i;
 
+/** A distribution is of all events, and not of the last share. 분포 is "distribution". */
+const DISTRIBUTION = /분포|\b(?:distribution|mix)\b/i;
+
 export function editForm(previous: Form, draft: Draft): Form | undefined {
-  const { parts, hints } = draft;
+  const { parts } = draft;
   const edit: Edit = {
     ...draft,
     previous,
-    adds: hints.has('also'),
+    adds: adds(draft, previous),
     subdivides: FURTHER.test(draft.text),
     removed: looseOf(draft, 'removal').flatMap(({ names }) => names),
     narrowing: (parts.where ?? []).filter(({ field }) => !hasCondition(field, previous.share)),
@@ -34,6 +37,7 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
     editGroups,
     makeShare,
     dropPickedGroups,
+    countGroups,
     editWindow,
   ];
   for (const step of steps) step(form, edit);
@@ -43,6 +47,12 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
     form,
     staleParts(edit).filter((name) => parts[name] === undefined),
   );
+}
+
+/** "The same for Russia too" asks again, and a figure with a condition of its own cannot share the last one's table. */
+function adds({ hints, parts: { show, where = [] } }: Draft, previous: Form): boolean {
+  const hasOwnCondition = show !== undefined && where.some(({ field }) => !hasCondition(field, previous.where));
+  return hints.has('also') && !hints.has('back') && !hasOwnCondition;
 }
 
 /** In "back to the 520s", the condition only says which question is meant. */
@@ -77,6 +87,8 @@ function staleParts(edit: Edit): (keyof Parts)[] {
   if (regroups && (previous.grain || isList)) stale.push('order', 'top');
   if (parts.grain && (previous.by?.length ?? 0) >= MAX_GROUPINGS) stale.push('by');
   if (remeasures || (hasLoose(edit, 'count') && !hasLoose(edit, 'share'))) stale.push('share');
+  if (regroups && DISTRIBUTION.test(edit.text)) stale.push('share');
+  if (subject.scope === 'self' && parts.scope?.length === 1) stale.push('count');
   if (remeasures && previous.order?.by) stale.push('order');
   if (asksForRows || parts.top) stale.push('count');
   if (asksForRows && isList && previous.by && !previous.having) stale.push('by', 'order');

@@ -2,7 +2,7 @@
 import type { Subject } from '#libs/forms';
 import type { Condition, Form, Row } from '#libs/messages';
 import { is } from '../datasets/declaration.ts';
-import { zones } from '../resources/zones.ts';
+import { settingOf } from '../resources/zones.ts';
 
 /** The security service that runs each family of rules. */
 const SERVICES: Record<string, string> = {
@@ -57,7 +57,7 @@ function changesToZones({ show = [], where = [] }: Form): Condition[] | undefine
   const [name, ...others] = new Set([...show, ...where.map(({ field }) => field)]);
   if (name === undefined || others.length > 0) return undefined;
   if (name === 'created') return [is('kind', 'zone')];
-  const [, setting] = /^settings\/(.+)/.exec(zones.fields[name]?.needs ?? '') ?? [];
+  const setting = settingOf(name);
   return setting === undefined ? undefined : [is('target', setting)];
 }
 
@@ -90,8 +90,14 @@ function trafficToThings(last: Form, rows: Row[]): Condition[] | undefined {
   return hosts && [is('host', ...hosts)];
 }
 
+/** The events behind a count have its conditions. */
+function eventsBehindCount({ of, where = [] }: Form): Condition[] | undefined {
+  return of === 'firewall' ? where : undefined;
+}
+
 export const LINKS: Record<string, Subject['sameThings']> = {
   firewall: eventsOfRules,
+  firewallEvents: eventsBehindCount,
   rules: rulesBehindEvents,
   changes: changesToThings,
   traffic: trafficToThings,

@@ -26,7 +26,6 @@ test.each([
   ['which zones have no DMARC record', 'zones'],
   ['traffic report for example.com', 'traffic'],
   ['top paths on example.com for the monthly report', 'traffic'],
-  ['top paths on example.com for the monthly report', undefined],
   ['report', undefined],
   ['report example.com', undefined],
   ['send me a monthly report', undefined],

@@ -131,6 +131,12 @@ export function settingWords(): (Words & { id: string })[] {
   );
 }
 
+/** The ID of the setting that a field is read from. */
+export function settingOf(field: string): string | undefined {
+  const [, { needs = '' } = {}] = Object.entries(fields).find(([name]) => name === field) ?? [];
+  return /^settings\/(.+)/.exec(needs)?.[1];
+}
+
 export const zones = defineResource<CloudflareApi, Site>({
   name: 'zones',
   en: 'zones, zone, domain, site, website, (Cloudflare|CF) (zone|domain|site)',

@@ -1,0 +1,148 @@
+// The follow-ups that ask about requests and firewall events.
+import type { FollowUp } from '#libs/forms';
+import type { Condition } from '#libs/messages';
+import { is, isNot } from '../datasets/declaration.ts';
+import { SITE_NAMES } from '../datasets/referrers.ts';
+import { about, after, either, hasValue, type Test } from './declaration.ts';
+
+const isTraffic = about('traffic');
+/** After a crawler, "Bing" is another crawler and no referrer. */
+const isOfVisits: Test = (last) =>
+  isTraffic(last) && !about('traffic', 'agent', 'bot', 'userAgent', 'network', 'asn')(last);
+const isOfLinks: Test = (last) =>
+  isOfVisits(last) && either(hasValue('status', '404'), about('traffic', 'path', 'referrer'))(last);
+const isOfGoodNews: Test = (last) =>
+  isTraffic(last) &&
+  (last.show ?? []).every((name) => ['requests', 'visits', 'visitors', 'pageViews'].includes(name)) &&
+  !about('traffic', 'status', 'action')(last);
+
+const EXTENSIONS = 'png jpg jpeg gif webp avif svg mp4 webm mp3 zip exe dmg apk woff2 php'.split(' ');
+
+/** Where requests are from, and what they are for. */
+const ofRequests = (test: Test): FollowUp[] => [
+  after(test, 'from where, where from, (from|) where in the world, where geographically', '어느 지역', {
+    by: ['country'],
+  }),
+  after(test, 'source networks', '출발지 (네트워크|망)', { by: ['network'] }),
+  after(
+    test,
+    'where (is|are) (it|that|they) (going|landing), wheres (it|that) going, what (are|were) they after, (doing|did) what',
+    '어디로 (들어오~|가~|몰리~), 대상 (URL|경로)',
+    { by: ['path'] },
+  ),
+  after(test, 'aimed at, folks, readers, guys, actual', '사용자, 유저, 타겟, 타깃, 부르~, 날리~, 들어오~', {}),
+];
+
+const shareOf = (action: string, en: string, ko: string): FollowUp =>
+  after(
+    isTraffic,
+    `(how much|what share|what percent|what %|what fraction) (of it|of that|of them|of those|) (got|gets|was|were|is|is being) ${en}`,
+    `${ko} (비율|비중)`,
+    { share: [is('action', action)] },
+  );
+
+/** One kind of file has one content type, so its files take the place of that grouping. */
+const filesEndingIn = (name: string): FollowUp => ({
+  en: name,
+  ko: `${name} 파일`,
+  means(last) {
+    const where: Condition[] = [{ field: 'path', op: 'endsWith', values: [`.${name}`] }];
+    return isTraffic(last) ? { where, ...(last.by?.includes('contentType') && { by: ['path'] }) } : undefined;
+  },
+});
+
+export const traffic: FollowUp[] = [
+  ...ofRequests(isTraffic),
+  ...SITE_NAMES.map(({ en, ko, means }) => after(isOfVisits, en, ko, means)),
+  ...EXTENSIONS.map(filesEndingIn),
+  after(
+    isOfLinks,
+    'where (are|do|did|were) (people|they|visitors|users) (coming|come) from',
+    '어디 (서|에서|통해|통해서) (들어오~|오셨~|넘어오~)',
+    { by: ['referrer'] },
+  ),
+  after(either(hasValue('status', '404'), about('traffic', 'agent', 'pageViews')), 'which links', '주소', {
+    by: ['path'],
+  }),
+  shareOf('block', 'blocked', '(차단된|막힌)'),
+  shareOf('challenge', 'challenged', '챌린지 (받은|뜬|)'),
+  after(
+    hasValue('action', 'block'),
+    '(get|got|made it|make it|slip|slipped) through',
+    '(안 막히고|) (통과하~|뚫리~|뚫고 들어오~)',
+    { where: [isNot('action', 'block')] },
+  ),
+  after(isTraffic, 'erroring, errored, failed, failing', '실패한', { where: [is('status', '5xx')] }),
+  after(about('traffic', 'method', 'status'), 'posts', 'POST', { where: [is('method', 'POST')] }),
+  after(about('traffic', 'hitRatio', 'cacheStatus'), 'missing', '미스 (나~|난)', {
+    where: [is('cacheStatus', 'miss')],
+  }),
+  after(
+    isTraffic,
+    'is (it|that) (being|getting|) cached, are they (being|getting|) cached',
+    '캐시 (는|를|) (타고 있~|되고 있~|잘 타~)',
+    { by: ['cacheStatus'] },
+  ),
+  after(isOfGoodNews, '(was|did) best', '(제일|가장) 잘 나온', { order: { direction: 'desc' } }),
+  {
+    en: '(everything|anything|) (underneath|beneath) (it|that|), (everything|anything) (below|under) (it|that), subpages, subpaths',
+    ko: '(그|) 하위 (경로|페이지) (까지|도|포함)',
+    means({ where = [] }) {
+      const path = where.find(({ field, op, not }) => field === 'path' && op === 'is' && !not);
+      return path && { where: [{ ...path, op: 'startsWith' }] };
+    },
+  },
+  ...[1, 1.1, 1.2, 1.3].map((version) =>
+    after(
+      about('zones', 'minTls', 'tls13'),
+      `(connect~|) (on|using|use|uses|with|over) ${version.toFixed(1)}`,
+      `${version.toFixed(1)} (으로|로|쓰는)`,
+      { where: [is('tls', version)] },
+    ),
+  ),
+  after(
+    about('zones', 'minTls'),
+    '(connect~|) (on|using|use|uses|with|over|) 1.0 (or|and|/) 1.1',
+    '1.0 (이나|이랑|/) 1.1',
+    { where: [is('tls', 1, 1.1)] },
+  ),
+  ...['1.0', '1.1'].map((version) =>
+    after(about('traffic', 'httpVersion'), `(on|using|use|uses|with|over) ${version}`, `${version} (으로|로|쓰는)`, {
+      where: [is('httpVersion', `HTTP/${version}`)],
+    }),
+  ),
+];
+
+const isChallenge = hasValue('action', 'challenge');
+
+export const firewall: FollowUp[] = [
+  ...ofRequests(about('firewall')),
+  after(
+    about('firewall'),
+    'where (are|is|were|was|do|does|did) (they|those|these|it|that) (coming|come) from',
+    '어디서 (오~|들어오~)',
+    { by: ['country'] },
+  ),
+  after(
+    about('rules'),
+    'fire~, trigger~, match~, trip~, catch~, caught, kick~ in, hits, (been|get|got|getting) hit',
+    '걸리~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
+    {},
+  ),
+  after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
+  after(about('firewallEvents'), 'others, other (requests|people)', '다른 (것|거|요청), 더', {}),
+  after(isTraffic, 'touch~', '잡은, 잡았~, 때문', {}),
+  after(isChallenge, 'pass rate, (percent|share|%) (passed|solved)', '통과 (율|률|비율), (통과한|푼) 비율', {
+    show: ['solveRate'],
+  }),
+  after(isChallenge, 'passed', '통과, 통과하~, 푼', { where: [is('action', 'solved')] }),
+];
+
+export const firewallEvents: FollowUp[] = [
+  after(
+    about('firewall'),
+    '(a few|some|a couple of|) (samples|examples), (a few|some|) (actual|individual|raw|sample|example) (events|requests|ones), in full',
+    '샘플 (몇 개|), 예시 (몇 개|), 개별 (이벤트|요청|건), 원본 로그, 건별, 상세히',
+    {},
+  ),
+];
