@@ -55,6 +55,6 @@ function threadOf(previous: PreviousTurn = { params: {} }): Thread {
     places.length > 0 && (zones.length === 0 || places.every((place) => zones.some((zone) => place.endsWith(zone))));
   const scope = isCurrent ? places : zones;
   const isOpaque = !form && (isOrder || name !== undefined || topics !== undefined);
-  const hasHiddenLimits = isOpaque && !isOrder && (earlier.length > 0 || findTimePhrases(text).length > 0);
+  const hasHiddenLimits = isOpaque && (earlier.length > 0 || (!isOrder && findTimePhrases(text).length > 0));
   return { form, rows, offered, earlier, isOpaque, hasHiddenLimits, ...(scope.length > 0 && { scope }) };
 }

@@ -1,5 +1,7 @@
 // Several subjects may each make a form of the same words. This orders them, and picks one only if it clearly wins.
+import type { Subject } from '#libs/forms';
 import { candidateOf, RANKS, type Candidate } from './candidate.ts';
+import { canBe } from './grammar/sense.ts';
 import { hasRayId, isInventory, isLog, namesOwnThing } from './subjects/traits.ts';
 import type { Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
@@ -14,7 +16,13 @@ export function rankedCandidates(splits: Split[], text: string, thread: Thread):
     .filter((candidate) => !isSecondBest(candidate, splits));
   // A whole question is no edit, even if the last subject has its words too.
   const isNew = candidates.some(({ isWhole }) => isWhole);
-  return candidates.filter(({ isEdit }) => !(isEdit && isNew)).sort((a, b) => a.rank - b.rank || a.cost - b.cost);
+  return candidates
+    .filter(({ isEdit, subject }) => !(isEdit && isNew) || hasFollowUpWord(subject, splits))
+    .sort((a, b) => a.rank - b.rank || a.cost - b.cost);
+}
+
+function hasFollowUpWord(subject: Subject, splits: Split[]): boolean {
+  return splits.some((split) => split.subject === subject && split.terms.some((term) => canBe(term, 'followUp')));
 }
 
 export function clearWinner(candidates: Candidate[]): Candidate | undefined {

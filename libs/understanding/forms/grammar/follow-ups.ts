@@ -37,7 +37,7 @@ const WIDENINGS = [
   ),
 ];
 
-const INTERJECTIONS = `of course, ooh, remind me, ourselves, 오오, 하면, 봐봐, 보게, 아니겠~, 표기, 누적, hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
+const INTERJECTIONS = `thats, another 1, 평소, 평소엔, 구분되~, of course, ooh, remind me, ourselves, 오오, 하면, 봐봐, 보게, 아니겠~, 표기, 누적, hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
   상세히, 상세하게, 자세하게, 나란히, 끊어서, 앗, 앜, 헉, 흠, 엥, 오호, 오키, ㅇㅇ, 잠만, 아차, 아하, 아예, 설마, 그렇게, 저렇게, 이렇게, 보자면, 놓고 보면, 따지면, 치면`;
 
 /** What people say as they correct themselves, or react to an answer. */
@@ -59,7 +59,7 @@ const HINTS = [
   ),
   filler(
     'both',
-    `both, both (weeks|days|months|hours|periods), (상기|위|위의) (두|2) (항목|가지|개|건), both of (them|those|these), (those|these|the) 2, all 3, 둘 다, 둘이, 둘이 합쳐서, 둘, (두|2) (개|가지|곳|군데) (다|모두|), 두,
+    `both, (for|on|) both (weeks|days|months|hours|periods), (상기|위|위의) (두|2) (항목|가지|개|건), both of (them|those|these), (those|these|the) 2, all 3, 둘 다, 둘이, 둘이 합쳐서, 둘, (두|2) (개|가지|곳|군데) (다|모두|), 두,
     양쪽, 양쪽 다, 셋 다, (세|3) (개|가지|곳) (다|모두)`,
   ),
   filler(
@@ -80,10 +80,13 @@ const HINTS = [
   ),
   filler('everything', 'everything, anything else, 전부 다, 뭐든'),
   filler('back', `the same for, same for, same (q|check|deal) for, repeat (that|it|this|) for`),
-  filler('also', `(같이|함께) (넣어서|넣어 ${PLEASE}), 넣어서, 까지 포함해서, throw in, while you are at it`),
+  filler(
+    'also',
+    `(같이|함께) (넣어서|넣어 ${PLEASE}), 끼워 ${PLEASE}, 끼워서, 넣어서, 까지 포함해서, throw in, while you are at it`,
+  ),
   filler(
     'pronoun',
-    '(that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들), 저거, 얘들, 걔, 걔들',
+    '(that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들|나라들|국가들|IP들|경로들|존들), 저거, 얘들, 걔, 걔들',
   ),
   // "From that" is one term, and still points at the next word in "from that IP".
   filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
@@ -94,7 +97,7 @@ const HINTS = [
   filler(undefined, INTERJECTIONS),
 ];
 
-const SEEKING = `asking for, asked for, looking at, look at, looked at, reading, going after, requesting, fetching, pulling,
+const SEEKING = `downloading, calling, 호출하~, 호출해, 요청하~, 요청해, asking for, asked for, looking at, look at, looked at, reading, going after, requesting, fetching, pulling,
   scraping, hitting, 가져가~, 긁어가~, 긁~, 받아가~, 찌르~, 때리~, 몰리~`;
 
 /** Short ways to ask for a part of the last answer, or to set it beside another. */
@@ -114,6 +117,8 @@ const REQUESTS = [
   means({ kind: 'parts', parts: { window: 'last 30 days' } }, '(over|across) the (whole|) month'),
   means({ kind: 'switchTo' }, `(바꿔|변경해) ${PLEASE}, 바꿔, 바꿔서, 변경해서`),
   means({ kind: 'count' }, '(건수|개수|갯수) 만 (알려 주셔도|주셔도) (됩니다|돼요)'),
+  means({ kind: 'share' }, '전체 (대비|중|에서) (몇 퍼|몇 프로|몇 퍼센트|몇 %|비율|비중)'),
+  means({ kind: 'chart' }, 'a (chart|graph) would be (better|nicer|great|good)'),
   means({ kind: 'all' }, 'all over, all of them'),
 ];
 

@@ -1,5 +1,5 @@
 // Reads the fragments that the last question completes: a step back in time, a bare value, a thing to compare with.
-import { earlierPeriod, readPeriod } from '#libs/forms';
+import { earlierPeriod, isUsualHost, readPeriod } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { asParts, canBe, isOptional, senseOf, type Sense, type Term } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
@@ -59,7 +59,11 @@ export const CONTINUATION_RULES: Rule[] = [
   rule(['unknown'], (_, site) => {
     const typed = site.matched[0]?.typed ?? '';
     const { subject, isFollowUp } = site;
-    if (!isFollowUp || !isAlone(site) || !CODE_WORD.test(typed)) return undefined;
+    if (!isFollowUp || !isAlone(site)) return undefined;
+    // After the records that contain "dev", "stg" is searched for too.
+    const searched =
+      isInventory(subject) && (isUsualHost(typed) || CODE_WORD.test(typed)) && likeLastCondition(typed, site);
+    if (searched || !CODE_WORD.test(typed)) return searched;
     return subject.kind === 'resource' && subject.holdsHosts
       ? siblingHost(typed, site)
       : likeLastCondition(typed, site);
@@ -86,6 +90,11 @@ export const CONTINUATION_RULES: Rule[] = [
       !matched[1]?.leads.length &&
       status
     );
+  }),
+  // After the last 14 days, "vs the 14 before".
+  rule(['versus', 'number', 'unknown'], ([, { values }], { previous, matched }) => {
+    const isAsLong = previous.window?.startsWith(`last ${values[0]} `) === true;
+    return isAsLong && /^(?:before|prior)$/i.test(matched[2]?.typed ?? '') && asParts({ compare: 'the period before' });
   }),
   // "That is UTC", "한국 시간으로".
   rule(['timeZone'], (_, { previous, matched: [zone] }) => {

@@ -109,18 +109,20 @@ export const POINTER_RULES: Rule[] = [
     return (isOfHost === true || isLinked === true) && [{ kind: 'filler' }, named];
   }),
   rule(['unknown'], (_, site) => partOfRows(site.matched[0]?.typed ?? '', site)),
-  // After an answer by path, "the /blog ones" are those under it.
-  rule(['literal'], ([{ shape, values }], { subject, previous, hints, matched: [term] }) => {
+  // After an answer by path, "the /blog ones" are those under it. So is a bare "/blog", if the rows have only those.
+  rule(['literal'], ([{ shape, values }], { subject, answered, hints, matched: [term], after: [next] }) => {
     const field = subject.key ?? '';
-    const picksSome =
-      shape === 'path' && term?.leads.at(-1) === 'the' && hints.has('only') && previous.by?.includes(field);
-    const isFolder = values.every((value) => !/[.*]/.test(value));
-    return picksSome && isFolder && { kind: 'condition', condition: { field, op: 'startsWith', values } };
+    if (shape !== 'path' || !answered.by?.includes(field) || canBe(next, 'testAfter')) return undefined;
+    const shown = answered.rows.map((row) => row[field] ?? '');
+    const saysOnes = term?.leads.at(-1) === 'the' && hints.has('only');
+    const isFolder = (value: string): boolean =>
+      saysOnes ? !/[.*]/.test(value) : !shown.includes(value) && shown.some((path) => path.startsWith(`${value}/`));
+    return values.every(isFolder) && { kind: 'condition', condition: { field, op: 'startsWith', values } };
   }),
   // In "the SPF one", "one" is no number.
   rule(['number'], ([{ values }], { isFollowUp, before, after }) => {
-    const isPronoun =
-      values[0] === 1 && before.at(-1)?.leads.includes('the') && !canBe(before.at(-1), 'top', 'rank', 'first');
+    const hasArticle = before.at(-1)?.leads.some((lead) => lead === 'the' || lead === 'wish');
+    const isPronoun = values[0] === 1 && hasArticle && !canBe(before.at(-1), 'top', 'rank', 'first');
     return isFollowUp && isPronoun && !canBe(after[0], 'field', 'subject') && [];
   }),
   // "Now Taiwan" turns to something else, and names no time.

@@ -41,7 +41,9 @@ export const SHORT_HOST_RULES: Rule[] = [
   rule(['literal|unknown'], ([sense], site) => {
     const [zone, name = ''] = [lastZone(site), sense.kind === 'literal' ? sense.values[0] : site.matched[0]?.typed];
     const ending = USUAL_ENDINGS.exec(name)?.[1]?.toLowerCase();
-    if (zone === undefined || ending === undefined) return undefined;
+    // "Every .org zone" is not one of them.
+    if (zone === undefined || ending === undefined || /^(?:all|every)$/i.test(site.before.at(-1)?.typed ?? ''))
+      return undefined;
     return asHost(String(site.previous.scope).replace(zone, zone.replace(/\..*/, `.${ending}`)));
   }),
   // With no zone under discussion, the short name is the scope, and the reader finds its zone or asks for it.

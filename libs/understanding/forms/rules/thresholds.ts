@@ -59,7 +59,10 @@ export const THRESHOLD_RULES: Rule[] = [
     const [next] = site.after;
     const mayBeStatus = canBe(site.matched[1], 'literal') && !canBe(next, 'literal', 'subject');
     const countsField = canBe(next, 'field') && !canBe(next, 'subject');
-    return !mayBeStatus && !countsField && unnamed(op, number, site);
+    // "Over 3 days" is a period.
+    const isPeriod =
+      site.subject.kind === 'dataset' && /(?:day|week|month|hour)s?$/i.test(site.matched[1]?.typed ?? '');
+    return !mayBeStatus && !countsField && !isPeriod && unnamed(op, number, site);
   }),
   rule(
     ['number', 'testAfter'],

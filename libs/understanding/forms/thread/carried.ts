@@ -5,7 +5,15 @@ import type { Condition, Form } from '#libs/messages';
 import { hasHint, isPlural, type Draft } from '../draft/draft.ts';
 import type { Shape } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { fieldFor, isInventory, isLog, namesOwnThing, sharesKind, usualFigure } from '../subjects/traits.ts';
+import {
+  fieldFor,
+  fieldsSplitBy,
+  isInventory,
+  isLog,
+  namesOwnThing,
+  sharesKind,
+  usualFigure,
+} from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
 import { asksWhoOrWhen, MAKE_IT, onlyRanks } from './links.ts';
 
@@ -35,7 +43,7 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const ranksThem = isInventory(earlier.subject) && subject.kind === 'dataset' && onlyRanks(draft);
   if (ranksThem && !Array.isArray(earlier.form.scope) && !sharesKind(subject, earlier.subject)) return undefined;
   // "How many of those were blocked?" keeps every condition.
-  const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined;
+  const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined || (parts.where?.length ?? 0) > 1;
   if (hasMoved && !saysWhat && things.length === 0 && losesFigure(earlier)) return undefined;
   // So does "any changed lately?" after a list of redirect rules.
   const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;
@@ -43,11 +51,28 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (crossesLists && !isNamed && !subject.implied && things.length === 0) return undefined;
 
   // A literal, such as an address or a path, is what the conversation is about. It stays wherever it fits.
-  const literals = hasMoved ? where.filter((condition) => things.includes(condition) || shapeOf(condition)) : [];
+  const literals = hasMoved
+    ? where.filter(
+        (condition) =>
+          things.includes(condition) || shapeOf(condition) || describesRequests(condition, earlier.subject, draft),
+      )
+    : [];
   const carried = translated(literals, things, subject);
   if (carried?.length) return carried;
   if (!carried && hasHint(draft, 'it', 'also')) return undefined;
   return standsAlone(draft, earlier) ? [] : undefined;
+}
+
+/** Who sent the requests holds for their firewall events too, unless the message says who. Their status does not. */
+function describesRequests(
+  { field }: Condition,
+  from: Subject,
+  { subject: to, parts: { where = [] } }: Draft,
+): boolean {
+  if (from.kind !== 'dataset' || to.kind !== 'dataset' || !from.scope || !(field in to.fields)) return false;
+  const splits = [from, to].flatMap((each) => fieldsSplitBy(each, Object.keys(each.measures)));
+  const isOutcome = (name: string): boolean => splits.includes(name) || /status|service/i.test(name);
+  return !isOutcome(field) && where.every((own) => isOutcome(own.field));
 }
 
 /** A fragment keeps the last figure, and no other subject has a challenge solve rate or a Worker's invocations. */

@@ -30,7 +30,9 @@ function pointsBack(draft: Draft): boolean {
 /** "404s on example.org" says both what and where, so it means the same after any answer as it does alone. */
 export function isWhole(draft: Draft, last: Form, split: Split): boolean {
   if (pointsBack(draft) || draft.hints.has('also') || !showsSubject(draft, split)) return false;
-  const standsForAnswer = split.terms.some((term) => canBe(term, 'row', 'latest', 'same', 'other', 'elsewhere'));
+  const standsForAnswer = split.terms.some((term) =>
+    canBe(term, 'row', 'latest', 'same', 'other', 'elsewhere', 'followUp'),
+  );
   return !standsForAnswer && saysWhere(draft) && saysWhat(draft, last);
 }
 

@@ -14,7 +14,8 @@ const WHO_OR_WHEN = /\bwh(?:o|en)\b|\bhow long\b|누[가구군]|언제/i;
 /** Returns the last answer's things as conditions of the draft's subject, if the message is about those things. */
 export function linkedConditions(draft: Draft, { form, subject: other, rows }: Thread): Condition[] | undefined {
   const { subject, parts } = draft;
-  const looksElsewhere = parts.scope !== undefined && !pointsAtThings(draft);
+  const looksElsewhere =
+    parts.scope !== undefined && !pointsAtThings(draft) && !(isLog(subject) && hasOnlyPhrase(draft));
   if (!form || other === subject || looksElsewhere || MAKE_IT.test(draft.text) || !asksOfSameThings(draft))
     return undefined;
   return subject.sameThings?.(form, allRows(rows));
@@ -25,18 +26,21 @@ function pointsAtThings(draft: Draft): boolean {
   return hasHint(draft, 'pronoun') || /\b(?:its?|they|their|either)\b/i.test(draft.text);
 }
 
+function hasOnlyPhrase(draft: Draft): boolean {
+  return !draft.isNamed && hasLoose(draft, 'phrase');
+}
+
 function asksOfSameThings(draft: Draft): boolean {
   const { subject, parts, isNamed, hints, text } = draft;
   const points = pointsAtThings(draft);
-  const hasOnlyPhrase = !isNamed && hasLoose(draft, 'phrase');
   if (isLog(subject)) {
     const asksOfOne =
       !hints.has('which') &&
       !isPlural(draft) &&
       (WAS_IT_CHANGED.test(text) || (parts.show && !parts.where && !parts.window));
-    return points || hasOnlyPhrase || asksWhoOrWhen(draft) || asksOfOne === true;
+    return points || hasOnlyPhrase(draft) || asksWhoOrWhen(draft) || asksOfOne === true;
   }
-  if (!isInventory(subject)) return points || hasOnlyPhrase || (!isNamed && hints.has('it')) || onlyRanks(draft);
+  if (!isInventory(subject)) return points || hasOnlyPhrase(draft) || (!isNamed && hints.has('it')) || onlyRanks(draft);
   // "What is the threshold?" and "which rule?" are about one thing. "Any rules there?" is not.
   if (!isNamed) return parts.show !== undefined && !parts.where;
   return points || (!isPlural(draft) && !parts.where && hasHint(draft, 'that', 'the', 'which'));

@@ -96,7 +96,9 @@ function isOfSameKind(earlier: Earlier, draft: Draft): boolean {
 /** "Check every zone" and "is there a rule for it on example.com?" take the last question elsewhere. Neither stands alone. */
 function onlyMovesLastQuestion(draft: Draft, { form, isOpaque = false }: Thread): boolean {
   const { subject, parts, hints } = draft;
-  if ((!form && !isOpaque) || !parts.scope) return false;
+  if (!form && !isOpaque) return false;
+  // "By rule" divides the last answer, and does not ask for the rules.
+  if (!parts.scope) return subject.kind === 'resource' && !parts.by && /^(?:and )?(?:by|per) /i.test(draft.text);
   const isBareFleet = subject.scope === 'self' && Object.keys(parts).length === 1 && parts.scope === 'all';
   // "example.org by host" leaves out what to count, which an unread question may have said.
   const saysWhat =
@@ -145,6 +147,8 @@ function isFragment(draft: Draft, { isOpaque, hasHiddenLimits, scope }: Thread):
   if (hasHint(draft, 'pronoun', 'return')) return true;
   if (!isOpaque) return false;
   if (hasHint(draft, 'only', 'also', 'both', 'again', 'it') || hasLoose(draft, 'removal')) return true;
+  // "Any failing?" has words of some subject, but is about whatever was asked.
+  if (!isNamed && !subject.implied && !namesOwnThing(subject, parts.where)) return true;
   if (!isInventory(subject) && !parts.window && (hasHiddenLimits || (parts.order?.by && !isNamed))) return true;
   // "Proxied?" names the records only by one of their states, and "which rule?" picks one of the last answer's.
   const isLoneWord =

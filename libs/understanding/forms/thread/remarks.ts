@@ -6,10 +6,11 @@ const TALK = String.raw`[^\d\uE000-\uF8FF,.?!]`;
 
 const REMARKS = [
   // Why something is picked or left out.
-  `[,.] (?:thats|that is|its|it is|this is|they are|those are|these are) (?:our|my|just|when|an?|probably) ${TALK}+[.!]*$`,
+  `[,.?] (?:thats|that is|its|it is|this is|they are|those are|these are) (?:our|my|just|when|an?|probably) ${TALK}+[.!]*$`,
   `[,.] (?:i|we) (?:already )?know (?:about )?(?:those|them|that)${TALK}*[.!]*$`,
   `(?<=\\b(?:only|just)\\b.*)[,.] (?:i |we )?(?:dont|do not|not) care about [^,.?]+[.!]*$`,
-  `[은는] (?:우리|저희|내|제) ${TALK}{1,15}?(?:니까|라서|이라)(?= (?:빼|제외))`,
+  `[은는] ${TALK}{1,15}?(?:니까|라서|이라)(?= (?:빼|제외))`,
+  String.raw`(?<=\?) (?:(?:they|it|that) should(?:nt| not|) be|(?:i am|im|we are) (?:on leave|away|out|off)${TALK}*)[.!]*$`,
   `(?<=줘|주세요|보자|빼) (?:(?!만 |빼|제외|말고|별)${TALK}){1,20}(?:임|같음|같아요?|같은데요?|거든요?|라서요?)[.!~]*$`,
   // What the asker has just done.
   `^(?:(?:i|we) )?(?:just )?(?:restarted|rolled back|reverted|redeployed|deployed|fixed|scaled|purged|patched)${TALK}*[.,!] `,
@@ -28,6 +29,7 @@ const REWORDINGS: [RegExp, string][] = [
     'except $1',
   ],
   [/^(.+?)[도이가]? 포함(?:된 ?거|된 ?건|이)?(?:야|에요|예요|인가요|가요)\? (?:그럼 )?(?=빼|제외)/, '$1 '],
+  [/^break (.+?) (?:down|out) (?=by |per )/i, '$1 '],
   [/^where (?:are|is|were|was) ((?:(?!coming).)+) from[?.]*$/i, '$1 from where'],
 ];
 

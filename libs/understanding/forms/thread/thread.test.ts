@@ -87,6 +87,13 @@ test.each([
   ],
   ['min TLS of example.com ⇒ anyone still on 1.0 today?', 'Traffic · example.com · TLS version 1 · today'],
   ['blocks on example.com by path today ⇒ a few samples', 'Firewall log entries · example.com · action block · today'],
+  [
+    'Googlebot on example.com today ⇒ 방화벽에 막힌 적 있어?',
+    'Firewall activity · example.com · known client Googlebot · action block · today',
+  ],
+  ['how many zones have HSTS off ⇒ and how many have TLS 1.3 off', 'Zones · TLS 1.3 support off · how many'],
+  ['404s on example.com ⇒ top offenders', 'Traffic · example.com · status 404 · by path'],
+  ['example.com DNS 질의 이름별 ⇒ _dmarc 값은 뭐야', 'Zones: DMARC record · example.com'],
   // Time.
   ['404s on example.com yesterday ⇒ 그 전날은?', 'Traffic · example.com · status 404 · the day before yesterday'],
   [
@@ -157,6 +164,7 @@ test.each([
   ['a thing that another subject named', 'IP lists ⇒ 이거 쓰는 룰이 example.com에 있나'],
   ['rules that leave no events', 'redirect rules on example.com ⇒ how often did they fire today'],
   ['zones that are not all known', 'zones with HSTS off ⇒ 트래픽 많은 순으로'],
+  ['an unread question, to divide it', 'who frobnicates example.com? ⇒ by rule'],
   ['an address, to block it', 'traffic from 192.0.2.7 on example.com ⇒ yeah block it'],
   ['an answer that a first look does not cover', '404s on example.com today ⇒ why?'],
   ['trouble with something that is no site', 'redis keeps running out of memory, whats going on'],

@@ -1,6 +1,6 @@
 // How a follow-up changes which things or events are counted.
 import type { Condition, Form } from '#libs/messages';
-import { hasHint, isSame } from '../../draft/draft.ts';
+import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
 import { stateCondition } from '../../rules/values.ts';
 import { fieldsSplitBy, isInventory } from '../../subjects/traits.ts';
 import { editConditions, hasCondition } from '../conditions.ts';
@@ -18,7 +18,7 @@ export function editShare(form: Form, { previous, parts, adds, narrowing }: Edit
 export function editWhere(form: Form, edit: Edit): void {
   const { subject, previous, parts, adds, removed, narrowing } = edit;
   // An error rate among errors would be 100%, so asking for a rate or a share lifts the filter on what it divides.
-  const lifted = [...removed, ...fieldsSplitBy(subject, parts.show), ...regroupedFilters(edit)];
+  const lifted = [...removed, ...fieldsSplitBy(subject, parts.show), ...regroupedFilters(edit), ...memberFilters(edit)];
   // A share that is grouped by its own field becomes a filter: after the share of 5xx, "by status" shows which.
   const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];
   if (regrouped.length > 0) form.share = parts.share;
@@ -28,7 +28,7 @@ export function editWhere(form: Form, edit: Edit): void {
   // "Everything that she did" undoes an earlier "only deletes".
   const asksForAll =
     edit.hints.has('everything') && narrowing.some(({ not }) => !not) && !hasHint(edit, 'pronoun', 'only');
-  const kept = [...(picksThing || asksForAll ? [] : (previous.where ?? [])), ...regrouped].filter(
+  const kept = [...(picksThing || asksForAll || countsAnew(edit) ? [] : (previous.where ?? [])), ...regrouped].filter(
     ({ field }) => !lifted.includes(field) && !hasCondition(field, parts.share),
   );
   form.where = editConditions(kept, narrowing, adds);
@@ -46,6 +46,20 @@ function regroupedFilters(edit: Edit): string[] {
   const isSingle = (each: Condition): boolean =>
     isOneValue(each) && !isWide(each) && !subject.fields[each.field]?.ranks;
   return where.filter((each) => by.includes(each.field) && isSingle(each)).map(({ field }) => field);
+}
+
+/** After one count of zones, "and how many have TLS 1.3 off?" is another count, and no part of the first. */
+function countsAnew(edit: Edit): boolean {
+  const { subject, previous, narrowing } = edit;
+  const isCountAgain = previous.count === true && hasLoose(edit, 'count') && narrowing.length > 0;
+  return subject.scope === 'self' && isCountAgain && !hasHint(edit, 'pronoun', 'only', 'also');
+}
+
+/** After one crawler, "all the crawlers" are more than that one, whichever field had named it. */
+function memberFilters({ subject, narrowing, hints, previous: { where = [] } }: Edit): string[] {
+  const asksForClass = narrowing.some(({ field, not }) => !not && subject.fields[field]?.ranks !== undefined);
+  const namesClient = ({ field }: Condition): boolean => ['agent', 'userAgent'].includes(field);
+  return asksForClass && hints.has('all') ? where.filter(namesClient).map(({ field }) => field) : [];
 }
 
 /** "What share is that?" is about the last condition. Groups have their shares already, unless a rate is asked for. */
@@ -77,4 +91,13 @@ export function moveState(form: Form, { subject, previous, parts, hints, adds, t
   const isOn = [true, false].find((state) => isSame(stateCondition(subject, last.field, state), last));
   const moved = isOn !== undefined && stateCondition(subject, field, isOn);
   if (moved) Object.assign(form, { where: [moved], show: undefined });
+}
+
+/** "Are those proxied?" asks for the value of each, and does not leave out those that are not. */
+export function askForValues(form: Form, { subject, previous, narrowing, text }: Edit): void {
+  const hasFewValues = ({ field }: Condition): boolean =>
+    subject.fields[field]?.type === 'flag' || !!subject.fields[field]?.values;
+  const asksYesOrNo = /^(?:is|are) (?:that|it|this|those|they|these) /i.test(text);
+  if (!isInventory(subject) || !asksYesOrNo || narrowing.length === 0 || !narrowing.every(hasFewValues)) return;
+  Object.assign(form, { where: previous.where, show: [...new Set(narrowing.map(({ field }) => field))] });
 }

@@ -1,12 +1,16 @@
 // How a follow-up changes the grouping.
 import { MAX_GROUPINGS, type Form } from '#libs/messages';
+import { hasLoose } from '../../draft/draft.ts';
 import { hostField } from '../../subjects/hosts.ts';
 import { hasCondition } from '../conditions.ts';
 import { isOneValue, type Edit } from './edit.ts';
 
+/** Values that are listed with such a word each get a figure. 나눠 is "split", and 각각 "each". */
+const APART = /나눠|각각|\b(?:split|separately)\b/i;
+
 export function editGroups(
   form: Form,
-  { subject, previous, parts, adds, subdivides, removed, narrowing, hints }: Edit,
+  { subject, previous, parts, adds, subdivides, removed, narrowing, hints, text }: Edit,
 ): void {
   const { by = [], where, grain } = previous;
   // "Drop the country" removes the filter if there is one, and else the grouping.
@@ -22,6 +26,7 @@ export function editGroups(
   const widened = (joins ? (where ?? []) : narrowing).findLast(({ field, not }) => !not && hasSeveral(field));
   // In "the two countries together", the field only says what the two are.
   if (hints.has('both') && !joins) form.by = form.by?.filter((name) => !hasSeveral(name));
+  if (APART.test(text) && widened && !parts.by) form.by = [widened.field];
   if ((adds || joins) && widened && subject.kind === 'dataset' && !form.by?.length) form.by = [widened.field];
 }
 
@@ -39,4 +44,9 @@ export function dropPickedGroups(form: Form, { subject, parts, adds, narrowing }
 /** After the zones with no requests, a bare "how many?" counts them. */
 export function countGroups(form: Form, { previous, loose }: Edit): void {
   if (previous.by && previous.having && loose.length === 1 && loose[0]?.sense.kind === 'count') form.count = true;
+}
+
+/** A chart of the one group that is left is a chart over time. */
+export function chartOverTime(form: Form, edit: Edit): void {
+  if (edit.subject.kind === 'dataset' && hasLoose(edit, 'chart') && !form.by?.length) form.grain ??= 'auto';
 }

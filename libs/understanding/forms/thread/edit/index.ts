@@ -1,14 +1,15 @@
 // A follow-up is an edit of the last form: what it does not mention stays.
 import { refinePeriod } from '#libs/forms';
-import { MAX_GROUPINGS, type Condition, type Form } from '#libs/messages';
-import { hasLoose, isSame, looseOf, type Draft } from '../../draft/draft.ts';
+import { MAX_GROUPINGS, type Form } from '#libs/messages';
+import { hasLoose, looseOf, type Draft } from '../../draft/draft.ts';
 import type { Parts } from '../../grammar/sense.ts';
 import { hasCondition } from '../conditions.ts';
 import { pointsAtZone } from '../leaning.ts';
 import type { Edit } from './edit.ts';
-import { editShow, showsShare, spoilsRate } from './figures.ts';
-import { editShare, editWhere, makeShare, moveState } from './filters.ts';
-import { countGroups, dropPickedGroups, editGroups } from './groups.ts';
+import { editShow } from './figures.ts';
+import { askForValues, editShare, editWhere, makeShare, moveState } from './filters.ts';
+import { chartOverTime, countGroups, dropPickedGroups, editGroups } from './groups.ts';
+import { isMisreading } from './misreadings.ts';
 
 /** "By OS too" asks for another table. Only words such as these ask for one table by both. 추가 is "add". */
 const FURTHER = /\b(?:add|and by|then by|further|within each)\b|추가|같이|함께|그 안에서/i;
@@ -26,7 +27,6 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
     removed: looseOf(draft, 'removal').flatMap(({ names }) => names),
     narrowing: (parts.where ?? []).filter(({ field }) => !hasCondition(field, previous.share)),
   };
-  if (spoilsRate(edit) || namesAnotherQuestion(edit)) return undefined;
   const form: Form = { ...previous, ...parts };
   const steps = [
     editScope,
@@ -38,11 +38,12 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
     makeShare,
     dropPickedGroups,
     countGroups,
+    chartOverTime,
+    askForValues,
     editWindow,
   ];
   for (const step of steps) step(form, edit);
-  // "What percent failed?" must not be answered with a count.
-  if (hasLoose(edit, 'share') && !showsShare(form, edit)) return undefined;
+  if (isMisreading(form, edit)) return undefined;
   return withoutParts(
     form,
     staleParts(edit).filter((name) => parts[name] === undefined),
@@ -53,12 +54,6 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
 function adds({ hints, parts: { show, where = [] } }: Draft, previous: Form): boolean {
   const hasOwnCondition = show !== undefined && where.some(({ field }) => !hasCondition(field, previous.where));
   return hints.has('also') && !hints.has('back') && !hasOwnCondition;
-}
-
-/** In "back to the 520s", the condition only says which question is meant. */
-function namesAnotherQuestion({ hints, narrowing, previous: { where = [] } }: Edit): boolean {
-  const differs = (given: Condition): boolean => where.some((own) => own.field === given.field && !isSame(own, given));
-  return hints.has('return') && narrowing.some(differs);
 }
 
 /** After one zone's setting, "which zones have it off?" and "count by plan" are about all of them. */

@@ -30,7 +30,12 @@ const ofRequests = (test: Test): FollowUp[] => [
     '어디로 (들어오~|가~|몰리~), 대상 (URL|경로)',
     { by: ['path'] },
   ),
-  after(test, 'aimed at, folks, readers, guys, actual', '사용자, 유저, 타겟, 타깃, 부르~, 날리~, 들어오~', {}),
+  after(
+    test,
+    'aimed at, giving, folks, readers, guys, actual',
+    '사용자, 유저, 타겟, 타깃, 출발지, 부르~, 날리~, 들어오~, 돌아다니~, 돌아다녀',
+    {},
+  ),
 ];
 
 const shareOf = (action: string, en: string, ko: string): FollowUp =>
@@ -57,13 +62,20 @@ export const traffic: FollowUp[] = [
   ...EXTENSIONS.map(filesEndingIn),
   after(
     isOfLinks,
-    'where (are|do|did|were) (people|they|visitors|users) (coming|come) from',
+    'where (are|do|did|were) (people|they|visitors|users) (coming|come|arrive|arriving) from',
     '어디 (서|에서|통해|통해서) (들어오~|오셨~|넘어오~)',
     { by: ['referrer'] },
   ),
   after(either(hasValue('status', '404'), about('traffic', 'agent', 'pageViews')), 'which links', '주소', {
     by: ['path'],
   }),
+  after(about('traffic', 'status'), '(top|worst|biggest) (offenders|culprits)', '주범', { by: ['path'] }),
+  after(
+    about('traffic', 'hitRatio'),
+    '(by|in|on) (bytes|bandwidth|volume), byte weighted',
+    '(바이트|용량|전송량) (기준|기준으로)',
+    { show: ['savings'] },
+  ),
   shareOf('block', 'blocked', '(차단된|막힌)'),
   shareOf('challenge', 'challenged', '챌린지 (받은|뜬|)'),
   after(
@@ -126,12 +138,15 @@ export const firewall: FollowUp[] = [
   after(
     about('rules'),
     'fire~, trigger~, match~, trip~, catch~, caught, kick~ in, hits, (been|get|got|getting) hit',
-    '걸리~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
+    '(몇 번|몇 건|) (이나|) 걸리~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
     {},
   ),
   after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
   after(about('firewallEvents'), 'others, other (requests|people)', '다른 (것|거|요청), 더', {}),
-  after(isTraffic, 'touch~', '잡은, 잡았~, 때문', {}),
+  after(either(isTraffic, about('firewall')), 'touch~, stopping', '잡은, 잡았~, 때문', {}),
+  after(about('firewall'), '(which|what) (feature|product)', '(어떤|어느|무슨) (기능|제품), 기능 별', {
+    by: ['service'],
+  }),
   after(isChallenge, 'pass rate, (percent|share|%) (passed|solved)', '통과 (율|률|비율), (통과한|푼) 비율', {
     show: ['solveRate'],
   }),

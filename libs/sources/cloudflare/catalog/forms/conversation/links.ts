@@ -56,6 +56,7 @@ function rulesBehindEvents(last: Form, rows: Row[]): Condition[] | undefined {
 function changesToZones({ show = [], where = [] }: Form): Condition[] | undefined {
   const [name, ...others] = new Set([...show, ...where.map(({ field }) => field)]);
   if (name === undefined || others.length > 0) return undefined;
+  if (['spf', 'dkim', 'dmarc'].includes(name)) return [is('kind', 'dns_record'), is('recordType', 'TXT')];
   if (name === 'created') return [is('kind', 'zone')];
   const setting = settingOf(name);
   return setting === undefined ? undefined : [is('target', setting)];

@@ -13,13 +13,21 @@ const changes = [
   after(
     isList,
     'since when, (for|) how long (has|have) (it|that|they) been (like that|that way|like this|on|off|there|)',
-    '언제부터, 언제부터 (그랬~|그런|이랬~|켜져 있~|꺼져 있~)',
+    '언제부터, 언제부터 (그랬~|그런|이랬~|켜져 있~|꺼져 있~|켜진|꺼진)',
     { show: ['time'], ...LATEST },
   ),
   after(isList, 'who did (it|that|this), who was (it|that), by whom', '누가 (그랬~|했~|한)', { show: ['actor'] }),
   after(isList, 'what was it before, what did it (use|used) to be', '(그 전|원래|이전) (엔|에는|은|는) 뭐였~', {
     show: ['before'],
   }),
+  {
+    en: '(anyone|anybody|someone|who) else, other people',
+    ko: '(또|다른) (누가|누구), 다른 사람 (이|은|)',
+    means({ of, where = [] }: Form): Parts | undefined {
+      const actor = where.find(({ field, not }) => field === 'actor' && !not);
+      return of === 'changes' && actor ? { where: [{ ...actor, not: true }] } : undefined;
+    },
+  },
   after(about('changes'), 'revoked', '폐기 (된|한|)', { where: [is('action', 'delete')] }),
   after(about('changes'), 'before / after, what (exactly|) was different', '뭐가 어떻게, 바뀐 값', {
     show: ['difference'],
@@ -29,6 +37,12 @@ const changes = [
 
 const rules = [
   after(
+    about('rules'),
+    'when (was|were) (it|that|they|those) (last|) (edited|changed|modified|updated)',
+    '(마지막으로|) 언제 (수정됐~|수정된|수정했~)',
+    { show: ['modified'] },
+  ),
+  after(
     either(hasValue('service', 'rateLimit'), hasValue('status', '429')),
     '(the|our) (limit|limits)',
     '한도, 제한 (값|기준), 기준치',
@@ -37,6 +51,9 @@ const rules = [
 ];
 
 const zones = [
+  after(about('zones', 'hsts', 'hstsMaxAge'), '(include~|cover~|) subdomains', '(서브|하위) 도메인 (포함|)', {
+    show: ['hstsSubdomains'],
+  }),
   after(about('traffic', 'tls'), '(the|our|) (minimum|min)', '최소 버전', { show: ['minTls'] }),
   after(about('zones', 'sslMode'), 'mode', '모드', { show: ['sslMode'] }),
   after(about('zones', 'sslMode'), '(by|per) mode', '모드 별', { by: ['sslMode'] }),
@@ -89,6 +106,12 @@ const workerRoutes = [
   ),
 ];
 
+const bucketOperations = [
+  after(about('bucketOperations'), '(which|what|what kind of) operations', '(어떤|무슨|어느) (작업|요청)', {
+    by: ['operation'],
+  }),
+];
+
 const storage = [after(either(about('storage'), about('buckets')), 'how (fast|quickly)', '얼마나 빨리', {})];
 
 const expiring = (subject: string): FollowUp[] => [
@@ -113,6 +136,7 @@ export const FOLLOW_UPS: Record<string, FollowUp[]> = {
   deployments,
   workerRoutes,
   storage,
+  bucketOperations,
   certificates: expiring('certificates'),
   originCertificates: expiring('originCertificates'),
   registrations: expiring('registrations'),

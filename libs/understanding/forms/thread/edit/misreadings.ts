@@ -1,0 +1,46 @@
+// The words of a follow-up can all fit the last subject, and the edit still answer another question. It is then dropped.
+import type { Condition, Form } from '#libs/messages';
+import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
+import { takesShape } from '../../subjects/traits.ts';
+import type { Edit } from './edit.ts';
+import { showsShare, spoilsRate } from './figures.ts';
+
+const WHICH = /\bwhich\b|어떤|어느(?! ?정도)|무슨|뭐 |뭘/i;
+/** 값 is "value", and 설정 "setting". */
+const SETTING = /(?<![가-힣])값|설정|\b(?:settings?|config|configured|set to)\b/i;
+/** "Tell me if…", and "넘으면" (if it goes over). */
+const WATCH = /\b(?:tell|ping|let|alert|notify|warn) (?:me|us) (?:know )?(?:if|when)\b|[넘되지]으?면 (?:알려|말해)/i;
+
+const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
+  spoilsRate: (_, edit) => spoilsRate(edit),
+  /** In "back to the 520s", the condition only says which question is meant. */
+  namesAnotherQuestion: (_, { hints, narrowing, previous: { where = [] } }) => {
+    const differs = (given: Condition): boolean =>
+      where.some((own) => own.field === given.field && !isSame(own, given));
+    return hints.has('return') && narrowing.some(differs);
+  },
+  /** After the queries for a name, "what is its value?" is about the record. Events have no settings. */
+  asksForSetting: (_, { subject, text, parts }) =>
+    subject.kind === 'dataset' && SETTING.test(text) && !(parts.show ?? parts.by),
+  /** After firewall events, "any 5xx then?" is about all traffic. */
+  asksForStatus: (_, edit) =>
+    edit.subject.kind === 'dataset' &&
+    !edit.subject.implied &&
+    !hasHint(edit, 'pronoun', 'only') &&
+    edit.narrowing.some(({ field, not }) => !not && takesShape(edit.subject.fields[field], 'status')),
+  asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
+  /** "Which operations does it have most of?" must not be answered with one figure. */
+  losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>
+    subject.kind === 'dataset' &&
+    previous.by !== undefined &&
+    by.length === 0 &&
+    !grain &&
+    !parts.show &&
+    WHICH.test(text),
+  /** "What percent failed?" must not be answered with a count. */
+  lacksShare: (form, edit) => hasLoose(edit, 'share') && !showsShare(form, edit),
+};
+
+export function isMisreading(form: Form, edit: Edit): boolean {
+  return Object.values(MISREADINGS).some((applies) => applies(form, edit));
+}
