@@ -6,7 +6,7 @@ import { formatCount } from '#libs/messages';
 import { startFakeSlack } from '#test/slack/server';
 import { day, events, visitorRequests } from '../../evals/questions/cloudflare/truth.ts';
 import { check, elapsedMs, percentile } from './measure.ts';
-import { answerTo } from './scale-clients.ts';
+import { answerTo } from './clients.ts';
 import { callDirectly, withSystem } from './system.ts';
 
 /** Each question, with its right figure from the demo's raw rows. No recipe answers them. */

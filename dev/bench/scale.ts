@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { catalogs } from '#libs/sources';
 import { js } from '#test/scripted-model';
 import { check, elapsedMs, percentile, rounded } from './measure.ts';
-import { answerTo, createClients, type SurfaceClient } from './scale-clients.ts';
+import { answerTo, createClients, type SurfaceClient } from './clients.ts';
 import { alertCode, LARGE_ZONE, startFixture, type Fixture } from './scale-fixture.ts';
 import { Result } from './system.ts';
 

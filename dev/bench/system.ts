@@ -16,12 +16,12 @@ export const Result = z.object({
 /** The real services with audit on, and no rate limit on either side. */
 export async function withSystem<Figures>(
   measure: (system: System) => Promise<Figures>,
-  { env, policy }: { env?: Record<string, string>; policy?: object } = {},
+  { env, policy, latencyMs = 0 }: { env?: Record<string, string>; policy?: object; latencyMs?: number } = {},
 ): Promise<Figures> {
   const system = await startSystem({
     realUp: true,
     env: { OPSGATE_LOG_LEVEL: 'warn', ...env },
-    cloudflare: { rateLimits: false },
+    cloudflare: { rateLimits: false, latencyMs },
     policy: { cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 }, ...policy },
   });
   try {

@@ -1,15 +1,19 @@
-// One client for each surface, so that the scale benchmark can do the same things on all of them.
+// One client for each surface, so that a benchmark can do the same things on all of them.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { shownText, type FakeSlack, type Message } from '#test/slack/server';
 import { post } from '#test/mcp/agent';
 import { check } from './measure.ts';
-import type { Fixture } from './scale-fixture.ts';
-import { Result } from './system.ts';
+import { Result, type System } from './system.ts';
 
 const POLL_MS = 2;
 const SLACK_TIMEOUT_MS = 120_000;
+
+interface Fixture {
+  system: System;
+  slack: FakeSlack;
+}
 
 /** Each method gives all the text that its user is shown. A method is absent where the surface lacks the feature. */
 export interface SurfaceClient {
