@@ -44,6 +44,11 @@ describe('with no model', () => {
     expect(text).not.toMatch(/wrangler/);
   });
 
+  test('the symptom that was asked about leads the answer', async () => {
+    const { data } = await system.ask('are example.com and kite-foods.example under attack?');
+    expect(data.findings.map(({ symptom }) => symptom)).toEqual(['blocks', 'errors']);
+  });
+
   test('a quiet zone is normal, but not while its traffic cannot be read', async () => {
     const quiet = await system.ask('is granite-travel.example ok?');
     expect(quiet.data).toMatchObject({ verdict: 'normal', findings: [] });

@@ -8,11 +8,14 @@ import { is } from '../../datasets/declaration.ts';
 import { traffic } from '../../datasets/traffic.ts';
 import { leadingStatus } from './errors.ts';
 import type { symptoms } from './symptoms.ts';
+import type { Part } from './words.ts';
 
 const MAX_GROUPINGS = 3;
 const MAX_OTHER_ZONES = 2;
 
 interface Lead {
+  /** What a form's `show` calls it. */
+  part: Part;
   figure: Phrase;
   /** The parts of a traffic form that show the symptom's events. */
   shows: Pick<Form, 'show' | 'where'>;
@@ -26,36 +29,42 @@ const REQUESTS = { en: 'request rate', ko: '요청 수' };
 
 const LEADS: Record<keyof typeof symptoms, Lead> = {
   errors: {
+    part: 'errors',
     figure: { en: '5xx rate', ko: '5xx 에러율' },
     shows: { where: [is('status', '5xx')] },
     by: ['path', 'status', 'host', 'originIp', 'dataCentre', 'country'],
     runbook: '5xx',
   },
   surge: {
+    part: 'requests',
     figure: REQUESTS,
     shows: {},
     by: ['ip', 'path', 'userAgent', 'asn', 'country'],
     runbook: 'traffic surge, traffic spike, 트래픽 급증',
   },
   drop: {
+    part: 'requests',
     figure: REQUESTS,
     shows: {},
     by: ['host', 'country', 'path', 'dataCentre'],
     runbook: 'traffic drop, 트래픽 급감',
   },
   latency: {
+    part: 'latency',
     figure: { en: 'origin response time', ko: '오리진 응답 시간' },
     shows: { show: ['originTime', 'requests'] },
     by: ['path', 'host', 'originIp', 'dataCentre', 'country'],
     runbook: 'origin latency, slow origin, 오리진 지연',
   },
   cache: {
+    part: 'cache',
     figure: { en: 'cache hit ratio', ko: '캐시 적중률' },
     shows: { show: ['requests', 'hitRatio'] },
     by: ['path', 'host', 'contentType', 'country'],
     runbook: 'cache hit ratio, 캐시 적중률',
   },
   blocks: {
+    part: 'blocks',
     figure: { en: 'share of blocked requests', ko: '차단 비율' },
     shows: { where: [is('action', 'block')] },
     by: ['ip', 'path', 'asn', 'country', 'userAgent'],
@@ -109,7 +118,7 @@ function groupings(finding: SymptomFinding, scope: string[], window: Window, lan
     ...(finding.symptom === 'drop' && { compare: '1 day earlier' }),
   };
   return by
-    .filter((field) => !(field in finding.where))
+    .filter((field) => !(field in finding.where) && (field !== 'host' || scope.includes(finding.member)))
     .slice(0, MAX_GROUPINGS)
     .map((field) => {
       const name = label(traffic.fields[field] ?? traffic, language);

@@ -8,6 +8,7 @@ import {
   type Examination,
   type Others,
   type RecipeResult,
+  type SymptomFinding,
   type Timeline,
 } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
@@ -26,7 +27,8 @@ export async function readFirstLook(
   others: Others,
 ): Promise<RecipeResult & { form: Form }> {
   const { run } = api;
-  const { scope, coverage, ...look } = await examine(api, asked);
+  const { scope, coverage, ...examined } = await examine(api, asked);
+  const look = { ...examined, findings: askedFirst(examined.findings, asked) };
   const form = { ...asked, scope, window: asked.window ?? RECENT };
   const [worst] = look.findings;
   const [timeline, runbook] = await Promise.all([
@@ -54,6 +56,12 @@ export async function readFirstLook(
     answer: presentFirstLook({ ...look, place, timeline, runbook }, wording, run),
     choices: nextSteps(look, form, run.language),
   };
+}
+
+/** "Are we under attack?" leads with blocks and surges, though errors elsewhere may be worse. */
+function askedFirst(findings: SymptomFinding[], { show = [] }: Form): SymptomFinding[] {
+  const isAsked = ({ symptom }: SymptomFinding): number => Number(show.includes(leadOf(symptom).part));
+  return findings.toSorted((a, b) => isAsked(b) - isAsked(a));
 }
 
 /** With nothing found there is no onset to lay changes beside, and so no call is spent on them. */
