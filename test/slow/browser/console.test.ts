@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { plantStories } from '#demo';
 import { lacksChromium, startBrowser } from '#test/console/browser';
 import { startChanging } from '#test/changes';
 import { ask, button, link, shows, signInAt } from '#test/console/actions';
@@ -78,6 +79,22 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     await expect
       .poll(() => chart.locator('strong').allInnerTexts())
       .toEqual(Array(2).fill(expect.stringMatching(/^\d/)));
+    expect(faults).toEqual([]);
+  });
+
+  test('a first look has its chart and its rollback command, and leads on to the errors and their CSV', async () => {
+    plantStories(ops.cloudflare.account, Date.now());
+    await using visit = await signIn();
+    const { page, faults } = visit;
+    const last = page.getByRole('article').last();
+    await shows(await ask(page, "what's wrong with example.com?"), 'npx wrangler rollback');
+    await shows(last.getByRole('figure').first(), 'Usual');
+    await button(last, 'By country').click();
+    await shows(last, 'path /api/checkout');
+    await ask(page, 'csv please');
+    await expect.poll(() => page.getByRole('article').count()).toBe(3);
+    const [download] = await Promise.all([page.waitForEvent('download'), button(last, 'CSV').click()]);
+    expect(await readFile(await download.path(), 'utf8')).toContain('"Country","Requests"');
     expect(faults).toEqual([]);
   });
 
