@@ -44,6 +44,11 @@ describe('with no model', () => {
     expect(text).not.toMatch(/wrangler/);
   });
 
+  test('the changes reach to the end of an incident that outlasts the window', async () => {
+    const { data } = await system.ask('was indigo-cloud.test down around 2 hours ago?');
+    expect(data.changes.map(({ summary }) => summary)).toEqual(['create DNS record', 'delete DNS record']);
+  });
+
   test('the symptom that was asked about leads the answer', async () => {
     const { data } = await system.ask('are example.com and kite-foods.example under attack?');
     expect(data.findings.map(({ symptom }) => symptom)).toEqual(['blocks', 'errors']);

@@ -4,6 +4,7 @@ import type { Tokenizer } from '#libs/privacy';
 
 /** The size limit of one observation. It is about 2,000 tokens, so that eight turns fit a small model's context. */
 const MAX_CHARS = 6_000;
+/** The latest are kept, since older ones were read only to compare with. */
 const MAX_WINDOWS = 4;
 /**
  * Limits that are tried in turn until the value fits. Each pair is the number of items to keep in each list or object,
@@ -33,6 +34,7 @@ export function describeObservation(value: unknown, { notices, windows }: Eviden
     `Observed: ${json.slice(0, MAX_CHARS)}`,
     ...(cut ? ['This was cut to fit. Conclude nothing about the missing part: count or filter in a program.'] : []),
     ...windows
+      .toSorted((a, b) => Date.parse(b.to) - Date.parse(a.to))
       .slice(0, MAX_WINDOWS)
       .map((window) => `Window read: ${window.from} to ${window.to} (${formatLength(window)})`),
     ...notices.map((notice) => `Notice: ${notice}`),

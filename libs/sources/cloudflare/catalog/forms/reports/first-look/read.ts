@@ -20,6 +20,8 @@ import { examine, RECENT } from './examine.ts';
 import { hostsIn, leadOf, nextSteps, runbookWords } from './next-steps.ts';
 
 const MAX_NAMED = 3;
+/** An end is found only to within a few minutes. */
+const AFTER_END_MS = 5 * 60_000;
 
 export async function readFirstLook(
   api: CloudflareApi,
@@ -76,7 +78,10 @@ async function changesAround({ findings, window }: Examination, form: Form, othe
       .filter((host) => host !== name),
   }));
   const from = isoFromMillis(earliest - LOOK_BACK_HOURS * 3_600_000);
-  const { entries, unread } = await others.changes({ zones, window: { from, to: window.to } });
+  // A symptom can end after the window, and what ended it is worth seeing too.
+  const ends = findings.flatMap(({ end }) => (end === null ? [] : Date.parse(end) + AFTER_END_MS));
+  const latest = Math.max(Date.parse(window.to), ...ends);
+  const { entries, unread } = await others.changes({ zones, window: { from, to: isoFromMillis(latest) } });
   return { entries: nearestFirst(entries, worst.onset), unread };
 }
 
