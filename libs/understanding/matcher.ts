@@ -147,8 +147,11 @@ function asOrder(message: Message, rules: Rulebook): Classification | undefined 
 /** No recipe knows the filters of the last form, so after a form the message is first read as an edit of it. */
 function asFollowUp(message: Message, rules: Rulebook): Classification | undefined {
   const { previous, teamCalls, terms } = message;
-  if (!previous?.form || previous.name !== undefined || teamCalls.length > 0) return undefined;
-  const { form, isEdit } = message.reading();
+  if (!previous?.form || teamCalls.length > 0) return undefined;
+  const { form, isEdit, carries } = message.reading();
+  if (form && carries) return withForm(form, rules);
+  // A recipe hands its zone on to the next one, but not a host in that zone.
+  if (previous.name !== undefined && !isOfHost(previous)) return undefined;
   if (!form || isEdit) return form && withForm(form, rules);
   // A new question that names no place leans on the last form too, unless its recipe is about the whole account.
   const accountWide = rules.candidates.filter((candidate) => candidate.accountWide);
@@ -156,6 +159,10 @@ function asFollowUp(message: Message, rules: Rulebook): Classification | undefin
     hasAny(terms, 'zone zones host') ||
     (Array.isArray(form.scope) && matchReadRecipe(terms, accountWide) !== undefined);
   return standsAlone ? undefined : withForm(form, rules);
+}
+
+function isOfHost({ form, params }: PreviousTurn): boolean {
+  return Array.isArray(form?.scope) && typeof params.zone === 'string' && !form.scope.includes(params.zone);
 }
 
 function asReadRecipe(message: Message, rules: Rulebook): Classification | undefined {

@@ -26,6 +26,8 @@ export interface Candidate {
   isEdit: boolean;
   /** Set when the message follows a form and needs nothing from it. */
   isWhole: boolean;
+  /** Set when a new question has taken conditions from the last one. */
+  carries: boolean;
   asksForList: boolean;
   /** One of `RANKS`. */
   rank: number;
@@ -59,6 +61,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
     form,
     isEdit,
     isWhole: thread.form !== undefined && isWhole(draft, thread.form, split),
+    carries: !isEdit && (built?.where?.length ?? 0) > (draft.parts.where?.length ?? 0),
     asksForList: hasLoose(draft, 'list'),
     rank: isEdit ? RANKS.edit : rankOf(draft, thread),
     cost,
@@ -95,7 +98,7 @@ function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
 function repeats(form: Form, previous: Form, draft: Draft): boolean {
   const isWanted =
     hasHint(draft, 'again', 'return', 'both') ||
-    (form.by !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
+    ((form.by ?? form.grain) !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
   return isSame(form, previous) && !isWanted;
 }
 

@@ -31,6 +31,8 @@ export interface Reading {
   form?: Form;
   /** Whether `form` is an edit of the thread's form. */
   isEdit?: boolean;
+  /** Whether it is a new question that has taken conditions from the thread's form. */
+  carries?: boolean;
   /** Without a form: the readings that are left when unknown words are passed over, best first. They are guesses. */
   nearest: Form[];
   /** Without a form: the first look that a model's answer can start from. */
@@ -76,7 +78,7 @@ function read(said: Lifted, subjects: Subject[], thread: Thread): Reading {
       ? whole
       : (attemptWithoutRemarks(said, subjects, thread) ?? attemptWithoutAsides(said, subjects, thread) ?? whole);
   const winner = clearWinner(last.candidates);
-  if (winner) return { form: winner.form, isEdit: winner.isEdit, nearest: [] };
+  if (winner) return { form: winner.form, isEdit: winner.isEdit, carries: winner.carries, nearest: [] };
   const startsFrom = firstLookFor(whole, thread);
   const guessed = guesses(last, thread).flatMap(({ form }) => (form.of === startsFrom?.of ? [] : form));
   return { nearest: [...(startsFrom ? [startsFrom] : []), ...guessed].slice(0, MAX_NEAREST), startsFrom };

@@ -40,6 +40,8 @@ function before(near: Length, far: Length, step: Step): Period | undefined {
 
 function earlierDate(moment: Moment, step: Step): Moment | undefined {
   const { date } = moment;
+  const isDayBack = step !== 'period' && step.unit === 'day' && step.count === 1;
+  if (date?.month && date.day && date.day > 1 && isDayBack) return { ...moment, date: { ...date, day: date.day - 1 } };
   if (date?.offset === undefined) return undefined;
   const cycle = cycleOf(date);
   const isWhole = cycle === date.unit && !moment.part && !moment.time;

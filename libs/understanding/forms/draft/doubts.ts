@@ -77,6 +77,14 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     parts.where !== undefined &&
     /\b(?:block|challenge|allow|cache|bypass|redirect|throttle|proxy) (?:it|them|th(?:at|is|ose)|him)\b/i.test(text) &&
     !/\b(?:did|does|do|what|which|who|why|how)\b/i.test(text),
+  /** "499가 뭐였더라" (what was 499 again?) asks what a value means. */
+  asksWhatValueMeans: ({ subject, loose, text }) =>
+    subject.kind === 'dataset' &&
+    loose.length === 1 &&
+    loose[0]?.sense.kind === 'condition' &&
+    /[이가은는] (?:정확히 )?(?:뭐(?:였|야|지|죠|임|더라|예요|에요)|뭔[가데지])|^what(?:s| is| was) (?:an? )?(?:\d{3}|[A-Z]{4,})(?: again| exactly)?\W*$/.test(
+      text,
+    ),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */

@@ -41,7 +41,7 @@ const INTERJECTIONS = `thats, another 1, 평소, 평소엔, 구분되~, of cours
   상세히, 상세하게, 자세하게, 나란히, 끊어서, 앗, 앜, 헉, 흠, 엥, 오호, 오키, ㅇㅇ, 잠만, 아차, 아하, 아예, 설마, 그렇게, 저렇게, 이렇게, 보자면, 놓고 보면, 따지면, 치면`;
 
 /** What people say as they correct themselves, or react to an answer. */
-const REACTIONS = `my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|url|day|date|link), typo,
+const REACTIONS = `(낮|높|많|적|심하) 네, longer list, (seems|looks) (high|low|odd|off), my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|url|day|date|link), typo,
   (that is|thats|its|it is|) too (many|much|long|noisy), too spread out, (thats|that is) (a lot|odd|weird|high|low),
   (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타, 였어요, 였음, 였네요, 이었어요`;
 
@@ -69,14 +69,14 @@ const HINTS = [
   ),
   filler(
     'then',
-    `(around|about|back|at|by) then, (at|around|in|during|over|for) (that|the same) (time|period|window|range|stretch),
+    `(around|about|back|at|by) then, during (it|that), (at|around|in|during|over|for) (that|the same) (time|period|window|range|stretch),
     (the|) same (period|window|range|time frame|dates|days|stretch), that (day|week|month), 그때, 그 (시간|시간대|기간|날|무렵|즈음|사이),
     같은 (기간|시간대|구간)`,
   ),
   filler(
     'back',
     `make (it|that), same (table|question|format|chart|list|breakdown|numbers|deal), likewise, (같은|동일한) (식|형식|방식|포맷|양식) 으로,
-    the same way, how bout, similar, 비슷하~, 동일하게, 그래, 그래요, 그런가요, 그런가, 그랬~, 마찬가지~`,
+    (is|was) (it|that) (any|) different, 1 for, the same way, how bout, similar, 비슷하~, 동일하게, 그래, 그래요, 그런가요, 그런가, 그랬~, 마찬가지~`,
   ),
   filler('everything', 'everything, anything else, 전부 다, 뭐든'),
   filler('back', `the same for, same for, same (q|check|deal) for, repeat (that|it|this|) for`),
@@ -86,12 +86,15 @@ const HINTS = [
   ),
   filler(
     'pronoun',
-    '(that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들|나라들|국가들|IP들|경로들|존들), 저거, 얘들, 걔, 걔들',
+    '(on|with) (those|them), on it, whats left, what is left, (그|저) 분들, (that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들|나라들|국가들|IP들|경로들|존들), 저거, 얘들, 걔, 걔들',
   ),
   // "From that" is one term, and still points at the next word in "from that IP".
   filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
-  filler('anew', '딴 (건데|얘긴데|질문), separate (q|1), different q, on another note'),
+  filler('anew', '딴 (건데|얘긴데|질문), (separate|side) (q|1), side question, different q, on another note'),
   filler('which', '뭘'),
+  filler('sum', 'grand total, (전체|총) 합계, 총합'),
+  means({ kind: 'by' }, 'roll~ (it|that|them|) up by'),
+  means({ kind: 'notAfter' }, '빼야지, 빼자, 빼고요'),
   means({ kind: 'filler', hint: 'also' }, '', '두요'),
   filler('edit', `${REACTIONS}, ${EDITS}`),
   filler(undefined, INTERJECTIONS),
@@ -118,7 +121,7 @@ const REQUESTS = [
   means({ kind: 'switchTo' }, `(바꿔|변경해) ${PLEASE}, 바꿔, 바꿔서, 변경해서`),
   means({ kind: 'count' }, '(건수|개수|갯수) 만 (알려 주셔도|주셔도) (됩니다|돼요)'),
   means({ kind: 'share' }, '전체 (대비|중|에서) (몇 퍼|몇 프로|몇 퍼센트|몇 %|비율|비중)'),
-  means({ kind: 'chart' }, 'a (chart|graph) would be (better|nicer|great|good)'),
+  means({ kind: 'chart' }, 'a (chart|graph) would be (better|nicer|great|good), (차트|그래프) (이미지|그림)'),
   means({ kind: 'all' }, 'all over, all of them'),
 ];
 

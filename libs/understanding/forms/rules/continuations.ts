@@ -4,6 +4,7 @@ import type { Condition } from '#libs/messages';
 import { asParts, canBe, isOptional, senseOf, type Sense, type Term } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
 import { isFreeText, isInventory } from '../subjects/traits.ts';
+import { findLiterals } from '../words/literals.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
 /** In formal Korean, 전일, 전주 and 전월 are yesterday, last week and last month, whatever was asked before. */
@@ -67,6 +68,24 @@ export const CONTINUATION_RULES: Rule[] = [
     return subject.kind === 'resource' && subject.holdsHosts
       ? siblingHost(typed, site)
       : likeLastCondition(typed, site);
+  }),
+  // After the records that point at one name, "or github.io" is another. A bare name may be that or a zone.
+  rule(['or?', 'literal'], ([or, { shape, values }], site) => {
+    const last = site.previous.where?.at(-1);
+    const isOfName =
+      last !== undefined && !last.not && findLiterals(String(last.values[0]))[0]?.literals[0]?.shape === 'host';
+    if (
+      shape !== 'host' ||
+      !isOfName ||
+      !isInventory(site.subject) ||
+      Array.isArray(site.previous.scope) ||
+      !isAlone(site)
+    )
+      return undefined;
+    if (or) return { kind: 'condition', condition: { ...last, values } };
+    const isPlace =
+      site.hints.has('place') || site.hints.has('only') || site.terms.some((term) => term.language === 'ko');
+    return !isPlace && last.field !== site.subject.key && { kind: 'unanswered' };
   }),
   // "And the week before?" moves the period. Where no words name the earlier one, the two are compared.
   rule(['time'], ([{ phrase }], site) => {

@@ -15,7 +15,7 @@ import {
   usualFigure,
 } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
-import { asksWhoOrWhen, MAKE_IT, onlyRanks } from './links.ts';
+import { asksWhoOrWhen, MAKE_IT, onlyRanks, pointsAtThings } from './links.ts';
 
 export interface Earlier {
   form: Form;
@@ -35,6 +35,7 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   // "Only the proxied ones" picks among the rows of the last answer, and another subject has other rows.
   if (crossesLists && hints.has('only')) return undefined;
   if (hasMoved && MAKE_IT.test(draft.text)) return undefined;
+  if (hasMoved && isAboutUnknown(earlier, draft)) return undefined;
 
   const things = sharedThings(earlier, draft);
   if (things.length === 0 && asksForHistory(earlier, draft)) return undefined;
@@ -61,6 +62,16 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (carried?.length) return carried;
   if (!carried && hasHint(draft, 'it', 'also')) return undefined;
   return standsAlone(draft, earlier) ? [] : undefined;
+}
+
+/** Whether the message needs something that the last form does not hold. */
+function isAboutUnknown({ form, subject: other }: Earlier, draft: Draft): boolean {
+  const { subject, isNamed } = draft;
+  if (Array.isArray(form.scope) || sharesKind(subject, other)) return false;
+  // After a ranking of zones, "their plans" are those of its rows.
+  if (form.by && subject.kind === 'resource' && pointsAtThings(draft)) return true;
+  // After R2's class B operations, "and A?" is not about DNS records.
+  return isInventory(subject) && !isNamed && other.scope === undefined;
 }
 
 /** Who sent the requests holds for their firewall events too, unless the message says who. Their status does not. */

@@ -8,6 +8,9 @@ import { isInventory, isLog, namesOwnThing } from '../subjects/traits.ts';
 import type { Split } from '../words/terms.ts';
 import { hasCondition } from './conditions.ts';
 
+/** 분포 is "distribution", and 비율 and 비중 are "share". */
+const DIVIDES = /분포|비율|비중|\b(?:distribution|breakdown|share|mix)\b/i;
+
 /** Whether the message asks a new question, and takes no more from the last one than where and when. */
 export function startsAfresh(draft: Draft, previous: Form, split: Split): boolean {
   const { subject, parts, hints } = draft;
@@ -20,6 +23,8 @@ export function startsAfresh(draft: Draft, previous: Form, split: Split): boolea
     const addsToNothing = parts.where?.every(({ field }) => !hasCondition(field, previous.where)) === true;
     return (subject.kind === 'resource' && namesSubject && addsToNothing) || !!(parts.show && parts.by && parts.window);
   }
+  // After some changes, a bare "what was changed?" asks about those.
+  if (isLog(subject) && Object.keys(parts).length === 0 && !hints.has('all')) return false;
   return namesSubject || isWhole(draft, previous, split);
 }
 
@@ -30,8 +35,9 @@ function pointsBack(draft: Draft): boolean {
 /** "404s on example.org" says both what and where, so it means the same after any answer as it does alone. */
 export function isWhole(draft: Draft, last: Form, split: Split): boolean {
   if (pointsBack(draft) || draft.hints.has('also') || !showsSubject(draft, split)) return false;
-  const standsForAnswer = split.terms.some((term) =>
-    canBe(term, 'row', 'latest', 'same', 'other', 'elsewhere', 'followUp'),
+  const standsForAnswer = split.terms.some(
+    (term) =>
+      canBe(term, 'row', 'latest', 'same', 'other', 'elsewhere') || senseOf(term, 'followUp')?.means(last)?.show,
   );
   return !standsForAnswer && saysWhere(draft) && saysWhat(draft, last);
 }
@@ -47,14 +53,14 @@ function saysWhere(draft: Draft): boolean {
 
 function saysWhat(draft: Draft, last: Form): boolean {
   const { subject, parts, isNamed } = draft;
-  if (subject.kind !== 'dataset') return isNamed || isInventory(subject);
+  if (subject.kind !== 'dataset') return isNamed || isInventory(subject) || !!(parts.window && parts.where);
   const narrows = parts.where?.some(({ field }) => subject.scope !== undefined || field !== subject.key) === true;
   if (isNamed || narrows || (parts.show ?? parts.share)) return true;
+  if (!(parts.by ?? parts.grain)) return false;
   // After 5xx by zone, "example.net by host" looks closer at the same errors.
-  if (!(parts.by ?? parts.grain) || last.by?.some((name) => name === subject.scope || name === 'host')) return false;
-  return (
-    parts.window !== undefined || (hasLoose(draft, 'top', 'rank', 'share') && !looksCloser(parts.scope, last.scope))
-  );
+  if (!looksCloser(parts.scope, last.scope))
+    return parts.window !== undefined || DIVIDES.test(draft.text) || hasLoose(draft, 'top', 'rank');
+  return parts.window !== undefined && !last.by?.some((name) => name === subject.scope || name === 'host');
 }
 
 function looksCloser(scope: Form['scope'], earlier: Form['scope']): boolean {
@@ -75,4 +81,9 @@ export function pointsAtZone({ subject, loose }: Draft): boolean {
 export function withZoneMeant(form: Form, draft: Draft): Form {
   if (draft.parts.scope || !Array.isArray(form.scope) || !pointsAtZone(draft)) return form;
   return { ...form, scope: [...new Set(form.scope.map((host) => zoneOf(host) ?? host))] };
+}
+
+/** After the busiest day, "that day" is a row of the answer, and not the form's period. */
+export function picksMoment({ grain, order }: Form): boolean {
+  return grain !== undefined && order !== undefined;
 }

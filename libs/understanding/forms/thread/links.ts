@@ -22,7 +22,7 @@ export function linkedConditions(draft: Draft, { form, subject: other, rows }: T
 }
 
 /** "There" is the zone, and not a thing in it. */
-function pointsAtThings(draft: Draft): boolean {
+export function pointsAtThings(draft: Draft): boolean {
   return hasHint(draft, 'pronoun') || /\b(?:its?|they|their|either)\b/i.test(draft.text);
 }
 

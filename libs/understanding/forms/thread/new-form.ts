@@ -6,9 +6,10 @@ import { hasHint, hasLoose, isPlural, namesScopeField, type Draft } from '../dra
 import { showsSubject } from '../draft/evidence.ts';
 import { isInventory, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
+import { PLACEHOLDER } from '../words/tidy.ts';
 import { carriedConditions, sharedThings, type Earlier } from './carried.ts';
 import { hasCondition } from './conditions.ts';
-import { pointsAtZone } from './leaning.ts';
+import { picksMoment, pointsAtZone } from './leaning.ts';
 import { linkedConditions } from './links.ts';
 import type { Thread } from './thread.ts';
 
@@ -28,18 +29,25 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const kept = (carried.where ?? []).filter(({ field }) => !hasCondition(field, parts.where));
   if (kept.length > 0) form.where = [...kept, ...(parts.where ?? [])];
   if (carried.show) form.show ??= carried.show;
+  if (subject.kind === 'dataset' && hasLoose(draft, 'chart') && !form.by) form.grain ??= 'auto';
   if (measuresListed(thread, draft) && subject.key && !form.grain) form.by ??= [subject.key];
 
   const { scope = thread.scope, window } = earlier?.form ?? {};
-  if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
+  const isOfThatZone = !parts.scope && pointsAtZone(draft) && hints.has('that');
+  if (isOfThatZone && !Array.isArray(scope) && (earlier ?? thread.isOpaque)) return undefined;
+  if ((leansOnThread || isOfThatZone) && subject.scope && scope && !spansZones(draft)) form.scope = scope;
   // After the zones that were added this quarter, "who added them?" is about this quarter.
   const dated = linked && isLog(subject) ? earlier?.form.where?.find(({ op }) => op === 'within') : undefined;
   if (dated) form.window ??= String(dated.values[0]);
   if (linked) withLinkedZones(form, draft);
   // The events behind a count are those of its period.
   if (linked && earlier?.subject.kind === 'dataset' && window && isLog(subject)) form.window ??= window;
+  // A short name, such as "www", is taken from the conversation, and so may the period be.
+  const isShort = parts.scope !== undefined && parts.scope !== 'all' && !PLACEHOLDER.test(draft.text);
+  if (isShort && thread.hasHiddenLimits && !form.window && !isInventory(subject)) return undefined;
+  if (hints.has('then') && earlier && picksMoment(earlier.form) && !parts.window) return undefined;
   if (hints.has('then') && !(window ?? form.window)) return undefined;
-  if (window && keepsWindow(draft, window, leansOnThread))
+  if (window && keepsWindow(draft, window, leansOnThread || isShort))
     form.window = form.window ? refinePeriod(window, form.window) : window;
   return form;
 }

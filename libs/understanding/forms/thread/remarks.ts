@@ -2,7 +2,7 @@
 // They are dropped only where the rest edits the last form, which already says what the question is about.
 
 /** Words with no number and no literal among them. */
-const TALK = String.raw`[^\d\uE000-\uF8FF,.?!]`;
+const TALK = String.raw`(?:[^\d\uE000-\uF8FF,.?!]|(?<=[a-z])\d(?=[a-z]))`;
 
 const REMARKS = [
   // Why something is picked or left out.
@@ -30,6 +30,7 @@ const REWORDINGS: [RegExp, string][] = [
   ],
   [/^(.+?)[도이가]? 포함(?:된 ?거|된 ?건|이)?(?:야|에요|예요|인가요|가요)\? (?:그럼 )?(?=빼|제외)/, '$1 '],
   [/^break (.+?) (?:down|out) (?=by |per )/i, '$1 '],
+  [/^(?:swap|replace) .+? (?:for|with) /i, 'what about '],
   [/^where (?:are|is|were|was) ((?:(?!coming).)+) from[?.]*$/i, '$1 from where'],
 ];
 

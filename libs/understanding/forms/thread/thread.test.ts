@@ -94,6 +94,10 @@ test.each([
   ['how many zones have HSTS off ⇒ and how many have TLS 1.3 off', 'Zones · TLS 1.3 support off · how many'],
   ['404s on example.com ⇒ top offenders', 'Traffic · example.com · status 404 · by path'],
   ['example.com DNS 질의 이름별 ⇒ _dmarc 값은 뭐야', 'Zones: DMARC record · example.com'],
+  ['404s on example.com by path today ⇒ hourly', 'Traffic · example.com · status 404 · per hour · today'],
+  ['5xx by zone today ⇒ grand total?', 'Traffic · all zones · status 5xx · today'],
+  ['records of example.com ⇒ are those proxied?', 'DNS records: proxy · example.com'],
+  ['records of pay.example.com ⇒ cert expiry?', 'Certificates: expiry · pay.example.com'],
   // Time.
   ['404s on example.com yesterday ⇒ 그 전날은?', 'Traffic · example.com · status 404 · the day before yesterday'],
   [
@@ -165,6 +169,9 @@ test.each([
   ['rules that leave no events', 'redirect rules on example.com ⇒ how often did they fire today'],
   ['zones that are not all known', 'zones with HSTS off ⇒ 트래픽 많은 순으로'],
   ['an unread question, to divide it', 'who frobnicates example.com? ⇒ by rule'],
+  ['a status, to ask what it means', '4xx on example.com today ⇒ 499가 뭐였더라'],
+  ['the day that was busiest', 'busiest day on example.com this month ⇒ hourly for that day'],
+  ['the rows of a ranking', 'busiest zones today ⇒ show their plans too'],
   ['an address, to block it', 'traffic from 192.0.2.7 on example.com ⇒ yeah block it'],
   ['an answer that a first look does not cover', '404s on example.com today ⇒ why?'],
   ['trouble with something that is no site', 'redis keeps running out of memory, whats going on'],

@@ -74,6 +74,8 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/(?<![가-힣])샵(?![가-힣])/g, 'shop'],
   // 10개국 is "10 countries".
   [/(?<=\d ?)개국(?!가)/g, '개 국가'],
+  // In "막힌 적은" (ever blocked), 적은 is not "few".
+  [/(?<=[힌난뜬온린된한본]) ?적은(?! ?[순거것곳데])/g, ' 적이'],
   // "Requests/day".
   [/(?<=[a-z])\/(day|hour|hr|min|minute|week|month)\b/gi, ' per $1'],
   // In "3일 전까지 넓혀" (widen it as far as 3 days ago), the time is where the period starts.

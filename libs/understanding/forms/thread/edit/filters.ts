@@ -2,7 +2,7 @@
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
 import { stateCondition } from '../../rules/values.ts';
-import { fieldsSplitBy, isInventory } from '../../subjects/traits.ts';
+import { fieldsSplitBy, isInventory, takesShape } from '../../subjects/traits.ts';
 import { editConditions, hasCondition } from '../conditions.ts';
 import { isOneValue, usualShown, type Edit } from './edit.ts';
 
@@ -23,8 +23,8 @@ export function editWhere(form: Form, edit: Edit): void {
   const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];
   if (regrouped.length > 0) form.share = parts.share;
   // A thing that is picked by its name needs no other condition, and may not meet one.
-  const picksThing =
-    isInventory(subject) && !adds && narrowing.some((each) => each.field === subject.key && isOneValue(each));
+  const isNamedByKey = isInventory(subject) || takesShape(subject.fields[subject.key ?? ''], 'id');
+  const picksThing = isNamedByKey && !adds && narrowing.some((each) => each.field === subject.key && isOneValue(each));
   // "Everything that she did" undoes an earlier "only deletes".
   const asksForAll =
     edit.hints.has('everything') && narrowing.some(({ not }) => !not) && !hasHint(edit, 'pronoun', 'only');

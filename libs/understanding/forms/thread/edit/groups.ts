@@ -1,4 +1,5 @@
 // How a follow-up changes the grouping.
+import type { LiteralKind } from '#libs/forms';
 import { MAX_GROUPINGS, type Form } from '#libs/messages';
 import { hasLoose } from '../../draft/draft.ts';
 import { hostField } from '../../subjects/hosts.ts';
@@ -7,6 +8,8 @@ import { isOneValue, type Edit } from './edit.ts';
 
 /** Values that are listed with such a word each get a figure. 나눠 is "split", and 각각 "each". */
 const APART = /나눠|각각|\b(?:split|separately)\b/i;
+
+const MANY = new Set<LiteralKind>(['path', 'ip', 'product']);
 
 export function editGroups(
   form: Form,
@@ -49,4 +52,18 @@ export function countGroups(form: Form, { previous, loose }: Edit): void {
 /** A chart of the one group that is left is a chart over time. */
 export function chartOverTime(form: Form, edit: Edit): void {
   if (edit.subject.kind === 'dataset' && hasLoose(edit, 'chart') && !form.by?.length) form.grain ??= 'auto';
+}
+
+/** There are too many paths or addresses to draw a line for each, so "hourly" after those is about their total. */
+export function groupsByText({ subject, previous: { by = [], where = [] }, parts, hints }: Edit): boolean {
+  const isCompared = (name: string): boolean =>
+    where.some(({ field, op, values }) => field === name && op === 'is' && values.length > 1);
+  const isMany = (name: string): boolean => subject.fields[name]?.literals?.some((shape) => MANY.has(shape)) === true;
+  return !parts.by && !hints.has('both') && !hints.has('also') && by.some((name) => isMany(name) && !isCompared(name));
+}
+
+/** "Grand total?" leaves the groups. */
+export function asksForTotal({ subject, previous, loose, hints }: Edit): boolean {
+  const saysOnlyTotal = hints.has('sum') && !hints.has('both') && loose.every(({ sense }) => sense.kind === 'count');
+  return subject.kind === 'dataset' && saysOnlyTotal && previous.by !== undefined && !previous.having;
 }

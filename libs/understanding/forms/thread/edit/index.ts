@@ -1,14 +1,14 @@
 // A follow-up is an edit of the last form: what it does not mention stays.
 import { refinePeriod } from '#libs/forms';
 import { MAX_GROUPINGS, type Form } from '#libs/messages';
-import { hasLoose, looseOf, type Draft } from '../../draft/draft.ts';
+import { hasHint, hasLoose, looseOf, type Draft } from '../../draft/draft.ts';
 import type { Parts } from '../../grammar/sense.ts';
 import { hasCondition } from '../conditions.ts';
 import { pointsAtZone } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { editShow } from './figures.ts';
 import { askForValues, editShare, editWhere, makeShare, moveState } from './filters.ts';
-import { chartOverTime, countGroups, dropPickedGroups, editGroups } from './groups.ts';
+import { asksForTotal, chartOverTime, countGroups, dropPickedGroups, editGroups, groupsByText } from './groups.ts';
 import { isMisreading } from './misreadings.ts';
 
 /** "By OS too" asks for another table. Only words such as these ask for one table by both. 추가 is "add". */
@@ -16,6 +16,9 @@ const FURTHER = /\b(?:add|and by|then by|further|within each)\b|추가|같이|�
 
 /** A distribution is of all events, and not of the last share. 분포 is "distribution". */
 const DISTRIBUTION = /분포|\b(?:distribution|mix)\b/i;
+
+/** "And example.org too" asks again there. Only words such as these ask for both at once. */
+const INCLUDE = /\b(?:include|add|throw in)\b|끼워|포함해|한 ?번에/i;
 
 export function editForm(previous: Form, draft: Draft): Form | undefined {
   const { parts } = draft;
@@ -61,12 +64,17 @@ function editScope(form: Form, edit: Edit): void {
   const { subject, parts, isNamed, previous } = edit;
   const picksZones =
     (isNamed && !pointsAtZone(edit) && (parts.where ?? parts.count) !== undefined) || parts.by !== undefined;
+  if (INCLUDE.test(edit.text) && !parts.show && Array.isArray(parts.scope) && Array.isArray(previous.scope))
+    form.scope = [...new Set([...previous.scope, ...parts.scope])];
+  if (asksForTotal(edit) && previous.by?.includes(subject.scope ?? '')) form.scope ??= 'all';
   const widens = subject.scope === 'self' ? picksZones : parts.by?.includes(subject.scope ?? '');
   if (widens && !parts.scope && previous.scope?.length === 1) form.scope = 'all';
 }
 
 /** After "yesterday", "14:00 to 15:00" is an hour of yesterday. */
 function editWindow(form: Form, { previous, parts }: Edit): void {
+  // "As a chart" does not undo "per day".
+  if (parts.grain === 'auto' && previous.grain && !parts.window) form.grain = previous.grain;
   if (parts.window && previous.window) form.window = refinePeriod(previous.window, parts.window);
 }
 
@@ -85,7 +93,9 @@ function staleParts(edit: Edit): (keyof Parts)[] {
   if (regroups && DISTRIBUTION.test(edit.text)) stale.push('share');
   if (subject.scope === 'self' && parts.scope?.length === 1) stale.push('count');
   if (remeasures && previous.order?.by) stale.push('order');
-  if (asksForRows || parts.top) stale.push('count');
+  if (asksForRows || parts.top || (edit.loose.length === 0 && hasHint(edit, 'look', 'which'))) stale.push('count');
+  if (isList && parts.count && parts.where && !previous.having) stale.push('by');
+  if ((parts.grain && groupsByText(edit)) || asksForTotal(edit)) stale.push('by', 'order', 'top');
   if (asksForRows && isList && previous.by && !previous.having) stale.push('by', 'order');
   // "The week before" moves with the window, but "December 30" was chosen for the old one.
   if (parts.window && !/ (?:before|earlier)$/.test(previous.compare ?? '')) stale.push('compare');

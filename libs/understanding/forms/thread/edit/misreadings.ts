@@ -2,6 +2,7 @@
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
 import { takesShape } from '../../subjects/traits.ts';
+import { picksMoment } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { showsShare, spoilsRate } from './figures.ts';
 
@@ -20,14 +21,19 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
     return hints.has('return') && narrowing.some(differs);
   },
   /** After the queries for a name, "what is its value?" is about the record. Events have no settings. */
-  asksForSetting: (_, { subject, text, parts }) =>
-    subject.kind === 'dataset' && SETTING.test(text) && !(parts.show ?? parts.by),
+  asksForSetting: (_, { subject, text, parts }) => subject.kind === 'dataset' && SETTING.test(text) && !parts.show,
   /** After firewall events, "any 5xx then?" is about all traffic. */
   asksForStatus: (_, edit) =>
     edit.subject.kind === 'dataset' &&
     !edit.subject.implied &&
     !hasHint(edit, 'pronoun', 'only') &&
     edit.narrowing.some(({ field, not }) => !not && takesShape(edit.subject.fields[field], 'status')),
+  /** "That day" after a peak is not known, and "the same stretch of October" is not all of October. */
+  asksForUnknownTime: ({ window }, { hints, parts, previous }) =>
+    hints.has('then') &&
+    (parts.window
+      ? window === parts.window && window !== previous.window && !/\d:\d\d|o'clock/.test(window)
+      : picksMoment(previous)),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>

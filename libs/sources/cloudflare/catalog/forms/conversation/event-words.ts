@@ -3,6 +3,7 @@ import type { FollowUp } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { is, isNot } from '../datasets/declaration.ts';
 import { SITE_NAMES } from '../datasets/referrers.ts';
+import { CACHE_HIT } from '../datasets/traffic-measures.ts';
 import { about, after, either, hasValue, type Test } from './declaration.ts';
 
 const isTraffic = about('traffic');
@@ -32,7 +33,7 @@ const ofRequests = (test: Test): FollowUp[] => [
   ),
   after(
     test,
-    'aimed at, giving, folks, readers, guys, actual',
+    'aimed at, giving, individual, folks, readers, guys, actual',
     '사용자, 유저, 타겟, 타깃, 출발지, 부르~, 날리~, 들어오~, 돌아다니~, 돌아다녀',
     {},
   ),
@@ -66,7 +67,7 @@ export const traffic: FollowUp[] = [
     '어디 (서|에서|통해|통해서) (들어오~|오셨~|넘어오~)',
     { by: ['referrer'] },
   ),
-  after(either(hasValue('status', '404'), about('traffic', 'agent', 'pageViews')), 'which links', '주소', {
+  after(either(hasValue('status', '404'), about('traffic', 'agent', 'pageViews')), 'links', '주소', {
     by: ['path'],
   }),
   after(about('traffic', 'status'), '(top|worst|biggest) (offenders|culprits)', '주범', { by: ['path'] }),
@@ -75,6 +76,16 @@ export const traffic: FollowUp[] = [
     '(by|in|on) (bytes|bandwidth|volume), byte weighted',
     '(바이트|용량|전송량) (기준|기준으로)',
     { show: ['savings'] },
+  ),
+  after(isTraffic, '(which|what) links', '(어떤|어느|무슨) 링크', { by: ['path'] }),
+  after(isTraffic, '(which|what) sites (embed|link to) (it|that|them), (who is|whos) embedding', '유입 사이트 별', {
+    by: ['referrer'],
+  }),
+  after(
+    isTraffic,
+    'how much (of it|of that|) (came|comes|was served|is served) (out of|from) (the|) cache',
+    '캐시에서 나간 (비율|비중)',
+    { share: [CACHE_HIT] },
   ),
   shareOf('block', 'blocked', '(차단된|막힌)'),
   shareOf('challenge', 'challenged', '챌린지 (받은|뜬|)'),
@@ -147,6 +158,7 @@ export const firewall: FollowUp[] = [
   after(about('firewall'), '(which|what) (feature|product)', '(어떤|어느|무슨) (기능|제품), 기능 별', {
     by: ['service'],
   }),
+  after(about('firewall'), 'visitors, users, people, customers', '방문자, 고객', {}),
   after(isChallenge, 'pass rate, (percent|share|%) (passed|solved)', '통과 (율|률|비율), (통과한|푼) 비율', {
     show: ['solveRate'],
   }),

@@ -28,10 +28,16 @@ const changes = [
       return of === 'changes' && actor ? { where: [{ ...actor, not: true }] } : undefined;
     },
   },
+  after(isList, 'history', '히스토리', {}),
   after(about('changes'), 'revoked', '폐기 (된|한|)', { where: [is('action', 'delete')] }),
-  after(about('changes'), 'before / after, what (exactly|) was different', '뭐가 어떻게, 바뀐 값', {
-    show: ['difference'],
-  }),
+  after(
+    about('changes'),
+    'before / after, what (exactly|) did (they|he|she) change, what was it before',
+    '뭐가 어떻게, 바뀐 값, (뭘|뭐) (바꾼|수정한) (건데|거야|건가)',
+    {
+      show: ['difference'],
+    },
+  ),
   after(about('changes'), 'tally', '한 (것|거|건), 작업한 (것|거|건)', {}),
 ];
 
@@ -123,6 +129,11 @@ const expiring = (subject: string): FollowUp[] => [
   ),
 ];
 
+const ofCertificates = (subject: string): FollowUp[] => [
+  ...expiring(subject),
+  after(about(subject), '(other|what other|which) names', '(어떤|어느|무슨) 호스트 용', { show: ['hosts'] }),
+];
+
 export const FOLLOW_UPS: Record<string, FollowUp[]> = {
   traffic,
   firewall,
@@ -137,7 +148,7 @@ export const FOLLOW_UPS: Record<string, FollowUp[]> = {
   workerRoutes,
   storage,
   bucketOperations,
-  certificates: expiring('certificates'),
-  originCertificates: expiring('originCertificates'),
+  certificates: ofCertificates('certificates'),
+  originCertificates: ofCertificates('originCertificates'),
   registrations: expiring('registrations'),
 };
