@@ -32,8 +32,8 @@ function shownMeasures(draft: Draft<Dataset>): string[] {
   const named = loose.flatMap(({ sense, leads }) =>
     sense.kind === 'measure' && !removed.includes(sense.name) ? [{ name: sense.name, leads }] : [],
   );
-  // In "error rate of requests from Japan", "TTFB for visitors in India" and "the share of visitors on mobile", the
-  // measure is only the noun that the question hangs on.
+  // "Requests" and "visitors" are measures, but are not asked for in "error rate of requests from Japan" or "the share
+  // of visitors on mobile". There they only say whose traffic is meant, so they are dropped.
   const isHeadcount = (name: string): boolean => subject.measures[name]?.countsPeople === true;
   const wanted = named.filter(({ name, leads }, at) => {
     if (isHeadcount(name) && (parts.share ?? hasLoose(draft, 'share'))) return false;
