@@ -150,8 +150,7 @@ function asFollowUp(message: Message, rules: Rulebook): Classification | undefin
   if (!previous?.form || teamCalls.length > 0) return undefined;
   const { form, isEdit, carries } = message.reading();
   if (form && carries) return withForm(form, rules);
-  // A recipe hands its zone on to the next one, but not a host in that zone.
-  if (previous.name !== undefined && !isOfHost(previous)) return undefined;
+  if (previous.name !== undefined && !outrunsRecipe(message, rules)) return undefined;
   if (!form || isEdit) return form && withForm(form, rules);
   // A new question that names no place leans on the last form too, unless its recipe is about the whole account.
   const accountWide = rules.candidates.filter((candidate) => candidate.accountWide);
@@ -161,8 +160,14 @@ function asFollowUp(message: Message, rules: Rulebook): Classification | undefin
   return standsAlone ? undefined : withForm(form, rules);
 }
 
-function isOfHost({ form, params }: PreviousTurn): boolean {
-  return Array.isArray(form?.scope) && typeof params.zone === 'string' && !form.scope.includes(params.zone);
+/** After a recipe, recipes go first. But one hands the next only its zone, and neither a host nor a condition. */
+function outrunsRecipe(message: Message, { candidates }: Rulebook): boolean {
+  const { previous, terms } = message;
+  const { scope, where } = previous?.form ?? {};
+  const zone = previous?.params.zone;
+  if (Array.isArray(scope) && typeof zone === 'string' && !scope.includes(zone)) return true;
+  if (!where || !message.reading().isEdit) return false;
+  return matchReadRecipe(terms, candidates, previous)?.name !== previous?.name;
 }
 
 function asReadRecipe(message: Message, rules: Rulebook): Classification | undefined {

@@ -4,7 +4,7 @@
 import { OpsError, readTime, toInstant, type Clock, type Phrase, type Window } from '#libs/base';
 import type { Time } from './calendar.ts';
 import { pairWithPeriod, pairWithStep, type Pair } from './compare.ts';
-import { joinNeighbours, stepBack } from './grammar/earlier.ts';
+import { joinNeighbours, nextDay, stepBack } from './grammar/neighbours.ts';
 import { findMeanings, type Meaning } from './grammar/find.ts';
 import { last, next } from './grammar/periods.ts';
 import { GRAIN_UNITS } from './grammar/steps.ts';
@@ -80,6 +80,12 @@ export function earlierPeriod(words: string, step: string): string | undefined {
   const [period, meaning] = [periodIn(words), meaningOf(step)];
   const earlier = period && meaning?.kind === 'step' ? stepBack(period, meaning.step) : undefined;
   return earlier && readPeriod(say.spell(earlier));
+}
+
+export function dayAfter(words: string): string | undefined {
+  const period = periodIn(words);
+  const day = period && nextDay(period);
+  return day && readPeriod(say.spell(day));
 }
 
 /** Returns the period that two neighbouring ones make, in either order. */

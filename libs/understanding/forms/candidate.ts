@@ -13,7 +13,9 @@ import { sharesKind } from './subjects/traits.ts';
 import { linkedConditions } from './thread/links.ts';
 import { editForm } from './thread/edit/index.ts';
 import { isWhole, startsAfresh, withZoneMeant } from './thread/leaning.ts';
-import { measuresListed, newForm } from './thread/new-form.ts';
+import { measuresListed } from './thread/goes-on.ts';
+import { newForm } from './thread/new-form.ts';
+import { withRowPicked } from './thread/rows.ts';
 import { answered, partsThatDiffer, threadsMeant, type Thread } from './thread/thread.ts';
 import type { Split } from './words/terms.ts';
 
@@ -36,7 +38,8 @@ export interface Candidate {
 }
 
 /** Of several questions that a message may go back to, it means the one that it changes least. */
-export function candidateOf(split: Split, text: string, given: Thread): Candidate | undefined {
+export function candidateOf(said: Split, text: string, before: Thread): Candidate | undefined {
+  const [split, given] = withRowPicked(said, before);
   const found = threadsMeant(split, given).flatMap((thread) => {
     const candidate = candidateIn(thread, split, text);
     return candidate
@@ -63,7 +66,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
     isWhole: thread.form !== undefined && isWhole(draft, thread.form, split),
     carries: !isEdit && (built?.where?.length ?? 0) > (draft.parts.where?.length ?? 0),
     asksForList: hasLoose(draft, 'list'),
-    rank: isEdit ? RANKS.edit : rankOf(draft, thread),
+    rank: isEdit ? RANKS.edit : rankOf(draft, thread, split),
     cost,
   };
 }
@@ -98,14 +101,17 @@ function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
 function repeats(form: Form, previous: Form, draft: Draft): boolean {
   const isWanted =
     hasHint(draft, 'again', 'return', 'both') ||
+    hasLoose(draft, 'list') ||
     ((form.by ?? form.grain) !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
   return isSame(form, previous) && !isWanted;
 }
 
-function rankOf(draft: Draft, thread: Thread): number {
+function rankOf(draft: Draft, thread: Thread, { terms }: Split): number {
   const { subject, isNamed } = draft;
   // "What happened?" has only words that an edit could pass over, and is still a question of its own.
   if (isNamed) return subject.kind === 'report' && thread.form ? RANKS.edit : RANKS.named;
+  // So is "걸린 적 있어?" (did they ever fire?), after a list of rules.
+  if (terms.some((term) => canBe(term, 'followUp')) && linkedConditions(draft, thread)) return RANKS.edit;
   if (subject.implied) return RANKS.implied;
   return linkedConditions(draft, thread) || measuresListed(thread, draft) ? RANKS.named : RANKS.byItsWords;
 }

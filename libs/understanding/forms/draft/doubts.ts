@@ -64,7 +64,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     // In capitals, "DELETE" is a method.
     if (verb === verb.toUpperCase() && parts.where?.some(({ values }) => values.includes(verb))) return false;
     if (subject.kind === 'resource') return key !== 'get' && key !== 'include';
-    const onlyEdits = edit !== undefined && (!parts.scope || key === 'get');
+    const onlyEdits = edit !== undefined && (!parts.scope || key === 'get' || key === 'include');
     return !onlyEdits && (parts.where !== undefined || !isArranged);
   },
   /** "Report" and "report example.com" do not say which report. A month does. */

@@ -37,11 +37,11 @@ const WIDENINGS = [
   ),
 ];
 
-const INTERJECTIONS = `thats, another 1, 평소, 평소엔, 구분되~, of course, ooh, remind me, ourselves, 오오, 하면, 봐봐, 보게, 아니겠~, 표기, 누적, hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
+const INTERJECTIONS = `지금까지, wow, whoa, yikes, 와, 우와, 가능하십니까, 가능하실까요, 가능하신가요, thats, another 1, 평소, 평소엔, 구분되~, of course, ooh, remind me, ourselves, 오오, 하면, 봐봐, 보게, 아니겠~, 표기, 누적, hang on, hold on, ugh, whoops, oops, oh, ah, hmm, hm, yeah, yep, if you dont mind, you can,
   상세히, 상세하게, 자세하게, 나란히, 끊어서, 앗, 앜, 헉, 흠, 엥, 오호, 오키, ㅇㅇ, 잠만, 아차, 아하, 아예, 설마, 그렇게, 저렇게, 이렇게, 보자면, 놓고 보면, 따지면, 치면`;
 
 /** What people say as they correct themselves, or react to an answer. */
-const REACTIONS = `(낮|높|많|적|심하) 네, longer list, (seems|looks) (high|low|odd|off), my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|url|day|date|link), typo,
+const REACTIONS = `no wait, wait no, odd, (낮|높|많|적|심하) 네, longer list, (seems|looks) (high|low|odd|off), my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|url|day|date|link), typo,
   (that is|thats|its|it is|) too (many|much|long|noisy), too spread out, (thats|that is) (a lot|odd|weird|high|low),
   (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타, 였어요, 였음, 였네요, 이었어요`;
 
@@ -92,6 +92,7 @@ const HINTS = [
   filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
   filler('anew', '딴 (건데|얘긴데|질문), (separate|side) (q|1), side question, different q, on another note'),
   filler('which', '뭘'),
+  filler('look', 'longer list'),
   filler('sum', 'grand total, (전체|총) 합계, 총합'),
   means({ kind: 'by' }, 'roll~ (it|that|them|) up by'),
   means({ kind: 'notAfter' }, '빼야지, 빼자, 빼고요'),
@@ -116,12 +117,18 @@ const REQUESTS = [
     { kind: 'timeZone' },
     'UTC, GMT, KST, JST, PST, PDT, EST, EDT, CET, (Korea|Korean|Seoul|London|UK|Pacific|Eastern) time, (한국|서울) 시간',
   ),
-  means({ kind: 'parts', parts: { window: 'last 7 days' } }, '(over|across) the (whole|) week'),
+  means({ kind: 'parts', parts: { window: 'last 7 days' } }, '(over|across|for) the (whole|) week'),
   means({ kind: 'parts', parts: { window: 'last 30 days' } }, '(over|across) the (whole|) month'),
   means({ kind: 'switchTo' }, `(바꿔|변경해) ${PLEASE}, 바꿔, 바꿔서, 변경해서`),
   means({ kind: 'count' }, '(건수|개수|갯수) 만 (알려 주셔도|주셔도) (됩니다|돼요)'),
   means({ kind: 'share' }, '전체 (대비|중|에서) (몇 퍼|몇 프로|몇 퍼센트|몇 %|비율|비중)'),
   means({ kind: 'chart' }, 'a (chart|graph) would be (better|nicer|great|good), (차트|그래프) (이미지|그림)'),
+  means({ kind: 'nextDay' }, '(the|) (next|following) day, the day after (that|), (그|) 다음 날, 이튿날'),
+  means({ kind: 'more' }, `(show|show me|give me) more, more (rows|please|of them), 더 (보여|뽑아) ${PLEASE}`),
+  means(
+    { kind: 'unfiltered' },
+    `(remove|drop|clear) (the|all|all the) (filter|filters), (no|without) filters, unfiltered, 필터 (다|전부|) (없이|빼고)`,
+  ),
   means({ kind: 'all' }, 'all over, all of them'),
 ];
 

@@ -64,6 +64,11 @@ export type Marker =
   | 'reverse'
   /** A time zone with no time beside it: "that is UTC". */
   | 'timeZone'
+  /** "The day after" the last question's. */
+  | 'nextDay'
+  /** "Show more" rows, or drop every condition. */
+  | 'more'
+  | 'unfiltered'
   /** "바꿔줘" (change it), after what a follow-up is to have in place of the last part. */
   | 'switchTo'
   /** "해줘" (do it). After the name of an action or a setting, it gives an order. */

@@ -1,5 +1,5 @@
 // Reads the fragments that the last question completes: a step back in time, a bare value, a thing to compare with.
-import { earlierPeriod, isUsualHost, readPeriod } from '#libs/forms';
+import { dayAfter, earlierPeriod, isUsualHost, readPeriod } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { asParts, canBe, isOptional, senseOf, type Sense, type Term } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
@@ -87,6 +87,20 @@ export const CONTINUATION_RULES: Rule[] = [
       site.hints.has('place') || site.hints.has('only') || site.terms.some((term) => term.language === 'ko');
     return !isPlace && last.field !== site.subject.key && { kind: 'unanswered' };
   }),
+  rule(['nextDay'], (_, { answered: { form } }) => {
+    const window = form?.window && dayAfter(form.window);
+    return form && (window ? asParts({ window }) : { kind: 'unanswered' });
+  }),
+  // A bare "when?" asks for the same events over time.
+  rule(
+    ['when'],
+    (_, site) => site.isFollowUp && site.subject.kind === 'dataset' && isAlone(site) && asParts({ grain: 'auto' }),
+  ),
+  // "Latency for each" keeps the groups.
+  rule(
+    ['by'],
+    (_, { previous, before, after }) => previous.by !== undefined && before.length > 0 && after.every(isOptional) && [],
+  ),
   // "And the week before?" moves the period. Where no words name the earlier one, the two are compared.
   rule(['time'], ([{ phrase }], site) => {
     const { answered, terms, matched } = site;

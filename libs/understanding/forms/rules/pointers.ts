@@ -120,9 +120,12 @@ export const POINTER_RULES: Rule[] = [
     return values.every(isFolder) && { kind: 'condition', condition: { field, op: 'startsWith', values } };
   }),
   // In "the SPF one", "one" is no number.
-  rule(['number'], ([{ values }], { isFollowUp, before, after }) => {
+  rule(['number'], ([{ values }], { isFollowUp, before, after, matched: [term] }) => {
     const hasArticle = before.at(-1)?.leads.some((lead) => lead === 'the' || lead === 'wish');
-    const isPronoun = values[0] === 1 && hasArticle && !canBe(before.at(-1), 'top', 'rank', 'first');
+    const isPronoun =
+      values[0] === 1 &&
+      (hasArticle || term?.leads.at(-1) === 'which') &&
+      !canBe(before.at(-1), 'top', 'rank', 'first');
     return isFollowUp && isPronoun && !canBe(after[0], 'field', 'subject') && [];
   }),
   // "Now Taiwan" turns to something else, and names no time.

@@ -1,5 +1,6 @@
 // Reads the words that widen the last question again, such as "other zones" and "not just /cart".
-import type { Condition } from '#libs/messages';
+import { isDeepStrictEqual } from 'node:util';
+import { MAX_TOP, type Condition } from '#libs/messages';
 import { asParts, canBe, isOptional, senseOf, type Sense } from '../grammar/sense.ts';
 import { isZoneName, zoneOf } from '../subjects/hosts.ts';
 import { takesShape } from '../subjects/traits.ts';
@@ -8,6 +9,9 @@ import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, stateCondition } from './values.ts';
 
 const EVERYWHERE = asParts({ scope: 'all' });
+/** A ranking has this many rows unless it says otherwise, and "more" multiplies them. */
+const USUAL_TOP = 10;
+const MORE = 3;
 
 const isFiltered = (name: string, { previous }: Site): boolean =>
   previous.where?.some(({ field }) => field === name) === true;
@@ -69,6 +73,27 @@ export const WIDENING_RULES: Rule[] = [
     const lacking = isOfShown && asCondition(stateCondition(subject, shown, false));
     return lacking ? [EVERYWHERE, lacking] : undefined;
   }),
+  // After the zones with HSTS off, "켜진 건?" (and those with it on?) is about HSTS.
+  rule(['state'], ([{ isOn }], { subject, terms, hints, matched: [term], previous: { where = [], show } }) => {
+    const [only, ...others] = where;
+    const isOfLast =
+      subject.scope === 'self' &&
+      only &&
+      others.length === 0 &&
+      !show &&
+      !terms.some((other) => canBe(other, 'field', 'literal'));
+    const isPreposition = canBe(term, 'filler') && !(hints.has('it') && terms.at(-1) === term);
+    return (
+      isOfLast &&
+      !isPreposition &&
+      !canBe(term, 'value', 'phrase') &&
+      asCondition(stateCondition(subject, only.field, isOn))
+    );
+  }),
+  rule(['more'], (_, { previous: { by, top = USUAL_TOP }, terms, subject }) => {
+    const isAlone = terms.every((term) => canBe(term, 'more') || isOptional(term));
+    return subject.kind === 'dataset' && by !== undefined && isAlone && asParts({ top: Math.min(top * MORE, MAX_TOP) });
+  }),
   rule(['elsewhere'], (_, site) => acrossZones(site)),
   // "Other zones", "other IPs". The answer has the first one too, to compare with.
   rule(['other', 'field'], ([, field], site) => {
@@ -95,6 +120,16 @@ export const LIFTING_RULES: Rule[] = [
   // "Not just /cart", "한국만 말고".
   rule(['notOnly', 'condition'], ([, { condition }], site) => lifted(condition, site)),
   rule(['condition', 'notOnlyAfter'], ([{ condition }], site) => lifted(condition, site)),
+  // "Drop the 404".
+  rule(
+    ['drop', 'condition'],
+    ([, { condition }], site) =>
+      site.previous.where?.some((own) => isDeepStrictEqual(own, condition)) && removal(condition.field),
+  ),
+  rule(
+    ['unfiltered'],
+    (_, { previous: { where } }) => where && { kind: 'removal', names: where.map(({ field }) => field) },
+  ),
   // "건수 말고 비율로" (as a rate, and not as a count).
   rule(['count', 'notAfter'], (_, { isFollowUp }) => isFollowUp && removal('count')),
   rule(['not', 'count'], (_, { isFollowUp }) => isFollowUp && removal('count')),

@@ -48,7 +48,9 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (hasMoved && !saysWhat && things.length === 0 && losesFigure(earlier)) return undefined;
   // So does "any changed lately?" after a list of redirect rules.
   const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;
-  if (hasHint(draft, 'pronoun', 'only') || !saysWhat || asksWhatChanged) return translated(where, things, subject);
+  const countsSome = /^how many (?:were|was|got)\b/i.test(draft.text);
+  if (hasHint(draft, 'pronoun', 'only') || countsSome || !saysWhat || asksWhatChanged)
+    return translated(where, things, subject);
   if (crossesLists && !isNamed && !subject.implied && things.length === 0) return undefined;
 
   // A literal, such as an address or a path, is what the conversation is about. It stays wherever it fits.
@@ -67,7 +69,9 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
 /** Whether the message needs something that the last form does not hold. */
 function isAboutUnknown({ form, subject: other }: Earlier, draft: Draft): boolean {
   const { subject, isNamed } = draft;
-  if (Array.isArray(form.scope) || sharesKind(subject, other)) return false;
+  // After all Workers, "its routes" are those of no one Worker.
+  if (sharesKind(subject, other)) return !form.where && !draft.parts.where && /\bits\b/i.test(draft.text);
+  if (Array.isArray(form.scope)) return false;
   // After a ranking of zones, "their plans" are those of its rows.
   if (form.by && subject.kind === 'resource' && pointsAtThings(draft)) return true;
   // After R2's class B operations, "and A?" is not about DNS records.

@@ -7,13 +7,26 @@ export function hasCondition(field: string, conditions: Condition[] = []): boole
 
 /** `adds` is set by a word such as "too". */
 export function editConditions(earlier: Condition[] = [], given: Condition[], adds: boolean): Condition[] {
-  return given.reduce((conditions, condition) => {
-    const rivals = earlier.filter(({ field }) => field === condition.field);
-    // After names that contain "promo", a bare "sale" is searched for in the same way.
-    const isSearch = condition.op === 'is' && !condition.not && rivals.some(({ op, not }) => op === 'contains' && !not);
-    const { replaced, made } = effectOf(isSearch ? { ...condition, op: 'contains' } : condition, rivals, adds);
-    return [...conditions.filter((other) => !replaced.includes(other)), ...made];
-  }, earlier);
+  // In "challenged, not blocked", the second half only names what is replaced.
+  const isReplaced = ({ field, not }: Condition): boolean =>
+    not === true &&
+    given.some(
+      (other) =>
+        other.field === field &&
+        other.op === 'is' &&
+        !other.not &&
+        !other.values.some((value) => /xx$|\//.test(String(value))),
+    );
+  return given
+    .filter((condition) => !isReplaced(condition))
+    .reduce((conditions, condition) => {
+      const rivals = earlier.filter(({ field }) => field === condition.field);
+      // After names that contain "promo", a bare "sale" is searched for in the same way.
+      const isSearch =
+        condition.op === 'is' && !condition.not && rivals.some(({ op, not }) => op === 'contains' && !not);
+      const { replaced, made } = effectOf(isSearch ? { ...condition, op: 'contains' } : condition, rivals, adds);
+      return [...conditions.filter((other) => !replaced.includes(other)), ...made];
+    }, earlier);
 }
 
 function effectOf(

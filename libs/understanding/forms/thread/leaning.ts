@@ -87,3 +87,7 @@ export function withZoneMeant(form: Form, draft: Draft): Form {
 export function picksMoment({ grain, order }: Form): boolean {
   return grain !== undefined && order !== undefined;
 }
+
+export function leavesOutPlace({ parts, hints }: Draft): boolean {
+  return !parts.scope && !hints.has('anew');
+}

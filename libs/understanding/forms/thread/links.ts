@@ -33,6 +33,8 @@ function hasOnlyPhrase(draft: Draft): boolean {
 function asksOfSameThings(draft: Draft): boolean {
   const { subject, parts, isNamed, hints, text } = draft;
   const points = pointsAtThings(draft);
+  // "Only those with an MX record" picks among the last answer's rows.
+  if (subject.kind === 'resource' && hints.has('only') && !isNamed && !hasOnlyPhrase(draft)) return false;
   if (isLog(subject)) {
     const asksOfOne =
       !hints.has('which') &&

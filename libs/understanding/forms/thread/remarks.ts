@@ -12,6 +12,8 @@ const REMARKS = [
   `[은는] ${TALK}{1,15}?(?:니까|라서|이라)(?= (?:빼|제외))`,
   String.raw`(?<=\?) (?:(?:they|it|that) should(?:nt| not|) be|(?:i am|im|we are) (?:on leave|away|out|off)${TALK}*)[.!]*$`,
   `(?<=줘|주세요|보자|빼) (?:(?!만 |빼|제외|말고|별)${TALK}){1,20}(?:임|같음|같아요?|같은데요?|거든요?|라서요?)[.!~]*$`,
+  // A correction's opening.
+  '^no[,.] ',
   // What the asker has just done.
   `^(?:(?:i|we) )?(?:just )?(?:restarted|rolled back|reverted|redeployed|deployed|fixed|scaled|purged|patched)${TALK}*[.,!] `,
   `^(?:[가-힣]+ ){0,2}[가-힣]+(?:했음|했어요?|했습니다|됐음)[.,!] `,

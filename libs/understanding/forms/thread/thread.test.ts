@@ -30,6 +30,9 @@ describe('a pointer at the last answer', () => {
     ['5xx by zone today ⇒ the top one by host', [{ zone: 'example.org' }], 'example.org · status 5xx · by host'],
     ['example.com by UA today ⇒ dalvik only', [{ userAgent: 'Dalvik/2.1' }], 'user agent containing “Dalvik”'],
     ['example.com by host today ⇒ legacy by path', [{ host: 'legacy.example.com' }], 'legacy.example.com'],
+    ['blocks on example.com by rule ⇒ expression of the first one', [{ rule: 'no-bots' }], 'containing “no-bots”'],
+    ['example.com by path ⇒ except /assets', [{ path: '/assets/a.js' }], 'path not starting with /assets'],
+    ['zones with HSTS off ⇒ 트래픽 많은 순', [{ zone: 'a.com' }, { zone: 'b.com' }], 'a.com, b.com · by zone'],
     [`${ray} ⇒ blocks from that IP today`, event, 'IP address 203.0.113.7'],
     ['SSL mode of example.net ⇒ which other zones are set the same', [{ sslMode: 'flexible' }], 'SSL mode flexible'],
   ])('"%s" picks a row', (conversation, rows, reading) => {
@@ -98,7 +101,12 @@ test.each([
   ['5xx by zone today ⇒ grand total?', 'Traffic · all zones · status 5xx · today'],
   ['records of example.com ⇒ are those proxied?', 'DNS records: proxy · example.com'],
   ['records of pay.example.com ⇒ cert expiry?', 'Certificates: expiry · pay.example.com'],
+  ['404s on example.com by path ⇒ show more', 'Traffic · example.com · status 404 · by path · top 30'],
+  ['404s on example.com by path ⇒ 필터 없이', 'Traffic · example.com · by path'],
+  ['zones with HSTS off ⇒ 켜진 건?', 'Zones · HSTS on'],
+  ['certs expiring in 60 days ⇒ which zones', 'Certificates · all zones · expiry next 60 days · by zone'],
   // Time.
+  ['404s on example.com on March 3 ⇒ the next day', 'Traffic · example.com · status 404 · March 4'],
   ['404s on example.com yesterday ⇒ 그 전날은?', 'Traffic · example.com · status 404 · the day before yesterday'],
   [
     '404s on example.com last hour ⇒ the hour before that',
@@ -172,6 +180,7 @@ test.each([
   ['a status, to ask what it means', '4xx on example.com today ⇒ 499가 뭐였더라'],
   ['the day that was busiest', 'busiest day on example.com this month ⇒ hourly for that day'],
   ['the rows of a ranking', 'busiest zones today ⇒ show their plans too'],
+  ['zones, for a record that they have', 'zones with no DMARC ⇒ 그중 MX 있는것만'],
   ['an address, to block it', 'traffic from 192.0.2.7 on example.com ⇒ yeah block it'],
   ['an answer that a first look does not cover', '404s on example.com today ⇒ why?'],
   ['trouble with something that is no site', 'redis keeps running out of memory, whats going on'],

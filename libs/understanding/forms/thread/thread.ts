@@ -42,7 +42,12 @@ export function threadsMeant({ subject, hints, terms }: Split, thread: Thread): 
   // In "both example.com and example.org", the message itself says which two.
   const namesThem = terms.some((term) => canBe(term, 'and', 'versus'));
   if (!hints.has('both') || !form || namesThem) return [thread];
-  const both = joined(form, earlier[0], hints.has('sum')) ?? (hasSeveral(form) ? form : undefined);
+  const both =
+    joined(
+      form,
+      earlier.find((each) => !each || each.of === form.of),
+      hints.has('sum'),
+    ) ?? (hasSeveral(form) ? form : undefined);
   return both ? [{ ...thread, form: both }] : [];
 }
 

@@ -8,6 +8,8 @@ import { isOneValue, usualShown, type Edit } from './edit.ts';
 
 /** 율 and 률 are "rate". */
 const RATE = /rate|ratio|[율률]/i;
+/** 전체 is "the whole". */
+const OF_TOTAL = /\bof (?:the total|all (?:traffic|requests))\b|전체 ?(?:대비|중|에서)/i;
 
 /** After the share of mobile, "and desktop?" asks for the share of desktop. */
 export function editShare(form: Form, { previous, parts, adds, narrowing }: Edit): void {
@@ -18,7 +20,13 @@ export function editShare(form: Form, { previous, parts, adds, narrowing }: Edit
 export function editWhere(form: Form, edit: Edit): void {
   const { subject, previous, parts, adds, removed, narrowing } = edit;
   // An error rate among errors would be 100%, so asking for a rate or a share lifts the filter on what it divides.
-  const lifted = [...removed, ...fieldsSplitBy(subject, parts.show), ...regroupedFilters(edit), ...memberFilters(edit)];
+  const lifted = [
+    ...removed,
+    ...fieldsSplitBy(subject, parts.show),
+    ...regroupedFilters(edit),
+    ...memberFilters(edit),
+    ...pastDates(edit),
+  ];
   // A share that is grouped by its own field becomes a filter: after the share of 5xx, "by status" shows which.
   const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];
   if (regrouped.length > 0) form.share = parts.share;
@@ -62,13 +70,19 @@ function memberFilters({ subject, narrowing, hints, previous: { where = [] } }: 
   return asksForClass && hints.has('all') ? where.filter(namesClient).map(({ field }) => field) : [];
 }
 
+/** What has expired is not among what expires soon. */
+function pastDates({ subject, narrowing }: Edit): string[] {
+  if (!narrowing.some(({ values, not }) => !not && values.includes('expired'))) return [];
+  return Object.keys(subject.fields).filter((name) => subject.fields[name]?.ahead);
+}
+
 /** "What share is that?" is about the last condition. Groups have their shares already, unless a rate is asked for. */
 export function makeShare(form: Form, edit: Edit): void {
   const asked = edit.loose.find(({ sense }) => sense.kind === 'share');
   const last = form.where?.at(-1);
   const showsUsual = (edit.parts.show ?? []).every((name) => usualShown(edit).includes(name));
   if (!asked || !last || edit.parts.share || !showsUsual) return;
-  const by = (form.by ?? []).filter((name) => name !== last.field);
+  const by = OF_TOTAL.test(edit.text) ? [] : (form.by ?? []).filter((name) => name !== last.field);
   if (by.length > 0 && !RATE.test(asked.typed)) return;
   Object.assign(form, { where: form.where?.slice(0, -1), share: [last], by });
   if (by.length === 0) Object.assign(form, { order: undefined, top: undefined });

@@ -2,6 +2,7 @@
 import type { LiteralKind } from '#libs/forms';
 import { MAX_GROUPINGS, type Form } from '#libs/messages';
 import { hasLoose } from '../../draft/draft.ts';
+import { senseOf } from '../../grammar/sense.ts';
 import { hostField } from '../../subjects/hosts.ts';
 import { hasCondition } from '../conditions.ts';
 import { isOneValue, type Edit } from './edit.ts';
@@ -64,6 +65,16 @@ export function groupsByText({ subject, previous: { by = [], where = [] }, parts
 
 /** "Grand total?" leaves the groups. */
 export function asksForTotal({ subject, previous, loose, hints }: Edit): boolean {
-  const saysOnlyTotal = hints.has('sum') && !hints.has('both') && loose.every(({ sense }) => sense.kind === 'count');
+  const saysOnlyTotal =
+    (hints.has('sum') || (loose.length === 1 && /^(?:just|only)|만$/i.test(loose[0]?.typed ?? ''))) &&
+    !hints.has('both') &&
+    loose.every(({ sense }) => sense.kind === 'count');
   return subject.kind === 'dataset' && saysOnlyTotal && previous.by !== undefined && !previous.having;
+}
+
+/** After a list of certificates, "which zones?" asks where those are. */
+export function groupByZone(form: Form, { subject, loose, previous }: Edit): void {
+  const asksOnlyThat = loose.length === 1 && senseOf(loose[0], 'field')?.name === subject.scope;
+  if (subject.kind === 'resource' && asksOnlyThat && subject.scope && !Array.isArray(previous.scope))
+    form.by = [subject.scope];
 }

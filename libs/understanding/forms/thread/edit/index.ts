@@ -8,7 +8,15 @@ import { pointsAtZone } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { editShow } from './figures.ts';
 import { askForValues, editShare, editWhere, makeShare, moveState } from './filters.ts';
-import { asksForTotal, chartOverTime, countGroups, dropPickedGroups, editGroups, groupsByText } from './groups.ts';
+import {
+  asksForTotal,
+  chartOverTime,
+  countGroups,
+  dropPickedGroups,
+  editGroups,
+  groupByZone,
+  groupsByText,
+} from './groups.ts';
 import { isMisreading } from './misreadings.ts';
 
 /** "By OS too" asks for another table. Only words such as these ask for one table by both. 추가 is "add". */
@@ -41,6 +49,7 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
     makeShare,
     dropPickedGroups,
     countGroups,
+    groupByZone,
     chartOverTime,
     askForValues,
     editWindow,

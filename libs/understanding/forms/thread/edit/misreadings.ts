@@ -34,6 +34,8 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
     (parts.window
       ? window === parts.window && window !== previous.window && !/\d:\d\d|o'clock/.test(window)
       : picksMoment(previous)),
+  /** "몇 건 걸렸어" (how many did it catch?) counts events, and not the things of a list. */
+  countsCatches: (_, { subject, text }) => subject.kind === 'resource' && /(?:몇 ?[번건]|건수|횟수).*걸렸/.test(text),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>

@@ -1,7 +1,7 @@
 // The follow-ups that ask about requests and firewall events.
 import type { FollowUp } from '#libs/forms';
 import type { Condition } from '#libs/messages';
-import { is, isNot } from '../datasets/declaration.ts';
+import { has, is, isNot } from '../datasets/declaration.ts';
 import { SITE_NAMES } from '../datasets/referrers.ts';
 import { CACHE_HIT } from '../datasets/traffic-measures.ts';
 import { about, after, either, hasValue, type Test } from './declaration.ts';
@@ -24,6 +24,12 @@ const ofRequests = (test: Test): FollowUp[] => [
   after(test, 'from where, where from, (from|) where in the world, where geographically', '어느 지역', {
     by: ['country'],
   }),
+  after(
+    test,
+    'when did (it|that|they|this) (start|begin), since when',
+    '(언제|몇 시) 부터 (그랬~|났~|시작됐~|시작된)',
+    { grain: 'auto' },
+  ),
   after(test, 'source networks', '출발지 (네트워크|망)', { by: ['network'] }),
   after(
     test,
@@ -77,6 +83,7 @@ export const traffic: FollowUp[] = [
     '(바이트|용량|전송량) (기준|기준으로)',
     { show: ['savings'] },
   ),
+  after(isTraffic, '(only|just) people, people only', '사람만', { where: [{ ...has('bot'), not: true }] }),
   after(isTraffic, '(which|what) links', '(어떤|어느|무슨) 링크', { by: ['path'] }),
   after(isTraffic, '(which|what) sites (embed|link to) (it|that|them), (who is|whos) embedding', '유입 사이트 별', {
     by: ['referrer'],
@@ -149,7 +156,7 @@ export const firewall: FollowUp[] = [
   after(
     about('rules'),
     'fire~, trigger~, match~, trip~, catch~, caught, kick~ in, hits, (been|get|got|getting) hit',
-    '(몇 번|몇 건|) (이나|) 걸리~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
+    '(몇 번|몇 건|) (이나|) (걸리~|터지~|발동하~), 걸린 적 (이|) 있~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
     {},
   ),
   after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
@@ -168,8 +175,8 @@ export const firewall: FollowUp[] = [
 export const firewallEvents: FollowUp[] = [
   after(
     about('firewall'),
-    '(a few|some|a couple of|) (samples|examples), (a few|some|) (actual|individual|raw|sample|example) (events|requests|ones), in full',
-    '샘플 (몇 개|), 예시 (몇 개|), 개별 (이벤트|요청|건), 원본 로그, 건별, 상세히',
+    '(a few|some|a couple of|) (samples|examples), (a few|some|) (actual|individual|raw|sample|example) (events|requests|ones), in full, the events themselves',
+    '샘플 (몇 개|), 예시 (몇 개|), (개별|실제) (이벤트|요청|건) (몇 개|), 원본 로그, 건별, 상세히',
     {},
   ),
 ];

@@ -28,6 +28,14 @@ const changes = [
       return of === 'changes' && actor ? { where: [{ ...actor, not: true }] } : undefined;
     },
   },
+  after(isList, 'who (turned|switched) (it|that|them) on', '켠 사람은', {
+    where: [is('switched', 'on')],
+    show: ['actor'],
+  }),
+  after(isList, 'who (turned|switched) (it|that|them) off', '끈 사람은', {
+    where: [is('switched', 'off')],
+    show: ['actor'],
+  }),
   after(isList, 'history', '히스토리', {}),
   after(about('changes'), 'revoked', '폐기 (된|한|)', { where: [is('action', 'delete')] }),
   after(
@@ -42,6 +50,7 @@ const changes = [
 ];
 
 const rules = [
+  after(about('firewall', 'rule'), '(match|matches|matching) on', '매칭 조건', { show: ['expression'] }),
   after(
     about('rules'),
     'when (was|were) (it|that|they|those) (last|) (edited|changed|modified|updated)',
@@ -51,7 +60,7 @@ const rules = [
   after(
     either(hasValue('service', 'rateLimit'), hasValue('status', '429')),
     '(the|our) (limit|limits)',
-    '한도, 제한 (값|기준), 기준치',
+    '한도, 제한 (값|기준), 기준치, (룰|규칙) 설정값',
     { show: ['sentence'] },
   ),
 ];
@@ -86,6 +95,12 @@ const dnsQueries = [
 ];
 
 const workerRequests = [
+  after(
+    about('workerRequests', 'errors', 'errorRate'),
+    'what (kind|kinds|type|sort) (of errors|)',
+    '(에러|오류|) (종류|유형) 별, (무슨|어떤) (에러|오류)',
+    { show: ['requests'], by: ['outcome'] },
+  ),
   after(isOfWorker, 'failed, errored, crashed, blew up, threw', '실패하~, 터지~, 죽은', { show: ['errors'] }),
   after(isOfWorker, '(percent|%|share) (failed|errored)', '(실패|에러) (는|가|) 몇 (퍼|프로|퍼센트|%)', {
     show: ['errorRate'],

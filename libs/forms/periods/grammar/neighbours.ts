@@ -5,6 +5,7 @@ import {
   DAY_PARTS,
   isInstant,
   secondsOf,
+  type CalendarDate,
   type Length,
   type Moment,
   type Period,
@@ -59,4 +60,18 @@ export function joinNeighbours(first: Period, second: Period): Period | undefine
       ? isDeepStrictEqual(start.date, end.date) && DAY_PARTS[start.part][1] === DAY_PARTS[end.part][0]
       : !start.part && isDeepStrictEqual(earlierDate(end, 'period')?.date, start.date ?? null);
   return touch ? { shape: 'range', moment: start, end } : undefined;
+}
+
+/** Every month has a day after each of the first 27. */
+const LAST_SURE_DAY = 27;
+
+export function nextDay(period: Period): Period | undefined {
+  if (period.shape !== 'during' || period.moment.date?.unit !== 'day') return undefined;
+  const { date } = period.moment;
+  const on = (next: Partial<CalendarDate>): Period => ({
+    ...period,
+    moment: { ...period.moment, date: { ...date, ...next } },
+  });
+  if (date.month && date.day) return date.day <= LAST_SURE_DAY ? on({ day: date.day + 1 }) : undefined;
+  return cycleOf(date) === 'day' && date.offset ? on({ offset: date.offset + 1 }) : undefined;
 }
