@@ -85,6 +85,14 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     /[이가은는] (?:정확히 )?(?:뭐(?:였|야|지|죠|임|더라|예요|에요)|뭔[가데지])|^what(?:s| is| was) (?:an? )?(?:\d{3}|[A-Z]{4,})(?: again| exactly)?\W*$/.test(
       text,
     ),
+  /** "By rule" divides events, and does not ask for the rules. */
+  dividesByThing: ({ subject, parts, loose, text }) =>
+    subject.kind === 'resource' &&
+    !parts.by &&
+    loose.some(
+      ({ sense, typed }) =>
+        sense.kind === 'subject' && [`by ${typed}`, `per ${typed}`].some((words) => ` ${text}`.includes(` ${words}`)),
+    ),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */

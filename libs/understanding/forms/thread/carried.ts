@@ -12,6 +12,7 @@ import {
   isLog,
   namesOwnThing,
   sharesKind,
+  takesShape,
   usualFigure,
 } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
@@ -30,6 +31,7 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const { subject, parts, hints, isNamed } = draft;
   const { where = [] } = earlier.form;
   if (namesOwnThing(subject, parts.where)) return [];
+  if (parts.where && isOfOneEvent(earlier) && hints.has('that')) return [];
   const hasMoved = earlier.subject !== subject;
   const crossesLists = hasMoved && (subject.kind === 'resource' || earlier.subject.kind === 'resource');
   // "Only the proxied ones" picks among the rows of the last answer, and another subject has other rows.
@@ -64,6 +66,11 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (carried?.length) return carried;
   if (!carried && hasHint(draft, 'it', 'also')) return undefined;
   return standsAlone(draft, earlier) ? [] : undefined;
+}
+
+/** A value that is taken from one event, as in "that rule", is wanted in other events too. */
+function isOfOneEvent({ form: { where = [] }, subject: { key = '', fields } }: Earlier): boolean {
+  return takesShape(fields[key], 'id') && where.some(({ field }) => field === key);
 }
 
 /** Whether the message needs something that the last form does not hold. */

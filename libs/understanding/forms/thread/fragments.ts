@@ -6,9 +6,7 @@ import type { Thread } from './thread.ts';
 /** "Check every zone" and "is there a rule for it on example.com?" take the last question elsewhere. Neither stands alone. */
 export function onlyMovesLastQuestion(draft: Draft, { form, isOpaque = false }: Thread): boolean {
   const { subject, parts, hints } = draft;
-  if (!form && !isOpaque) return false;
-  // "By rule" divides the last answer, and does not ask for the rules.
-  if (!parts.scope) return subject.kind === 'resource' && !parts.by && /^(?:and )?(?:by|per) /i.test(draft.text);
+  if ((!form && !isOpaque) || !parts.scope) return false;
   const isBareFleet = subject.scope === 'self' && Object.keys(parts).length === 1 && parts.scope === 'all';
   // "example.org by host" leaves out what to count, which an unread question may have said.
   const saysWhat =

@@ -33,6 +33,17 @@ describe('a pointer at the last answer', () => {
     ['blocks on example.com by rule ⇒ expression of the first one', [{ rule: 'no-bots' }], 'containing “no-bots”'],
     ['example.com by path ⇒ except /assets', [{ path: '/assets/a.js' }], 'path not starting with /assets'],
     ['zones with HSTS off ⇒ 트래픽 많은 순', [{ zone: 'a.com' }, { zone: 'b.com' }], 'a.com, b.com · by zone'],
+    [`${ray} ⇒ how many others did that rule catch today`, event, 'block-admin-probes” · today'],
+    [
+      `${ray} ⇒ 그 룰 조건이 뭔데`,
+      event,
+      'Rules: expression · example.com · description containing “block-admin-probes”',
+    ],
+    [
+      'api.example.net 레코드 ⇒ 같은 ip 쓰는 다른 레코드도 있나',
+      [{ content: '192.0.2.9' }],
+      'all zones · content 192.0.2.9',
+    ],
     [`${ray} ⇒ blocks from that IP today`, event, 'IP address 203.0.113.7'],
     ['SSL mode of example.net ⇒ which other zones are set the same', [{ sslMode: 'flexible' }], 'SSL mode flexible'],
   ])('"%s" picks a row', (conversation, rows, reading) => {

@@ -65,13 +65,13 @@ function changesToZones({ show = [], where = [] }: Form): Condition[] | undefine
 function changesToThings(last: Form, rows: Row[]): Condition[] | undefined {
   if (last.of === 'zones') return changesToZones(last);
   if (last.of === 'pageRules') return hasOnly(last) ? [is('kind', 'page_rule')] : undefined;
-  if (last.of === 'rules') return hasOnly(last, 'family') ? [is('kind', 'ruleset'), ...(last.where ?? [])] : undefined;
+  if (last.of === 'rules') return hasOnly(last, 'family') ? (last.where ?? [is('kind', 'ruleset')]) : undefined;
   if (last.of !== 'records') return undefined;
   const types = conditionOn(last, 'type');
   const records = [is('kind', 'dns_record'), ...(types ? [{ ...types, field: 'recordType' }] : [])];
   if (hasOnly(last, 'type')) return records;
   const names = valuesIn(rows, 'name');
-  return names && [...records, is('target', ...names)];
+  return names && [...records, { field: 'target', op: 'contains', values: names }];
 }
 
 /** "Does anyone still go there?" is about a record's host, a rule's path, or the zones that were listed. */
