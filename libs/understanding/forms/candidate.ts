@@ -9,7 +9,8 @@ import { gather } from './draft/gather.ts';
 import { canBe } from './grammar/sense.ts';
 import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
-import { sharesKind } from './subjects/traits.ts';
+import { isZoneName } from './subjects/hosts.ts';
+import { isInventory, sharesKind } from './subjects/traits.ts';
 import { linkedConditions } from './thread/links.ts';
 import { editForm } from './thread/edit/index.ts';
 import { isWhole, startsAfresh, withZoneMeant } from './thread/leaning.ts';
@@ -90,7 +91,12 @@ function isNoQuestion(draft: Draft, { isDoubtful = false }: Thread, previous?: F
   if (!previous || parts.scope) return meansSomethingElse(draft, isDoubtful);
   // "Make it strict" is an order about the zone under discussion.
   const isOfLastZone = subject.scope === 'self' && previous.scope !== 'all';
-  return meansSomethingElse(isOfLastZone ? { ...draft, parts: { ...parts, scope: previous.scope } } : draft);
+  // So is a bare "TTL 300" about one host's record.
+  const isOfLastHost = isInventory(subject) && Array.isArray(previous.scope) && !previous.scope.some(isZoneName);
+  const givesValue = parts.where?.some(({ field, op }) => op === 'is' && subject.fields[field]?.type === 'number');
+  return meansSomethingElse(
+    isOfLastZone || (isOfLastHost && givesValue) ? { ...draft, parts: { ...parts, scope: previous.scope } } : draft,
+  );
 }
 
 function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {

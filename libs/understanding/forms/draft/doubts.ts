@@ -12,7 +12,7 @@ const ORDERS =
   'refresh|run|invoke|lock|force|have';
 /** These give an order about a list's things too, but only edit a question about events. */
 const EDITS = 'add|include|drop|remove|clear|skip|limit|get';
-const CLAUSE_START = String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*`;
+const CLAUSE_START = String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just|yeah|yep|ugh|oh|ah|hmm?|wow|whoa|yikes|oops|maybe|actually))\s*`;
 /** "Send me" and "have we" give no order, and before Korean an English verb is a noun. */
 const ENGLISH_ORDER = new RegExp(
   String.raw`${CLAUSE_START}(?<verb>${ORDERS}|(?<edit>${EDITS}))\s(?![가-힣]|(?:me|us|we|there|any)\b)`,

@@ -66,12 +66,19 @@ export const WIDENING_RULES: Rule[] = [
       return state ? [EVERYWHERE, state] : undefined;
     }),
   ),
-  // "How many zones do not have it?".
-  rule(['none'], (_, { subject, hints, after, previous: { show: [shown, ...others] = [] } }) => {
-    const isOfShown =
-      subject.scope === 'self' && shown && others.length === 0 && hints.has('it') && after.every(isOptional);
-    const lacking = isOfShown && asCondition(stateCondition(subject, shown, false));
-    return lacking ? [EVERYWHERE, lacking] : undefined;
+  // "How many zones have it?" and "which do not have it?". Any other setting than a switch is had with its value.
+  rule(['has|none'], ([{ kind }], site) => {
+    const { subject, hints, before, after } = site;
+    const [shown, ...others] = site.previous.show ?? [];
+    const endsInIt = (hints.has('it') || hints.has('that')) && before.length > 0 && after.every(isOptional);
+    if (subject.scope !== 'self' || shown === undefined || others.length > 0 || !endsInIt) return undefined;
+    if (site.terms.some((term) => canBe(term, 'state', 'field', 'literal') && !canBe(term, 'subject')))
+      return undefined;
+    const isSwitch = subject.fields[shown]?.type === 'flag';
+    const had = isSwitch
+      ? asCondition(stateCondition(subject, shown, kind === 'has'))
+      : kind === 'has' && pinned(site, shown);
+    return had ? [EVERYWHERE, had] : { kind: 'unanswered' };
   }),
   // After the zones with HSTS off, "켜진 건?" (and those with it on?) is about HSTS.
   rule(['state'], ([{ isOn }], { subject, terms, hints, matched: [term], previous: { where = [], show } }) => {

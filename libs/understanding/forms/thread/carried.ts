@@ -46,7 +46,11 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const ranksThem = isInventory(earlier.subject) && subject.kind === 'dataset' && onlyRanks(draft);
   if (ranksThem && !Array.isArray(earlier.form.scope) && !sharesKind(subject, earlier.subject)) return undefined;
   // "How many of those were blocked?" keeps every condition.
-  const saysWhat = subject.kind === 'resource' || isNamed || parts.show !== undefined || (parts.where?.length ?? 0) > 1;
+  const saysWhat =
+    subject.kind === 'resource' ||
+    isNamed ||
+    parts.show !== undefined ||
+    (parts.where?.length ?? 0) > (isInventory(earlier.subject) ? 0 : 1);
   if (hasMoved && !saysWhat && things.length === 0 && losesFigure(earlier)) return undefined;
   // So does "any changed lately?" after a list of redirect rules.
   const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;

@@ -116,6 +116,7 @@ test.each([
   ['404s on example.com by path ⇒ 필터 없이', 'Traffic · example.com · by path'],
   ['zones with HSTS off ⇒ 켜진 건?', 'Zones · HSTS on'],
   ['certs expiring in 60 days ⇒ which zones', 'Certificates · all zones · expiry next 60 days · by zone'],
+  ['brotli on example.com? ⇒ how many zones have it', 'Zones · all zones · Brotli on · how many'],
   // Time.
   ['404s on example.com on March 3 ⇒ the next day', 'Traffic · example.com · status 404 · March 4'],
   ['404s on example.com yesterday ⇒ 그 전날은?', 'Traffic · example.com · status 404 · the day before yesterday'],
@@ -192,6 +193,8 @@ test.each([
   ['the day that was busiest', 'busiest day on example.com this month ⇒ hourly for that day'],
   ['the rows of a ranking', 'busiest zones today ⇒ show their plans too'],
   ['zones, for a record that they have', 'zones with no DMARC ⇒ 그중 MX 있는것만'],
+  ['a record, to give it a value', 'www.example.com record ⇒ ttl 300'],
+  ['a row, to challenge it', 'top IPs on example.com ⇒ ugh challenge 192.0.2.7'],
   ['an address, to block it', 'traffic from 192.0.2.7 on example.com ⇒ yeah block it'],
   ['an answer that a first look does not cover', '404s on example.com today ⇒ why?'],
   ['trouble with something that is no site', 'redis keeps running out of memory, whats going on'],

@@ -159,6 +159,10 @@ export const firewall: FollowUp[] = [
     '(몇 번|몇 건|) (이나|) (걸리~|터지~|발동하~), 걸린 적 (이|) 있~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
     {},
   ),
+  after(about('rules'), '(block|blocked) (anyone|anybody|anything)', '막은 적 (이|) 있~', {
+    where: [is('action', 'block')],
+    show: ['events'],
+  }),
   after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
   after(about('firewallEvents'), 'others, other (requests|people)', '다른 (것|거|요청), 더', {}),
   after(either(isTraffic, about('firewall')), 'touch~, stopping', '잡은, 잡았~, 때문', {}),

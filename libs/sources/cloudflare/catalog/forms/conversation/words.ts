@@ -40,8 +40,8 @@ const changes = [
   after(about('changes'), 'revoked', '폐기 (된|한|)', { where: [is('action', 'delete')] }),
   after(
     about('changes'),
-    'before / after, what (exactly|) did (they|he|she) change, what was it before',
-    '뭐가 어떻게, 바뀐 값, (뭘|뭐) (바꾼|수정한) (건데|거야|건가)',
+    'before / after, what (exactly|) did (they|he|she) change, what exactly changed, what was it before',
+    '뭐가 어떻게, 바뀐 값, (뭘|뭐|뭐가) (바꾼|바뀐|수정한) (건데|거야|건가)',
     {
       show: ['difference'],
     },
@@ -66,6 +66,7 @@ const rules = [
 ];
 
 const zones = [
+  after(about('zones', 'sslMode'), 'TLS', 'TLS', { show: ['minTls'] }),
   after(about('zones', 'hsts', 'hstsMaxAge'), '(include~|cover~|) subdomains', '(서브|하위) 도메인 (포함|)', {
     show: ['hstsSubdomains'],
   }),
