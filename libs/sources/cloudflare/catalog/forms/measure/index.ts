@@ -107,7 +107,7 @@ async function measure(
   const attempts: Attempt[] =
     dataset.name === traffic.name && scope
       ? trafficAttempts(replan(form), scope, api.run, replan)
-      : [{ plan: replan(form), table: (dataset === storage ? levelTable : detailedTable)(dataset), notices: [] }];
+      : [{ plan: replan(form), table: (dataset.name === storage.name ? levelTable : detailedTable)(dataset), notices: [] }];
 
   async function read({ plan, table, notices }: Attempt, ...later: Attempt[]): ReturnType<typeof measure> {
     const store = openStore(api, dataset, table, scope);
@@ -117,7 +117,7 @@ async function measure(
       const coverage = store.coverage();
       for (const notice of [...notices, ...(byZone ? [ZONES_APART] : []), ...estimates(dataset, scope, coverage)])
         api.run.notice(notice);
-      if (dataset !== storage) for (const each of measured.plan.windows) markUnsettled(api.run, each);
+      if (dataset.name !== storage.name) for (const each of measured.plan.windows) markUnsettled(api.run, each);
       return { measured, coverage };
     } catch (error) {
       if (!(error instanceof WindowError) || error.exceeded !== 'age') throw error;
@@ -129,7 +129,7 @@ async function measure(
         api.run[trimmed.isPartial ? 'incomplete' : 'notice'](trimmed.notice);
         return result;
       }
-      throw dataset === traffic && table.finestMinutes === undefined ? offerDailyTotals(error) : error;
+      throw dataset.name === traffic.name && table.finestMinutes === undefined ? offerDailyTotals(error) : error;
     }
   }
   const [first, ...later] = attempts;
