@@ -54,10 +54,29 @@ describe('with no model', () => {
     expect(data.findings.map(({ symptom }) => symptom)).toEqual(['blocks', 'errors']);
   });
 
+  test('a long window gives the figure of the minutes that it names', async () => {
+    const [short, long] = await Promise.all(
+      ['', ' in the last 7 days'].map(
+        async (when) => (await system.ask(`anything wrong with indigo-cloud.test${when}?`)).data,
+      ),
+    );
+    expect(long.findings[0].figure / short.findings[0].figure).toBeCloseTo(1, 0.5);
+  });
+
+  test.each([
+    ['is example.com under attack?', /As usual: request rate, share of blocked requests\. Something else is not/],
+    ['is example.com and no-traffic.example ok?', /Not judged on no-traffic\.example: 5xx rate, /],
+    ['is example.org and no-traffic.example ok?', /Nothing is unusual in what I could judge/],
+    ['is example.org and granite-travel.example ok?', /5xx rate is high.*granite-travel/],
+    ['anything wrong with example.org in the last 40 days?', /cannot tell.*start of the period was not examined/s],
+  ])('"%s" claims no more than was judged', async (question, said) => {
+    expect((await system.ask(question)).text).toMatch(said);
+  });
+
   test('a quiet zone is normal, but not while its traffic cannot be read', async () => {
     const quiet = await system.ask('is granite-travel.example ok?');
     expect(quiet.data).toMatchObject({ verdict: 'normal', findings: [] });
-    expect(quiet.text).toMatch(/5xx rate is high.*as high on earlier days/);
+    expect(quiet.text).toMatch(/5xx rate is high, as it was on earlier days.*granite-travel/);
     onTestFinished(
       system.cloudflare.intercept(({ path }) =>
         path.endsWith('/graphql') ? failure(403, 10_000, 'Denied') : undefined,

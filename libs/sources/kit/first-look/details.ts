@@ -24,7 +24,7 @@ const NEGLIGIBLE = 2;
 
 interface Request<Value> {
   queries: Query[];
-  resultOf(results: (query: Query) => Result): Value;
+  resultOf: (results: (query: Query) => Result) => Value;
 }
 
 /** If a part of this read fails, the finding keeps the times that the whole gave, and has no split. */

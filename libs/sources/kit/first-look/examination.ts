@@ -1,9 +1,9 @@
 // Examines a scope. A few members each get a close look. Many are screened first, and the worst of them get one.
-import type { Window } from '#libs/base';
+import type { Phrase, Window } from '#libs/base';
 import { unanswerable } from '../forms/measure/plan.ts';
 import type { Run } from '../run.ts';
 import { leaderOf, worstFirst } from './echoes.ts';
-import type { Examination, SymptomState } from './finding.ts';
+import type { Examination, MemberState, SymptomState } from './finding.ts';
 import { DAY, frameOf, QUICK } from './frame.ts';
 import { isAbnormal, judge, type Judged } from './judge.ts';
 import { examineMember, type Look } from './member.ts';
@@ -35,14 +35,17 @@ export async function examineMembers(
 
   const findings = looks.flatMap((look) => look.findings);
   const suspects = looks.flatMap((look) => look.suspects);
-  const states = looks.flatMap(({ judged }) => judged.map(({ state }) => state));
-  const isNormal = states.includes('normal') && !states.includes('unread') && suspects.length === 0;
+  const states = looks.flatMap(({ member, judged }) => judged.map((each) => memberState(member, each)));
+  const has = (wanted: MemberState['state']): boolean => states.some(({ state }) => state === wanted);
   const { from } = frameOf(asked, Date.parse(run.asOf), source, QUICK).window;
+  if (from > asked.from) run.incomplete(startIsGone(source.keptDays));
+  const isNormal = has('normal') && !has('unread') && suspects.length === 0 && from <= asked.from;
   return {
     verdict: findings.length > 0 ? 'abnormal' : isNormal ? 'normal' : 'unknown',
     window: from > asked.from ? windowOf({ ...asked, from }) : window,
     findings,
     symptoms: Object.entries(source.symptoms).map(([name, symptom]) => stateOf(name, symptom, looks)),
+    states,
     suspects,
     unsearched: looks.flatMap((look) => look.unsearched),
     unread: looks.filter(({ judged }) => judged.every(({ state }) => state === 'unread')).map(({ member }) => member),
@@ -76,6 +79,18 @@ function inOrder(looks: Look[]): Look[] {
   return looks.toSorted((a, b) =>
     a.worst && b.worst ? worstFirst(a.worst, b.worst) : Number(!a.worst) - Number(!b.worst),
   );
+}
+
+function startIsGone(days: number): Phrase {
+  return {
+    en: `The start of the period was not examined, because these figures are kept for only ${days} days.`,
+    ko: `이 수치는 ${days}일만 보관되어, 기간의 앞부분은 점검하지 못했습니다.`,
+  };
+}
+
+function memberState(member: string, judged: Judged): MemberState {
+  const { name, symptom, state, reason } = judged;
+  return { member, symptom: name, state, reason, ...figuresOf(symptom, judged) };
 }
 
 function stateOf(name: string, symptom: Symptom, looks: Look[]): SymptomState {

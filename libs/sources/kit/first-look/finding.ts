@@ -15,6 +15,8 @@ export interface Examination {
   findings: Finding[];
   /** Every symptom that the source declares, in its order. Over several members, each has the worst state of any. */
   symptoms: SymptomState[];
+  /** Every symptom of every member. */
+  states: MemberState[];
   /** The members that look abnormal, but were not examined further because others look worse. */
   suspects: Suspect[];
   /** The fields that could not be searched, as when a plan withholds them. The change may be concentrated there. */
@@ -35,6 +37,11 @@ export interface SymptomState {
   figure: number | null;
   usual: number | null;
   unit: Unit;
+}
+
+export interface MemberState extends Pick<SymptomState, 'symptom' | 'state' | 'figure' | 'usual'> {
+  member: string;
+  reason: Phrase | undefined;
 }
 
 export interface Finding {

@@ -2,6 +2,7 @@
 import type { Run } from '../run.ts';
 import { requestFinding } from './details.ts';
 import { leaderOf, worstFirst } from './echoes.ts';
+import { withExactFigures } from './exact.ts';
 import type { Examination } from './finding.ts';
 import { CLOSE, FAR_BACK, frameOf, overlap, type Frame } from './frame.ts';
 import { isAbnormal, judge, type Abnormal, type Judged } from './judge.ts';
@@ -46,16 +47,21 @@ export async function examineMember(run: Run, source: Examinable, member: string
       .find(
         ({ name, change }) => name === each.name && change.from <= each.change.from && overlap(change, each.change) > 0,
       );
-    return requestFinding(source, member, longer ?? each, place);
+    return { of: longer ?? each, slice: place.where, ...requestFinding(source, member, longer ?? each, place) };
   });
   const results = await reading.read(requests.flatMap(({ queries }) => queries));
+  const findings = await Promise.all(
+    requests.map(({ of, slice, resultOf }) =>
+      withExactFigures(reading, source, of, { finding: resultOf(results), slice }),
+    ),
+  );
   const unsearched = new Map([...located.values()].flatMap((place) => [...place.unsearched]));
   return {
     member,
     judged,
     leaders,
     worst: [...located.keys(), ...left][0],
-    findings: requests.map((request) => request.resultOf(results)),
+    findings,
     suspects: left.map(({ name }) => ({ member, symptom: name })),
     unsearched: [...unsearched].map(([field, reason]) => ({ member, field, reason })),
   };

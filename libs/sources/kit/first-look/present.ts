@@ -1,12 +1,13 @@
 // Presents a first look: the worst finding, where it lies and what changed before it, and then the rest.
-import { counted, type Phrase } from '#libs/base';
+import type { Phrase } from '#libs/base';
 import type { Answer, Series, Table } from '#libs/messages';
 import type { MeasuredDataset } from '../forms/measure/dataset.ts';
 import { capitalize } from '../forms/words.ts';
 import type { Runbook } from '../others.ts';
 import type { Timeline, TimelineEntry } from '../timeline/entry.ts';
 import { nearestFirst, timelineTable } from '../timeline/onset.ts';
-import type { Examination, Finding, SymptomState } from './finding.ts';
+import type { Examination, Finding, MemberState, SymptomState } from './finding.ts';
+import { sayAskedIsUsual, sayUnjudged, sayVerdict } from './verdict.ts';
 import { isOngoing, sayAmount, sayFinding, sayNearestChange, sayWhere, type Reader } from './wording.ts';
 
 /** A change longer before an onset than this is not listed with it. */
@@ -15,9 +16,16 @@ const ROLLBACK_WITHIN_MS = 3_600_000;
 const MAX_CHARTS = 2;
 const MAX_SUSPECTS = 10;
 
+const UNSEARCHED = {
+  en: 'I could not search every field, so I cannot say where the change lies.',
+  ko: '일부 항목을 조회하지 못해 변화가 어디에 몰려 있는지는 알 수 없습니다.',
+};
+
 export interface FirstLook extends Examination {
   /** Names the scope, such as "example.com" or "300 zones". */
   place: Phrase;
+  /** The symptoms that the question named. */
+  asked: string[];
   timeline: Timeline;
   runbook: Runbook | undefined;
 }
@@ -30,22 +38,24 @@ export interface FirstLookWording {
   placeOf(member: string): string;
   /** What the source can add about a finding, such as whether the origin or the edge answered. */
   explain(finding: Finding): Phrase[];
-  /** A warning about a figure that is usual, but bad all the same. */
-  caution(state: SymptomState): Phrase | undefined;
+  /** Names some members, or the first few of many. */
+  list(members: string[]): Phrase;
+  /** Warns of figures that make no finding, but are bad all the same. */
+  cautions(states: MemberState[]): Phrase[];
 }
 
 export function presentFirstLook(look: FirstLook, wording: FirstLookWording, reader: Reader): Answer {
   const { language } = reader;
-  const [[headline = verdictOf(look), ...first] = [], ...others] = look.findings.map((finding) =>
-    describe(finding, look, wording, reader),
-  );
+  const described = look.findings.map((finding) => describe(finding, look, wording, reader));
+  const opening = sayAskedIsUsual(look, wording);
+  const [[headline = sayVerdict(look), ...first] = [], ...others] = opening ? [[opening], ...described] : described;
   const deployment = suspectDeployment(look, reader);
   const paragraphs = [
     first,
     ...others,
-    look.symptoms.map((state) => wording.caution(state)),
+    wording.cautions(look.states),
     [suspectsOf(look, wording)],
-    ...unjudged(look, wording),
+    ...sayUnjudged(look, wording),
     remedies(look.runbook, deployment),
   ];
   return {
@@ -60,22 +70,13 @@ export function presentFirstLook(look: FirstLook, wording: FirstLookWording, rea
   };
 }
 
-function verdictOf({ verdict, place }: FirstLook): Phrase {
-  if (verdict === 'normal') {
-    return {
-      en: `Nothing is unusual on ${place.en}, compared with the same hours of earlier days.`,
-      ko: `${place.ko}: 이전 날들의 같은 시간대와 비교해 특이한 점이 없습니다.`,
-    };
-  }
-  return { en: `I cannot tell whether all is normal on ${place.en}.`, ko: `${place.ko}: 정상인지 판단할 수 없습니다.` };
-}
-
 function describe(finding: Finding, look: FirstLook, wording: FirstLookWording, reader: Reader): Phrase[] {
   const { symptom, member } = finding;
+  const isSearched = !look.unsearched.some((each) => each.member === member);
   const isFirstOfMember = look.findings.find((each) => each.member === member) === finding;
   return [
     sayFinding(finding, wording.figureOf(symptom), wording.placeOf(member), reader),
-    sayWhere(finding, wording.dataset, reader),
+    finding.within || isSearched ? sayWhere(finding, wording.dataset, reader) : UNSEARCHED,
     ...wording.explain(finding),
     ...(isFirstOfMember ? changeBefore(finding, look.timeline, reader) : []),
   ];
@@ -145,24 +146,6 @@ function suspectsOf({ suspects }: FirstLook, wording: FirstLookWording): Phrase 
   };
 }
 
-/** Names the symptoms that had too little data or could not be read, those with the same reason together. */
-function unjudged({ symptoms }: FirstLook, wording: FirstLookWording): (Phrase | undefined)[][] {
-  const open = symptoms.filter(({ state }) => state === 'thin' || state === 'unread');
-  return [...Map.groupBy(open, ({ reason, members }) => `${reason?.en} ${members.length}`).values()].map((alike) => {
-    const names = (language: keyof Phrase): string =>
-      [...new Set(alike.map(({ symptom }) => wording.figureOf(symptom)[language]))].join(', ');
-    // Why something could not be read is said under the answer.
-    const { state, reason, members = [] } = alike[0] ?? {};
-    const [one = ''] = members.map((member) => wording.placeOf(member));
-    const where =
-      members.length > 1 ? { en: counted(members.length, 'zone'), ko: `존 ${members.length}개` } : { en: one, ko: one };
-    return [
-      { en: `Not judged on ${where.en}: ${names('en')}.`, ko: `${where.ko}에서 판단하지 못한 항목: ${names('ko')}.` },
-      state === 'thin' ? reason : undefined,
-    ];
-  });
-}
-
 /** The figures that have no finding of their own, each beside what is usual. */
 function factsOf({ symptoms }: FirstLook, wording: FirstLookWording, reader: Reader): Answer['facts'] {
   const { language } = reader;
@@ -183,8 +166,8 @@ function sayState(
   const [now, before] = [figure, usual].map((amount) => sayAmount(amount, unit, reader));
   const { en, ko } = follows === undefined ? { en: '', ko: '' } : wording.figureOf(follows);
   return {
-    en: `${now} (usual ${before})${en && `, moving with the ${en}`}`,
-    ko: `${now} (평소 ${before})${ko && `, ${ko} 변화에 따른 것`}`,
+    en: `${now} (usual ${before})${en && ` while the ${en} moved`}`,
+    ko: `${now} (평소 ${before})${ko && `, ${ko} 변화가 있던 동안의 값`}`,
   };
 }
 

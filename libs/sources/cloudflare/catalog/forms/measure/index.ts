@@ -107,7 +107,13 @@ async function measure(
   const attempts: Attempt[] =
     dataset.name === traffic.name && scope
       ? trafficAttempts(replan(form), scope, api.run, replan)
-      : [{ plan: replan(form), table: (dataset.name === storage.name ? levelTable : detailedTable)(dataset), notices: [] }];
+      : [
+          {
+            plan: replan(form),
+            table: (dataset.name === storage.name ? levelTable : detailedTable)(dataset),
+            notices: [],
+          },
+        ];
 
   async function read({ plan, table, notices }: Attempt, ...later: Attempt[]): ReturnType<typeof measure> {
     const store = openStore(api, dataset, table, scope);

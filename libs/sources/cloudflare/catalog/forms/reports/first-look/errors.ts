@@ -1,7 +1,8 @@
 // Says what a first look's errors are: their status, and whether the origin or Cloudflare's edge returned them.
 import type { Phrase } from '#libs/base';
 import { formatPercent } from '#libs/messages';
-import type { Examination, SymptomFinding } from '#libs/sources/kit';
+import type { MemberState, SymptomFinding } from '#libs/sources/kit';
+import { listed, readableName } from '../../../kit/wording.ts';
 
 /** One side, or one status, is named only if it has this percentage of the extra errors. */
 const MOST = 60;
@@ -51,13 +52,23 @@ export function explainErrors(finding: SymptomFinding): Phrase[] {
 }
 
 /** A fault that has lasted for days has become the usual, and so makes no finding. */
-export function warnOfUsualErrors({ symptom, state, figure }: Examination['symptoms'][number]): Phrase | undefined {
-  if (symptom !== 'errors' || state !== 'normal' || figure === null || figure < HIGH_RATE) return undefined;
-  const rate = formatPercent(figure);
-  return {
-    en: `The 5xx rate is high, at ${rate}, but it was about as high on earlier days. Its cause may be an old one.`,
-    ko: `5xx 에러율은 ${rate}로 높지만, 이전 날들에도 비슷했습니다. 오래된 원인일 수 있습니다.`,
-  };
+export function warnOfHighErrors(states: MemberState[]): Phrase[] {
+  const high = states
+    .filter(
+      ({ symptom, state, figure, usual }) =>
+        symptom === 'errors' && state === 'normal' && Math.min(figure ?? 0, usual ?? 0) >= HIGH_RATE,
+    )
+    .toSorted((a, b) => (b.figure ?? 0) - (a.figure ?? 0))
+    .map(({ member, figure, usual }) => ({ name: readableName(member), now: figure ?? 0, usual: usual ?? 0 }));
+  if (high.length === 0) return [];
+  const say = (word: string): Phrase =>
+    listed(high.map(({ name, now, usual }) => `${name} ${formatPercent(now)} (${word} ${formatPercent(usual)})`));
+  return [
+    {
+      en: `The 5xx rate is high, as it was on earlier days: ${say('usual').en}.`,
+      ko: `이전 날들과 마찬가지로 5xx 에러율이 높습니다: ${say('평소').ko}.`,
+    },
+  ];
 }
 
 function saySide(split: Split): Phrase {

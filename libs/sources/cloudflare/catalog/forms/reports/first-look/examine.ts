@@ -1,5 +1,5 @@
 // Examines the traffic of a form's zones and hosts.
-import type { OpsError } from '#libs/base';
+import type { OpsError, Phrase } from '#libs/base';
 import { resolvePeriod } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import {
@@ -9,8 +9,9 @@ import {
   type MeasureQuery,
   type MeasureStore,
 } from '#libs/sources/kit';
-import type { CloudflareApi } from '../../../api.ts';
+import type { CloudflareApi, Zone } from '../../../api.ts';
 import { UNSETTLED_MINUTES } from '../../../caveats.ts';
+import { readableName } from '../../../kit/wording.ts';
 import { traffic } from '../../datasets/traffic.ts';
 import { dimensionOf } from '../../measure/conditions.ts';
 import { detailedTable } from '../../measure/detailed.ts';
@@ -51,7 +52,25 @@ export async function examine(api: CloudflareApi, form: Pick<Form, 'scope' | 'wi
   const names = [...new Set(zones.map(({ name }) => name))].sort();
   const { unread, ...examination } = await examineMembers(api.run, source, names, window);
   const coverage = { read: names.filter((name) => !unread.includes(name)), failed: unread.sort() };
+  for (const zone of Array.isArray(scope) ? zones : []) {
+    const own = examination.states.filter(({ member }) => member === zone.name);
+    if (own.every(({ state }) => state === 'thin')) api.run.notice(whyQuiet(zone));
+  }
   return { ...examination, scope, coverage };
+}
+
+function whyQuiet({ name, active }: Zone): Phrase {
+  const zone = readableName(name);
+  if (!active) {
+    return {
+      en: `${zone} is not active: its name servers do not point at Cloudflare, so its requests are not seen.`,
+      ko: `${zone} 존은 활성 상태가 아닙니다. 네임서버가 Cloudflare를 가리키지 않아 요청이 보이지 않습니다.`,
+    };
+  }
+  return {
+    en: `Cloudflare sees no requests to a paused zone, or to a name that is not proxied. Try "review ${zone}".`,
+    ko: `일시 중지된 존이나 프록시되지 않은 이름의 요청은 Cloudflare에 보이지 않습니다. "${zone} 보안 점검"으로 확인해 보세요.`,
+  };
 }
 
 function isRefused({ by, where, quantities }: MeasureQuery, error: OpsError): boolean {

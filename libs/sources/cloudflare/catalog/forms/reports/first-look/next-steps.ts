@@ -117,8 +117,12 @@ function groupings(finding: SymptomFinding, scope: string[], window: Window, lan
     // What has gone missing shows only beside the same hours of another day.
     ...(finding.symptom === 'drop' && { compare: '1 day earlier' }),
   };
-  return by
-    .filter((field) => !(field in finding.where) && (field !== 'host' || scope.includes(finding.member)))
+  // Several hosts are examined as one, so telling them apart comes first. One host needs no dividing.
+  const fields = scope.includes(finding.member)
+    ? by
+    : [...(scope.length > 1 ? ['host'] : []), ...by.filter((field) => field !== 'host')];
+  return fields
+    .filter((field) => !(field in finding.where))
     .slice(0, MAX_GROUPINGS)
     .map((field) => {
       const name = label(traffic.fields[field] ?? traffic, language);

@@ -1,6 +1,7 @@
 // Makes a first look: it examines the traffic, and for a finding asks every source what changed before it.
 import type { Form } from '#libs/messages';
 import {
+  isJudged,
   isoFromMillis,
   LOOK_BACK_HOURS,
   nearestFirst,
@@ -8,14 +9,13 @@ import {
   type Examination,
   type Others,
   type RecipeResult,
-  type SymptomFinding,
   type Timeline,
 } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { listed, readableName, subjectName } from '../../../kit/wording.ts';
 import { parseHost } from '../../../names.ts';
 import { traffic } from '../../datasets/traffic.ts';
-import { explainErrors, warnOfUsualErrors } from './errors.ts';
+import { explainErrors, warnOfHighErrors } from './errors.ts';
 import { examine, RECENT } from './examine.ts';
 import { hostsIn, leadOf, nextSteps, runbookWords } from './next-steps.ts';
 
@@ -30,16 +30,17 @@ export async function readFirstLook(
 ): Promise<RecipeResult & { form: Form }> {
   const { run } = api;
   const { scope, coverage, ...examined } = await examine(api, asked);
-  const look = { ...examined, findings: askedFirst(examined.findings, asked) };
+  const look = asAsked(examined, asked);
   const form = { ...asked, scope, window: asked.window ?? RECENT };
   const [worst] = look.findings;
   const [timeline, runbook] = await Promise.all([
     changesAround(look, form, others),
-    worst && others.runbook(runbookWords(worst)),
+    // Errors whose status could not be read might be given the runbook of another kind.
+    worst && (worst.symptom !== 'errors' || worst.split.length > 0) ? others.runbook(runbookWords(worst)) : undefined,
   ]);
   if (runbook?.url) run.link({ label: runbook.title, url: runbook.url });
   for (const { reason } of look.unsearched) run.notice(reason);
-  for (const { state, reason } of look.symptoms) if (state === 'unread' && reason) run.incomplete(reason);
+  for (const { state, reason } of look.states) if (state === 'unread' && reason) run.incomplete(reason);
 
   const place =
     Array.isArray(scope) && scope.length <= MAX_NAMED
@@ -48,9 +49,10 @@ export async function readFirstLook(
   const wording = {
     dataset: traffic,
     figureOf: (symptom: string) => leadOf(symptom).figure,
-    placeOf: (zone: string) => hostsIn(zone, form).map(readableName).join(', '),
+    placeOf: (zone: string) => hostsIn(zone, form).map(readableName).join(' + '),
+    list: (zones: string[]) => listed(zones.flatMap((zone) => hostsIn(zone, form)).map(readableName)),
     explain: explainErrors,
-    caution: warnOfUsualErrors,
+    cautions: warnOfHighErrors,
   };
   return {
     form,
@@ -60,10 +62,13 @@ export async function readFirstLook(
   };
 }
 
-/** "Are we under attack?" leads with blocks and surges, though errors elsewhere may be worse. */
-function askedFirst(findings: SymptomFinding[], { show = [] }: Form): SymptomFinding[] {
-  const isAsked = ({ symptom }: SymptomFinding): number => Number(show.includes(leadOf(symptom).part));
-  return findings.toSorted((a, b) => isAsked(b) - isAsked(a));
+/** The symptoms that were asked about lead the answer, and all is not normal if none of them could be judged. */
+function asAsked(look: Examination, { show = [] }: Form): Examination & { asked: string[] } {
+  const asked = look.symptoms.map(({ symptom }) => symptom).filter((name) => show.includes(leadOf(name).part));
+  const isAsked = ({ symptom }: { symptom: string }): boolean => asked.includes(symptom);
+  const isOpen = look.verdict === 'normal' && asked.length > 0 && !look.states.filter(isAsked).some(isJudged);
+  const findings = look.findings.toSorted((a, b) => Number(isAsked(b)) - Number(isAsked(a)));
+  return { ...look, asked, findings, verdict: isOpen ? 'unknown' : look.verdict };
 }
 
 /** With nothing found there is no onset to lay changes beside, and so no call is spent on them. */
