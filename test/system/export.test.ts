@@ -45,6 +45,15 @@ test('the command line prints figures as one exact row, and its note apart', asy
   expect(stderr).toContain('The last answer as CSV: 1 row');
 });
 
+test('a report of one zone is exported as a table with plain headers and exact values', async () => {
+  const ask = (text) => system.ask(text, { conversation: 'report' });
+  const { value, before } = (await ask('monthly report for example.net')).data.totals.bytes;
+  const [header, ...rows] = lines((await ask('csv')).csv);
+  expect(header).toMatch(/^"Figure","Unit","\w+ \d{4}","\w+ \d{4}","Change \(%\)"$/);
+  expect(rows).toHaveLength(5);
+  expect(rows[1]).toBe(`"Data transfer","bytes",${value},${before},${((value - before) / before) * 100}`);
+});
+
 test('a command’s table is the last answer until a question follows it', async () => {
   const ask = (text) => system.ask(text, { conversation: 'listing' });
   await ask('example.com MX records');

@@ -46,6 +46,8 @@ export const Answer = z.object({
   code: z.array(z.string()).optional(),
   facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
   tables: z.array(Table).optional(),
+  /** What an export gives in place of `tables`, if they lack something that the answer shows in another way. */
+  exported: z.array(Table).optional(),
   series: z.array(Series).optional(),
 });
 export type Answer = z.infer<typeof Answer>;

@@ -11,7 +11,7 @@ type Field = [label: string, cell: Cell];
 /** Returns each table that has rows, and a table for each chart. An answer with neither may still be one row. */
 export function exportTables({ answer, data }: Pick<Reply, 'answer' | 'data'>, language: Language): Table[] {
   const charts = toPlots(answer).flatMap((plot) => missingTable(plot, answer, language));
-  const tables = [...(answer.tables ?? []), ...charts];
+  const tables = [...(answer.exported ?? answer.tables ?? []), ...charts];
   if (tables.length > 0) return tables.filter(({ rows }) => rows.length > 0);
 
   // The headline and the facts round their figures, so the data comes first.

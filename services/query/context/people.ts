@@ -1,7 +1,7 @@
 // Programs work with people's real names and addresses. These functions replace them with tokens in whatever leaves
 // the service, and restore the tokens in a program that comes in.
 import { OpsError, type Phrase } from '#libs/base';
-import type { Answer, Evidence, ReplyBody, Step } from '#libs/messages';
+import type { Answer, Evidence, ReplyBody, Step, Table } from '#libs/messages';
 import { PERSON_TOKEN, rewriteLiterals, type Concealer, type People, type PersonKind } from '#libs/privacy';
 
 /** Replaces the names and addresses that were read with tokens. Ingest restores them only in a private reply. */
@@ -13,18 +13,20 @@ export function replyWithoutPeople(people: People, body: ReplyBody): ReplyBody {
  * Hides names one field at a time. Otherwise a customer called "text" would turn the column kind `text` into a token.
  */
 function answerWithoutPeople(people: People, answer: Answer): Answer {
-  const { reading, headline, paragraphs, code, facts, tables, series } = answer;
+  const { reading, headline, paragraphs, code, facts, tables, exported, series } = answer;
+  const hideTable = ({ title, columns, rows }: Table): Table => ({
+    title: people.hide(title),
+    columns: columns.map(({ label, kind }) => ({ label: people.hide(label), kind })),
+    rows: people.hide(rows),
+  });
   return {
     reading: people.hide(reading),
     headline: people.hide(headline),
     paragraphs: people.hide(paragraphs),
     code: people.hide(code),
     facts: facts?.map(({ label, value }) => ({ label: people.hide(label), value: people.hide(value) })),
-    tables: tables?.map(({ title, columns, rows }) => ({
-      title: people.hide(title),
-      columns: columns.map(({ label, kind }) => ({ label: people.hide(label), kind })),
-      rows: people.hide(rows),
-    })),
+    tables: tables?.map(hideTable),
+    exported: exported?.map(hideTable),
     series: series?.map((one) => ({ ...one, title: people.hide(one.title), group: people.hide(one.group) })),
   };
 }

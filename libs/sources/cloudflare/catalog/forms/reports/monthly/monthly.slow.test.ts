@@ -37,6 +37,16 @@ test("last month's totals and movers are the sums of the demo's rows, in few cal
   expect(form).toMatchObject({ scope: 'all', window: 'last month' });
   expect(answer.headline).toMatch(/^October 2026, 3 zones: requests/);
   expect(answer.tables.at(-1).rows).toHaveLength(3);
+  const [totals, ...rest] = answer.exported;
+  expect(rest).toEqual(answer.tables);
+  expect(totals.rows.at(-1)).toEqual([
+    'Worker errors',
+    'count',
+    data.totals.workerErrors.value,
+    null,
+    null,
+    '2026-10-04',
+  ]);
   expect(complete).toBe(false);
   expect(notices).toContainEqual(expect.stringMatching(/^Worker invocations.*31 days.*from 2026-10-04/));
   expect(calls.length).toBeLessThanOrEqual(13);

@@ -1,6 +1,6 @@
 // Lays a monthly report out: the totals, the zones that moved most, and every zone's figures.
 import type { Language, Phrase } from '#libs/base';
-import { formatCell, formatCount, formatPercent, type Answer, type Column } from '#libs/messages';
+import { formatCell, formatCount, formatPercent, type Answer, type Column, type Table } from '#libs/messages';
 import { LABEL, readableName, subjectName, toTables, type Columns } from '../../../kit/wording.ts';
 import { sayMonth, type Month } from './month.ts';
 import type { Figure } from './parts.ts';
@@ -22,6 +22,11 @@ export interface MonthlyData {
 }
 
 const CHANGE = { en: 'Change', ko: '증감률' };
+const UNITS: Partial<Record<Column['kind'], Phrase>> = {
+  count: { en: 'count', ko: '건' },
+  bytes: { en: 'bytes', ko: '바이트' },
+  percent: { en: '%', ko: '%' },
+};
 const AS_CSV = {
   en: 'Reply "csv" to get every zone\'s figures as a file.',
   ko: '"csv"라고 답하면 존별 수치를 파일로 받을 수 있습니다.',
@@ -49,6 +54,13 @@ export function presentMonthly(
   }
   const zone: Columns<ZoneFigures> = [[LABEL.zone, (row) => readableName(row.zone)]];
   const zones = data.zones.length > 1 ? data.zones : [];
+  const tables = [
+    ...toTables(data.movers, [...zone, ...ofZones.slice(0, 1).flatMap(columnsOf)], language, {
+      en: 'Biggest movers',
+      ko: '증감이 큰 존',
+    }),
+    ...toTables(zones, [...zone, ...ofZones.flatMap(columnsOf)], language, { en: 'Every zone', ko: '존별 수치' }),
+  ];
 
   return {
     headline: headline(data, figures, month, language),
@@ -57,14 +69,29 @@ export function presentMonthly(
       label: figure[language],
       value: sayTotal(figure, data.totals[name], language),
     })),
-    tables: [
-      ...toTables(data.movers, [...zone, ...ofZones.slice(0, 1).flatMap(columnsOf)], language, {
-        en: 'Biggest movers',
-        ko: '증감이 큰 존',
-      }),
-      ...toTables(zones, [...zone, ...ofZones.flatMap(columnsOf)], language, { en: 'Every zone', ko: '존별 수치' }),
-    ],
+    tables,
+    exported: [...totalsTable(data, figures, month, language), ...tables],
   };
+}
+
+/** The facts, with exact values. */
+function totalsTable(
+  { totals }: MonthlyData,
+  figures: Record<string, Figure>,
+  { start }: Month,
+  language: Language,
+): Table[] {
+  const rows = Object.entries(figures).map(([name, figure]) => ({ figure, kind: kindOf(figure), ...totals[name] }));
+  const columns: Columns<(typeof rows)[number]> = [
+    [{ en: 'Figure', ko: '항목' }, ({ figure }) => figure[language]],
+    [{ en: 'Unit', ko: '단위' }, ({ kind }) => UNITS[kind]?.[language]],
+    [sayMonth(start), ({ value }) => value, 'count'],
+    [sayMonth(start.minus({ months: 1 })), ({ before }) => before, 'count'],
+    // A percentage changes by points, which this column does not hold.
+    [CHANGE, ({ kind, value, before }) => (kind === 'percent' ? null : growth(value, before)), 'percent'],
+  ];
+  if (rows.some(({ from }) => from)) columns.push([{ en: 'Counted only from', ko: '집계 시작일' }, ({ from }) => from]);
+  return toTables(rows, columns, language, { en: 'Totals', ko: '합계' });
 }
 
 function headline(
