@@ -42,7 +42,7 @@ export const AcceptedFindings = z
 /** What one check found in one zone, in the review that was asked for `at` that time. */
 const Seen = z.object({
   at: z.string(),
-  findings: z.array(z.object({ key: z.string(), text: Phrase, via: z.string().optional() })),
+  findings: z.array(z.object({ key: z.string(), text: Phrase, via: z.array(z.string()).optional() })),
 });
 export type Seen = z.infer<typeof Seen>;
 

@@ -43,6 +43,11 @@ function sayWhere(outcomes: Outcome[]): Phrase {
   return { en: `${say('en')} of ${zones.en}`, ko: `${say('ko')} (${zones.ko})` };
 }
 
+export function noteBlindSpots(run: Run, outcomes: Outcome[]): void {
+  const all = outcomes.flatMap(({ blindSpot }) => blindSpot ?? []);
+  for (const blindSpot of new Map(all.map((each) => [each.en, each])).values()) run.notice(blindSpot);
+}
+
 export function noteIdle(run: Run, idle: Acceptance[]): void {
   if (idle.length === 0) return;
   const { en, ko } = listed(idle.map(({ check, zone, name }) => [check, zone, name].filter(Boolean).join(' ')));

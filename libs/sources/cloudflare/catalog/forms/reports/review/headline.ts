@@ -21,15 +21,22 @@ export function headline(data: ReviewData): Phrase {
       ko: `정책에서 허용한 ${count}건은 따로 셌습니다.`,
     });
   }
-  if (coverage.failed.length > 0) {
-    const read = formatCount(coverage.read.length);
-    sentences.push(
-      scopeOf(data).total === 1
-        ? { en: 'Some checks could not be made.', ko: '일부 항목은 점검하지 못했습니다.' }
-        : { en: `Only ${read} of the zones could be checked in full.`, ko: `끝까지 점검한 존은 ${read}개뿐입니다.` },
-    );
-  }
+  if (coverage.failed.length > 0 && (findings.length > 0 || !isUnchecked(data))) sentences.push(sayShortfall(data));
   return { en: sentences.map(({ en }) => en).join(' '), ko: sentences.map(({ ko }) => ko).join(' ') };
+}
+
+function sayShortfall(data: ReviewData): Phrase {
+  const { length } = data.coverage.read;
+  if (scopeOf(data).total === 1)
+    return { en: 'Some checks could not be made.', ko: '일부 항목은 점검하지 못했습니다.' };
+  if (length === 0) return { en: 'No zone could be checked in full.', ko: '끝까지 점검한 존이 없습니다.' };
+  const read = formatCount(length);
+  return { en: `Only ${read} of the zones could be checked in full.`, ko: `끝까지 점검한 존은 ${read}개뿐입니다.` };
+}
+
+function isUnchecked(data: ReviewData): boolean {
+  const { total } = scopeOf(data);
+  return data.checks.every(({ skipped, unread }) => skipped.length + unread.length === total);
 }
 
 function scopeOf({ coverage: { read, failed } }: ReviewData): Phrase & { total: number } {
@@ -57,8 +64,8 @@ function sayFindings(data: ReviewData): Phrase {
 
 function sayNone(data: ReviewData): Phrase {
   const { checks, coverage } = data;
-  const { total, en, ko } = scopeOf(data);
-  if (checks.every(({ skipped, unread }) => skipped.length + unread.length === total))
+  const { en, ko } = scopeOf(data);
+  if (isUnchecked(data))
     return { en: `Nothing could be checked in ${en}.`, ko: `${ko}: 점검할 수 있는 항목이 없었습니다.` };
   if (coverage.failed.length === 0 && checks.every(({ skipped }) => skipped.length === 0))
     return { en: `No findings in ${en}.`, ko: `${ko}: 발견 사항이 없습니다.` };

@@ -46,10 +46,12 @@ async function update({ reviews, run }: CloudflareApi, memory: 'any' | 'whole', 
       const { check, problems } = outcome;
       const before = last(outcome) ?? (memory === 'whole' ? await emptyIfAdded(site, since) : undefined);
       const readVia = (via: string): Outcome | undefined => byZone.get(`${check} ${via}`);
-      const wasVisible = ({ via }: Problem): boolean => {
-        const other = via === undefined ? outcome : readVia(via);
-        return other === outcome || (!!other && last(other) !== undefined);
+      // To have read each of two zones is not enough: one review must have read both.
+      const wasReadAlong = (via: string): boolean => {
+        const other = readVia(via);
+        return !!other && !!kept.get(other.site)?.checks[check]?.some(({ at }) => at === before?.at);
       };
+      const wasVisible = ({ via }: Problem): boolean => via?.some(wasReadAlong) ?? true;
 
       const [earlier, now] = [new Set(before?.findings.map(({ key }) => key)), new Set(problems.map(({ key }) => key))];
       for (const problem of problems) {
@@ -57,7 +59,7 @@ async function update({ reviews, run }: CloudflareApi, memory: 'any' | 'whole', 
         else if (before && wasVisible(problem)) history.isNew.set(problem, true);
       }
       const missing = before?.findings.filter(({ key }) => !now.has(key)) ?? [];
-      const unseen = missing.filter(({ via }) => via !== undefined && !readVia(via));
+      const unseen = missing.filter(({ via }) => via?.some((zone) => !readVia(zone)));
       for (const { text } of missing.filter((one) => !unseen.includes(one)))
         history.gone.push({ zone: site.domain, check, text });
 

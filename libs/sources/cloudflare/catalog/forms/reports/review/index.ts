@@ -9,7 +9,7 @@ import { CHECK_NAMES, type CheckName } from '../../../review.ts';
 import { fetchSites } from '../../resources/site.ts';
 import { checks } from './checks/index.ts';
 import { idleAcceptances, reviewData, type ReviewData } from './findings.ts';
-import { noteGaps, noteIdle } from './gaps.ts';
+import { noteBlindSpots, noteGaps, noteIdle } from './gaps.ts';
 import { compareAndRemember } from './history.ts';
 import { presentReview } from './present.ts';
 import { runChecks } from './scan.ts';
@@ -52,7 +52,7 @@ export const review = defineReport<CloudflareApi>({
     const data = reviewData(outcomes, history, reviews.accepted, run.language);
     noteGaps(run, outcomes);
     if (isEveryZone) noteIdle(run, idleAcceptances(outcomes, reviews.accepted));
-    for (const blindSpot of asked.flatMap((name) => checks[name].blindSpot ?? [])) run.notice(blindSpot);
+    if (asked.length > 0) noteBlindSpots(run, outcomes);
 
     const form = { ...given, scope };
     const choices = sites.length > 1 && names.length > 1 ? oneCheckEach(data, form, run.language) : [];

@@ -16,6 +16,13 @@ const NAMED_ZONES = 3;
 const CHECK = { en: 'Check', ko: '점검 항목' };
 const NEW = { en: 'New', ko: '신규' };
 const GONE = { en: 'Gone', ko: '사라짐' };
+const UNREAD = { en: 'Could not be checked', ko: '점검 실패' };
+const RESULT: Record<Outcome['state'], Phrase> = {
+  read: { en: 'Fine', ko: '이상 없음' },
+  skipped: { en: 'Not checked', ko: '점검 제외' },
+  unread: UNREAD,
+  unreached: UNREAD,
+};
 
 const title = (check: CheckName, language: Language): string => capitalize(label(checks[check], language));
 
@@ -34,26 +41,33 @@ export function presentReview(data: ReviewData, outcomes: Outcome[], locale: Loc
     ...gone.map((each) => ({ ...each, change: GONE })),
   ];
 
+  const tables = [
+    ...toTables(changes, [[{ en: 'Change', ko: '변화' }, ({ change }) => change[language]], ...about], language, {
+      en: 'Since the last review',
+      ko: '지난 점검 이후',
+    }),
+    ...toTables(findings, [...severity, ...about], language, { en: 'Findings', ko: '발견 사항' }),
+    ...acceptedTable(data, language),
+  ];
+
   return {
     headline: headline(data)[language],
     paragraphs: [
-      sinceLast(data, locale),
+      sinceLast(data, isOne, locale),
       summary(data, isOne, language),
       !isOne && fineEverywhere(data, language),
     ].filter((text): text is string => !!text),
     ...(isOne && { facts: fineFacts(outcomes, language) }),
-    tables: [
-      ...toTables(changes, [[{ en: 'Change', ko: '변화' }, ({ change }) => change[language]], ...about], language, {
-        en: 'Since the last review',
-        ko: '지난 점검 이후',
-      }),
-      ...toTables(findings, [...severity, ...about], language, { en: 'Findings', ko: '발견 사항' }),
-      ...acceptedTable(data, language),
-    ],
+    tables,
+    ...((isOne || tables.length === 0) && { exported: [...tables, ...otherChecks(outcomes, language)] }),
   };
 }
 
-function sinceLast({ since, findings, gone }: ReviewData, { language, timezone }: Locale): string | undefined {
+function sinceLast(
+  { since, findings, gone }: ReviewData,
+  isOne: boolean,
+  { language, timezone }: Locale,
+): string | undefined {
   if (since === null) return undefined;
   const when = formatInstant(since, timezone);
   const [added, unknown] = [true, null].map((state) => findings.filter((each) => each.new === state).length);
@@ -62,15 +76,15 @@ function sinceLast({ since, findings, gone }: ReviewData, { language, timezone }
     added || gone.length > 0
       ? { en: `${fresh} new, ${left} gone`, ko: `신규 ${fresh}건, 사라진 것 ${left}건입니다` }
       : { en: 'nothing new, and nothing gone', ko: '새로 생기거나 사라진 것이 없습니다' };
-  const uncovered = unknown
-    ? {
-        en: ` That review did not cover ${unseen} of these findings.`,
-        ko: ` ${unseen}건은 그때 점검하지 않은 범위에 있습니다.`,
-      }
-    : { en: '', ko: '' };
+  if (!unknown)
+    return { en: `Since the last review (${when}): ${changes.en}.`, ko: `지난 점검(${when}) 이후 ${changes.ko}.` }[
+      language
+    ];
+  // "Nothing new" must not come first, above findings that nobody has seen before.
+  const part = isOne ? { en: 'checks', ko: '항목' } : { en: 'checks and zones', ko: '항목과 존' };
   return {
-    en: `Since the last review (${when}): ${changes.en}.${uncovered.en}`,
-    ko: `지난 점검(${when}) 이후 ${changes.ko}.${uncovered.ko}`,
+    en: `The last review (${when}) covered only some of these ${part.en}, so ${counted(unknown, 'finding')} may be new or old. In what it covered: ${changes.en}.`,
+    ko: `지난 점검(${when})은 일부 ${part.ko}만 다뤄서 ${unseen}건은 새로 생긴 것인지 알 수 없습니다. 그때 점검한 범위에서는 ${changes.ko}.`,
   }[language];
 }
 
@@ -127,6 +141,22 @@ function fineEverywhere({ checks: tallies, findings, accepted }: ReviewData, lan
   if (fine.length === 0 || fine.length === tallies.length) return undefined;
   const names = fine.map(({ check }) => label(checks[check], language)).join(', ');
   return { en: `Nothing found: ${names}.`, ko: `이상 없음: ${names}` }[language];
+}
+
+/** The checks that have no row among the findings. */
+function otherChecks(outcomes: Outcome[], language: Language): Table[] {
+  const detail = (outcome: Outcome): Phrase | undefined => {
+    if (outcome.state === 'unreached') return undefined;
+    return outcome.state === 'read' ? outcome.fine : outcome.error.phrase;
+  };
+  const columns: Columns<Outcome> = [
+    [CHECK, ({ check }) => title(check, language)],
+    [LABEL.zone, ({ site }) => readableName(site.domain)],
+    [{ en: 'Result', ko: '결과' }, ({ state }) => RESULT[state][language]],
+    [{ en: 'Detail', ko: '내용' }, (outcome) => detail(outcome)?.[language]],
+  ];
+  const rows = outcomes.filter(({ problems }) => problems.length === 0);
+  return toTables(rows, columns, language, { en: 'Checks without a finding', ko: '발견 사항이 없는 항목' });
 }
 
 function fineFacts(outcomes: Outcome[], language: Language): NonNullable<Answer['facts']> {

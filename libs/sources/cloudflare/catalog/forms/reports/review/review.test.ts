@@ -42,6 +42,8 @@ const byName = (a, b) => a.localeCompare(b);
 const zonesWith = (findings, check) =>
   [...new Set(findings.filter((finding) => finding.check === check).map(({ zone }) => zone))].sort(byName);
 const texts = ({ findings }) => findings.map(({ text }) => text);
+const exported = ({ answer }) =>
+  answer.exported.map(({ columns, rows }) => [columns.map(({ label }) => label), ...rows]);
 const fresh = ({ findings }) => findings.filter((each) => each.new).map(({ check, zone }) => `${check} ${zone}`);
 
 test('the review finds what plain conditions on the account find, in about four calls a zone', async () => {
@@ -127,6 +129,11 @@ test('an origin is exposed by any record that shows its address', async () => {
     '@ MX v6.example.net',
     'other A 192.0.2.12',
     'unrelated A 203.0.113.204',
+    'admin A 203.0.113.205 proxied',
+    'www A 203.0.113.205 proxied',
+    'blog A 203.0.113.201 proxied',
+    'cdn CNAME example.net proxied',
+    'old A 203.0.113.205',
     'worker A 192.0.2.1 proxied',
     'parked A 192.0.2.1',
   );
@@ -136,9 +143,10 @@ test('an origin is exposed by any record that shows its address', async () => {
   ).toEqual([
     'high: direct.example.net shows 203.0.113.203, the origin of app.example.net',
     'high: ftp.example.net shows 2001:db8::201, the origin of v6.example.net',
-    'high: ssh.example.net shows 203.0.113.202, the origin of example.net',
+    'high: old.example.net shows 203.0.113.205, the origin of www.example.net and 1 more',
+    'high: ssh.example.net shows 203.0.113.202, the origin of example.net and 1 more',
     'high: The MX record of example.net shows 2001:db8::201, the origin of v6.example.net',
-    'high: The SPF record of example.net shows 203.0.113.201, the origin of example.net',
+    'high: The SPF record of example.net shows 203.0.113.201, the origin of example.net and 2 more',
     'medium: other.example.net shows 192.0.2.12, the origin of a.b.example.com',
   ]);
 });
@@ -153,6 +161,18 @@ test('a mail check names each fault, says what is fine, and never calls fine wha
   const fine = await check({});
   expect(fine.answer.headline).toBe('No findings in example.net.');
   expect(fine.answer.facts).toContainEqual({ label: '✓ DMARC', value: 'v=DMARC1; p=reject' });
+  expect(exported(fine)).toEqual([
+    [
+      ['Check', 'Zone', 'Result', 'Detail'],
+      ['MX', 'example.net', 'Fine', '10 mx.other.example'],
+      ['SPF', 'example.net', 'Fine', 'v=spf1 -all'],
+      ['DKIM', 'example.net', 'Fine', 'none, and SPF names no sender'],
+      ['DMARC', 'example.net', 'Fine', 'v=DMARC1; p=reject'],
+    ],
+  ]);
+  expect(fine.notices).toEqual([]);
+  for (const term of ['~Include:a.example -all', 'redirect=a.example'])
+    expect((await check({ spf: `@ TXT v=spf1 ${term}` })).notices).toEqual([expect.stringContaining('not read')]);
 
   const dkim = 's._domainkey TXT v=DKIM1; p=abc';
   for (const [changes, fault] of [
@@ -172,6 +192,7 @@ test('a mail check names each fault, says what is fine, and never calls fine wha
   const hosted = await check({ dmarc: '_dmarc CNAME dmarc.other.example' });
   expect(hosted.answer.headline).toBe('No findings in what could be checked of example.net.');
   expect(hosted.answer.facts.map(({ label }) => label)).not.toContain('✓ DMARC');
+  expect(exported(hosted)[0].at(-1).slice(0, 3)).toEqual(['DMARC', 'example.net', 'Not checked']);
   account.zone('example.org').type = 'partial';
   const { checks: tallies } = await review({ show: MAIL });
   expect(tallies.every(({ skipped }) => skipped.includes('example.org'))).toBe(true);
@@ -197,6 +218,37 @@ describe('since the last review', () => {
     expect((await redis.getBuffer(key)).includes('example')).toBe(false);
     await redis.set(key, 'unreadable');
     expect(fresh(await review())).toEqual([]);
+  });
+
+  test('a finding that spans zones is compared only by reviews that read them together', async () => {
+    const { review, setRecords } = await setUp();
+    const [com, net, org] = ['example.com', 'example.net', 'example.org'];
+    async function changes(...scope) {
+      const { findings, gone } = await review({ scope, show: ['exposedOrigins'] });
+      return [findings.map((each) => each.new), gone.length];
+    }
+    setRecords(org, 'beta A 203.0.113.7');
+    for (const zone of [com, net]) setRecords(zone, 'api A 203.0.113.7 proxied');
+    for (const zone of [org, com, net]) await changes(zone);
+    expect(await changes(org, com, net)).toEqual([[null], 0]);
+    expect(await changes(org)).toEqual([[], 0]);
+    expect(await changes(org, com, net)).toEqual([[false], 0]);
+
+    setRecords(com);
+    expect(await changes(org, com)).toEqual([[], 0]);
+    setRecords(net);
+    expect(await changes(org, com, net)).toEqual([[], 1]);
+    setRecords(net, 'api A 203.0.113.7 proxied');
+    expect(await changes(org, net)).toEqual([[true], 0]);
+  });
+
+  test('a last review that covered less is said to have, before "nothing new"', async () => {
+    const { review } = await setUp();
+    const scope = ['example.com'];
+    const lead = async () => (await review({ scope })).answer.paragraphs[0];
+    await review({ scope, show: MAIL });
+    expect(await lead()).toMatch(/^The last review .* only some of these checks, so 2 findings may be new or old/);
+    expect(await lead()).toMatch(/^Since the last review .*: nothing new, and nothing gone\.$/);
   });
 
   test('what was not read is neither new, nor gone, nor fine', async () => {
@@ -240,6 +292,13 @@ test('the policy accepts a finding with a reason, and is told of an entry that a
 
   const misspelt = CloudflarePolicy.safeParse({ acceptedFindings: [{ check: 'dnsec', reason: 'Planned' }] });
   expect(misspelt.error.issues[0].message).toMatch(/Use one of .*dnssec/);
+});
+
+test('a review says in words that no zone was checked in full', async () => {
+  const { review, deny } = await setUp();
+  const scope = ['example.com', 'example.org'];
+  for (const zone of scope) deny(zone, 'dns_records');
+  expect((await review({ scope })).answer.headline).toMatch(/\. No zone could be checked in full\.$/);
 });
 
 test('a review that runs out of time keeps what it has, and names the rest', async () => {

@@ -19,7 +19,7 @@ const NOT_HERE = new Set(['dns_elsewhere', 'dns_delegated', 'dns_inherited', 'zo
 const SPENT = new Set(['rate_limited', 'too_many_calls']);
 
 /** What came of one check in one zone. */
-export type Outcome = { site: Site; check: CheckName; problems: Problem[] } & (
+export type Outcome = { site: Site; check: CheckName; problems: Problem[]; blindSpot?: Phrase } & (
   | { state: 'read'; fine: Phrase }
   /** An `unread` check has problems if a part of it was read. */
   | { state: 'unread'; error: OpsError }
@@ -57,7 +57,8 @@ export async function runChecks(
       const { found, error } = readings.get(site)?.[index] ?? {};
       // The two certificates of a pack, or two like records, are one problem.
       const judged = found ? checks[check].judge(found.fact, everyZone) : [];
-      const base = { site, check, problems: [...new Map(judged.map((each) => [each.key, each])).values()] };
+      const problems = [...new Map(judged.map((each) => [each.key, each])).values()];
+      const base = { site, check, problems, blindSpot: found && checks[check].blindSpot?.(found.fact) };
       if (found && !error) return { ...base, state: 'read', fine: checks[check].sayFine(found.fact) };
       if (!error || SPENT.has(error.code)) return { ...base, state: 'unreached' };
       return { ...base, state: NOT_HERE.has(error.code) ? 'skipped' : 'unread', error };

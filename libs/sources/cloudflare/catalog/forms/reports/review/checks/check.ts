@@ -16,8 +16,8 @@ export interface Problem extends Phrase {
   key: string;
   /** The DNS names that it is about, if it is not about the whole zone. */
   names?: string[];
-  /** Another zone, without whose records the problem cannot be seen. */
-  via?: string;
+  /** Other zones. The problem can be seen only by a review that also reads one of them. */
+  via?: string[];
 }
 
 /** What a check may read beyond its own zone. Each zone's records are read once, whoever asks. */
@@ -38,8 +38,8 @@ export interface Check<Fact = unknown> extends Words {
   heading?: Phrase;
   /** Why a finding matters, in one sentence. */
   why: Phrase;
-  /** What the check cannot see. The answer says so when the check is asked for by name. */
-  blindSpot?: Phrase;
+  /** What the check cannot see of this zone, if anything. The answer says so when the check is asked for by name. */
+  blindSpot?(fact: Fact): Phrase | undefined;
   /** Set on a check that a whole review leaves out. */
   onlyByName?: true;
   /** Throws an `OpsError` if the fact cannot be read, or is not Cloudflare's to know (see `scan.ts`). */

@@ -7,6 +7,11 @@ import { requireHosted } from '../../../resources/zone-dns.ts';
 import { defineCheck, type Problem, type Severity, type Surroundings } from './check.ts';
 import { follow, servedRecords, type Destination } from './own-names.ts';
 
+const OUTSIDE_UNCHECKED = {
+  en: 'Only CNAMEs to names in our own zones are checked. One to an outside service may still dangle, and could be taken over.',
+  ko: '우리 존 안의 이름을 가리키는 CNAME만 점검합니다. 외부 서비스를 가리키는 CNAME은 끊어져 탈취될 수 있어도 알 수 없습니다.',
+};
+
 export interface Pointer {
   record: DnsRecord;
   to: Destination;
@@ -43,10 +48,7 @@ export const danglingCnames = defineCheck<Pointer[]>({
     en: 'Each points to a name of ours that does not exist, so it leads nowhere.',
     ko: '존재하지 않는 우리 쪽 이름을 가리켜서 어디로도 연결되지 않습니다.',
   },
-  blindSpot: {
-    en: 'Only CNAMEs to names in our own zones are checked. One to an outside service may still dangle, and could be taken over.',
-    ko: '우리 존 안의 이름을 가리키는 CNAME만 점검합니다. 외부 서비스를 가리키는 CNAME은 끊어져 탈취될 수 있어도 알 수 없습니다.',
-  },
+  blindSpot: (pointers) => (pointers.some(({ to }) => to.end === 'elsewhere') ? OUTSIDE_UNCHECKED : undefined),
   read: (site, around) => readPointers(site, around, 'CNAME'),
   judge: (pointers) => deadEnds(pointers, 'medium'),
   sayFine(pointers) {

@@ -11,6 +11,12 @@ import { deadEnds, readPointers, type Pointer } from './dangling.ts';
 /** RFC 7208 fails a record that needs more DNS look-ups than this. */
 const MAX_SPF_LOOKUPS = 10;
 const LOOKUP = /^[+?~-]?(?:include:|exists:|redirect=|(?:a|mx|ptr)(?:[:/]|$))/;
+const REFERRAL = /\s(?:[+?~-]?include:|redirect=)/i;
+
+const REFERRALS_UNREAD = {
+  en: 'The records that SPF includes or redirects to are not read.',
+  ko: 'SPF가 include나 redirect로 가리키는 레코드는 조회하지 않습니다.',
+};
 
 function problem(severity: Severity, key: string, text: Phrase): Problem[] {
   return [{ severity, key, ...text }];
@@ -54,10 +60,7 @@ export const spf = defineCheck<{ texts: string[]; hasMx: boolean }>({
     en: 'Without one sound SPF record, anyone can send as the domain, and its real mail may be rejected.',
     ko: '올바른 SPF 레코드가 없으면 누구나 이 도메인으로 메일을 보낼 수 있고, 정상 메일이 거부될 수 있습니다.',
   },
-  blindSpot: {
-    en: 'The records that SPF includes from other domains are not read.',
-    ko: 'SPF가 다른 도메인에서 include하는 레코드는 조회하지 않습니다.',
-  },
+  blindSpot: ({ texts }) => (texts.some((text) => REFERRAL.test(text)) ? REFERRALS_UNREAD : undefined),
   async read(site, around) {
     const texts = await readField('spf', site, around);
     const records = await around.recordsOf(site.zone);

@@ -1,6 +1,7 @@
 // Addresses that the proxy hides behind one name, and that the public DNS gives away under another.
 import ipaddr from 'ipaddr.js';
 import type { Phrase } from '#libs/base';
+import { formatCount } from '#libs/messages';
 import { dnsName } from '../../../../names.ts';
 import { canonical, plainContent, recordName, type DnsRecord } from '../../../resources/fetch/records.ts';
 import { requireHosted } from '../../../resources/zone-dns.ts';
@@ -39,10 +40,10 @@ export const exposedOrigins = defineCheck<Addresses>({
     en: 'Anyone can look up the address behind a proxied name, and attack it without passing Cloudflare.',
     ko: '프록시 뒤의 주소를 누구나 조회해 Cloudflare를 거치지 않고 공격할 수 있습니다.',
   },
-  blindSpot: {
+  blindSpot: () => ({
     en: "An origin counts as exposed if today's A, AAAA, MX or SPF records in the reviewed zones show its address. Old DNS data and mail headers can give it away too.",
     ko: '점검한 존의 현재 A, AAAA, MX, SPF 레코드에 주소가 드러난 경우만 찾습니다. 과거 DNS 기록이나 메일 헤더로도 노출될 수 있습니다.',
-  },
+  }),
 
   async read(site, around) {
     const { zone } = requireHosted(site);
@@ -60,9 +61,10 @@ export const exposedOrigins = defineCheck<Addresses>({
         found.shown.push(...uses(addresses).map((use) => ({ ...use, by })));
 
       if (record.type === 'CNAME' && record.proxied) {
-        // A target that is proxied itself is already counted under its own name.
+        // A proxied target in another zone is that zone's origin, and is counted there.
         const { records: behind } = await follow(record.content, zone, around);
-        if (!behind.some(({ proxied }) => proxied)) found.hidden.push(...uses(addressesIn(behind)));
+        const isOwn = behind.some((target) => byName.get(recordName(target))?.includes(target));
+        if (isOwn || !behind.some(({ proxied }) => proxied)) found.hidden.push(...uses(addressesIn(behind)));
       } else if (record.type === 'MX') {
         // Mail cannot pass the proxy, so Cloudflare publishes the real address of a proxied mail host.
         show('mx', addressesIn(proxiedAt(dnsName(record.content))));
@@ -79,13 +81,19 @@ export const exposedOrigins = defineCheck<Addresses>({
       const origin = users.find((use) => use.zone === zone) ?? users[0];
       if (!origin) return [];
       const { en, ko } = SHOWN_BY[by](name);
+      const more = new Set(users.map((use) => use.name)).size - 1;
+      const hosts = {
+        en: origin.name + (more > 0 ? ` and ${formatCount(more)} more` : ''),
+        ko: origin.name + (more > 0 ? ` 외 ${formatCount(more)}개 호스트` : ''),
+      };
+      const via = [...new Set(users.map((use) => use.zone))];
       return [
         {
-          ...(origin.zone === zone ? { severity: 'high' } : { severity: 'medium', via: origin.zone }),
+          ...(origin.zone === zone ? { severity: 'high' } : { severity: 'medium', via }),
           key: `${by} ${name} ${address}`,
           names: [name],
-          en: `${en} ${address}, the origin of ${origin.name}`,
-          ko: `${ko}에 ${origin.name}의 오리진 주소(${address})가 드러남`,
+          en: `${en} ${address}, the origin of ${hosts.en}`,
+          ko: `${ko}에 ${hosts.ko}의 오리진 주소(${address})가 드러남`,
         },
       ];
     }),
@@ -97,13 +105,19 @@ const origins = new WeakMap<Addresses[], Map<string, Use[]>>();
 /** The proxied names of every zone, by the address of their origin. */
 function originsOf(everyZone: Addresses[]): Map<string, Use[]> {
   if (!origins.has(everyZone)) {
-    const hidden = everyZone.flatMap((zone) => zone.hidden).sort((a, b) => a.name.localeCompare(b.name));
+    const hidden = everyZone.flatMap((zone) => zone.hidden).sort(bestKnownFirst);
     origins.set(
       everyZone,
       Map.groupBy(hidden, ({ address }) => address),
     );
   }
   return origins.get(everyZone) ?? new Map<string, Use[]>();
+}
+
+/** People know a site by its apex, or else by its www. */
+function bestKnownFirst(a: Use, b: Use): number {
+  const rank = ({ zone, name }: Use): number => [`www.${zone}`, zone].indexOf(name);
+  return rank(b) - rank(a) || a.name.localeCompare(b.name);
 }
 
 function addressesIn(records: DnsRecord[]): string[] {
