@@ -24,6 +24,14 @@ const traffic = {
   ],
 };
 
+test('a field that is shown of the things that have it is said once, if a name stands for both', () => {
+  const form = { of: 'traffic', where: [BOT], show: ['bot'] };
+  const named = { ...traffic, names: [{ en: 'bot kinds', ko: '봇 종류', means: { where: [BOT], show: ['bot'] } }] };
+  expect(sayForm(form, named, 'en')).toBe('Traffic: bot kinds');
+  expect(sayForm({ ...form, where: [] }, named, 'en')).toBe('Traffic: bot category');
+  expect(sayForm(form, traffic, 'en')).toBe('Traffic: bot category · bots');
+});
+
 test.each([
   [{ where: [UNCACHED] }, 'uncached', '캐시 안 됨'],
   [{ where: [{ ...BOT, not: true }] }, 'excluding bots', '봇 제외'],

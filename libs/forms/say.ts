@@ -4,7 +4,7 @@ import type { Language, Phrase } from '#libs/base';
 import type { Condition, Form } from '#libs/messages';
 import { sayComparison, sayGrain, sayPeriod } from './periods/index.ts';
 import { COUNT, sayCondition } from './say-condition.ts';
-import { label, type Field, type Subject } from './subject.ts';
+import { label, type Field, type Shorthand, type Subject } from './subject.ts';
 
 const SEPARATOR = ' · ';
 const COMPUTED: Record<string, Phrase> = {
@@ -24,11 +24,13 @@ export function sayForm(form: Form, subject: Subject, language: Language): strin
     sayCondition(each, subject.fields[each.field], language, isDataset ? subject.phrases : []);
   const groupings = by.map((field) => pick(`by ${name(field)}`, `${name(field)}별`));
   const everywhere = subject.scope && label(subject.fields[subject.scope] ?? subject, language).replace(/s$/, '');
+  const shorthand = nameForShown(form, subject);
+  const shown = shorthand ? label(shorthand, language) : show.map(name).join(', ');
 
   const parts = [
-    label(subject, language) + (show.length > 0 ? `: ${show.map(name).join(', ')}` : ''),
+    label(subject, language) + (shown && `: ${shown}`),
     scope === 'all' ? pick(`all ${everywhere}s`, `전체 ${everywhere}`) : scope?.join(', '),
-    ...where.map(condition),
+    ...where.filter((each) => !shorthand || !isPresence(each, show)).map(condition),
     ...share.map((each) => pick(`share of ${condition(each)}`, `${condition(each)} 비중`)),
     ...groupings,
     grain && sayGrain(grain)[language],
@@ -42,6 +44,18 @@ export function sayForm(form: Form, subject: Subject, language: Language): strin
   ];
   const said = parts.filter(Boolean).join(SEPARATOR);
   return said.charAt(0).toUpperCase() + said.slice(1);
+}
+
+function isPresence({ field, op, not }: Condition, show: string[]): boolean {
+  return op === 'set' && !not && show.includes(field);
+}
+
+/** A name such as "rollback command" shows a field of the things that have it. It saves saying the field twice. */
+function nameForShown({ show = [], where = [] }: Form, { names = [] }: Subject): Shorthand | undefined {
+  const present = where.filter((each) => isPresence(each, show));
+  if (present.length === 0) return undefined;
+  const meaning = JSON.stringify({ where: present.map(({ field, op }) => ({ field, op, values: [] })), show });
+  return names.find(({ means }) => JSON.stringify(means) === meaning);
 }
 
 /** "Top 500" could be about a status, and so would not read back. */

@@ -1,5 +1,5 @@
 // What a source gives the list reader: for each resource, how to fetch its things and how to read each field.
-import type { Language, Window } from '#libs/base';
+import type { Language, Phrase, Window } from '#libs/base';
 import type { Field, Resource } from '#libs/forms';
 import type { Form } from '#libs/messages';
 
@@ -25,6 +25,11 @@ export interface ListedField<Api, Thing> extends Field {
   say?(thing: Thing, language: Language): string | undefined;
   /** Like `say`, for a field whose value is enough to go by. It also names groups. Undefined leaves the usual text. */
   format?(value: FieldValue, language: Language): string | undefined;
+  /**
+   * Set on a field that holds a command. People copy a command, so it is shown as code and never in a sentence. This
+   * gives the sentence that goes above it, from the thing's key.
+   */
+  introduceCode?(key: string): Phrase;
 }
 
 export interface Fetched<Thing> {

@@ -54,6 +54,15 @@ function sayDuration(seconds: number, language: Language): string {
   return parts.join(' ') || String(seconds);
 }
 
+export function isCode({ resource }: Listing, name: string): boolean {
+  return fieldOf(resource, name).introduceCode !== undefined;
+}
+
+/** The commands that a thing has in these fields. */
+export function codeOf(listing: Listing, { values }: Row, names: string[]): string[] {
+  return names.filter((name) => isCode(listing, name)).flatMap((name) => singles(values.get(name) ?? null).map(String));
+}
+
 /** A field of one thing as text. A time names its time zone, since no table's footer does. */
 export function toText(listing: Listing, row: Row, name: string, { language, timezone }: Locale): string {
   if (!row.values.has(name)) return UNKNOWN[language];

@@ -4,7 +4,7 @@ import { label, sayCondition } from '#libs/forms';
 import { formatCell, formatCount, type Answer, type Cell, type Column, type Condition } from '#libs/messages';
 import { particle } from '../korean.ts';
 import { amount, capitalize, nouns, sayPart } from '../words.ts';
-import { NONE, toColumn, valueCell } from './cells.ts';
+import { isCode, NONE, toColumn, valueCell } from './cells.ts';
 import type { Group, Grouped } from './groups.ts';
 import { fieldOf, type Listing } from './rows.ts';
 import type { Selection } from './select.ts';
@@ -48,7 +48,8 @@ export function presentGroups(listing: Listing, selection: Selection, grouped: G
     ko: `${formatCount(groups.length)}개 중 ${isLargestFirst ? '상위' : '처음'} ${named.length}개`,
   };
   const lead = named.length < groups.length ? first[language] : columns.map((column) => column.label).join(' · ');
-  const fits = named.length > 0 && named.join(', ').length <= MAX_NAMED_CHARS;
+  const fits =
+    named.length > 0 && named.join(', ').length <= MAX_NAMED_CHARS && !by.some((name) => isCode(listing, name));
   return {
     headline: capitalize(total[language]) + (fits ? ` ${lead}: ${named.join(', ')}.` : ''),
     tables: [

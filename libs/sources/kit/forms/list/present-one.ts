@@ -4,7 +4,7 @@ import { label } from '#libs/forms';
 import type { Answer } from '#libs/messages';
 import { particle } from '../korean.ts';
 import { capitalize, nouns } from '../words.ts';
-import { toCell, toColumn, toText } from './cells.ts';
+import { codeOf, toCell, toColumn, toText } from './cells.ts';
 import { singles } from './conditions.ts';
 import type { Displayed } from './display.ts';
 import { fieldOf, type Listing, type Row } from './rows.ts';
@@ -38,19 +38,24 @@ export function presentOne(
   const wanted = [...new Set(isMember ? named : asked)].filter((field) => field !== key);
   const others = fields.filter((field) => field !== key && !wanted.includes(field) && row.values.get(field) !== null);
   const said = wanted.length > 0 ? wanted : others.slice(0, 1);
+  const hasCode = (field: string): boolean => codeOf(listing, row, [field]).length > 0;
   const sentences = said
-    .map((field, index) => sayField(listing, row, field, name, locale, index === 0)[language])
+    .map((field, index) => {
+      const lead = hasCode(field) ? fieldOf(resource, field).introduceCode?.(own) : undefined;
+      return (lead ?? sayField(listing, row, field, name, locale, index === 0))[language];
+    })
     .join(' ');
   const fits = said.length === 1 || (said.length > 1 && said.length <= MAX_SENTENCES && sentences.length <= MAX_CHARS);
 
   const facts = [...wanted, ...others]
-    .filter((field) => !fits || !said.includes(field))
+    .filter((field) => !hasCode(field) && (!fits || !said.includes(field)))
     .map((field) => ({
       label: toColumn(fieldOf(resource, field), language).label,
       value: toText(listing, row, field, locale),
     }));
   const headline = fits ? sentences : { en: `Details of ${name}.`, ko: `${name}의 세부 정보입니다.` }[language];
-  return { headline, ...(facts.length > 0 && { facts }) };
+  const code = codeOf(listing, row, [...wanted, ...others]);
+  return { headline, ...(code.length > 0 && { code }), ...(facts.length > 0 && { facts }) };
 }
 
 /** Korean names the thing only in the first sentence. */

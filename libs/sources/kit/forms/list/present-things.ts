@@ -2,7 +2,7 @@
 import type { Locale, Phrase } from '#libs/base';
 import { formatCount, type Answer, type Table } from '#libs/messages';
 import { capitalize, nouns, sayPart } from '../words.ts';
-import { summarize, toCell, toColumn } from './cells.ts';
+import { codeOf, isCode, summarize, toCell, toColumn, toText } from './cells.ts';
 import { isException, type Displayed } from './display.ts';
 import { presentOne } from './present-one.ts';
 import { fieldOf, type Listing, type Row } from './rows.ts';
@@ -25,11 +25,11 @@ export function presentThings(
   if (single) return single;
 
   const { rows } = displayed;
-  const table = toTable(listing, selection, displayed, locale);
-  if (selection.matches.length === 0) return { headline, tables: [{ ...table, title: NEAR_MISSES[language] }] };
+  if (selection.matches.length === 0)
+    return { headline, tables: [{ ...toTable(listing, selection, displayed, locale), title: NEAR_MISSES[language] }] };
   if (rows.length < selection.matches.length) {
     const cut = { en: `The table has the first ${rows.length}.`, ko: `표에는 처음 ${rows.length}개만 있습니다.` };
-    return { headline: `${headline} ${cut[language]}`, tables: [table] };
+    return { headline: `${headline} ${cut[language]}`, ...layOut(listing, selection, displayed, locale) };
   }
   const [first, ...facts] = summaryFields(listing, selection, displayed).flatMap((name) => {
     const value = summarize(listing, rows, name, locale);
@@ -38,8 +38,25 @@ export function presentThings(
   return {
     headline: first ? `${headline} ${first.label}: ${first.value}.` : headline,
     ...(facts.length > 0 && { facts }),
-    tables: [table],
+    ...layOut(listing, selection, displayed, locale),
   };
+}
+
+/** Commands leave the table, where they could be cut or wrapped. Each is a block of code under its thing's name. */
+function layOut(
+  listing: Listing,
+  selection: Selection,
+  displayed: Displayed,
+  locale: Locale,
+): Pick<Answer, 'code' | 'tables' | 'exported'> {
+  const { key } = listing.resource;
+  const { rows, fields } = displayed;
+  const whole = toTable(listing, selection, displayed, locale);
+  const comment = (row: Row): string => (key ? `# ${toText(listing, row, key, locale).replaceAll(/\s+/g, ' ')}\n` : '');
+  const code = rows.flatMap((row) => codeOf(listing, row, fields).map((command) => comment(row) + command));
+  if (code.length === 0) return { tables: [whole] };
+  const rest = { ...displayed, fields: fields.filter((name) => !isCode(listing, name)) };
+  return { code, tables: [toTable(listing, selection, rest, locale)], exported: [whole] };
 }
 
 function sayTotal({ resource }: Listing, selection: Selection): Phrase {
@@ -71,7 +88,9 @@ function summaryFields(listing: Listing, { form }: Selection, { rows, asked, nam
   // The headline has said the one value that a condition leaves.
   const isSaid = (name: string): boolean =>
     !varies(rows, name) && !!form.where?.some(({ field, op, not }) => field === name && op === 'is' && !not);
-  const chosen = [...new Set([...asked, ...narrowed, ...notable])].filter((name) => name !== key && !isSaid(name));
+  const chosen = [...new Set([...asked, ...narrowed, ...notable])].filter(
+    (name) => name !== key && !isSaid(name) && !isCode(listing, name),
+  );
   return chosen.length > 0 || isAboutOthers
     ? chosen
     : drillDowns.filter((name) => differing.includes(name)).slice(0, 1);

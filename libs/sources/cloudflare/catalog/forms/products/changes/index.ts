@@ -139,6 +139,10 @@ export const changes = defineResource<TimelineApi, Change>({
       en: 'command to roll back',
       ko: '되돌리는 명령',
       read: ({ rollback }) => rollback ?? null,
+      introduceCode: (target) => ({
+        en: `This command rolls back ${target}. opsgate has not run it.`,
+        ko: `${target} 배포를 되돌리는 명령입니다. opsgate는 이 명령을 실행하지 않았습니다.`,
+      }),
     },
   },
   columns: ['time', 'actor', 'summary', 'target', 'difference', 'zone', 'result'],

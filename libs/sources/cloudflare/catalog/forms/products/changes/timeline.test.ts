@@ -68,6 +68,25 @@ test('a rollback is given for a live deployment alone, past a gradual rollout, a
   expect((await changes(zone())).deployed[0]).not.toHaveProperty('rollback');
 });
 
+test('a rollback command is shown as code, and never in a sentence, a fact or a table', async () => {
+  const { read } = await start();
+  const [present, named] = [
+    { field: 'rollback', op: 'set', values: [] },
+    { field: 'target', op: 'contains', values: ['api-gateway'] },
+  ];
+  const ask = (...where) => read({ of: 'changes', scope: 'all', show: ['rollback'], where });
+  const [one, several] = [await ask(present, named), await ask(named)];
+  const [{ rollback }] = one.data.items;
+  expect(one.answer).toMatchObject({
+    headline: 'This command rolls back api-gateway. opsgate has not run it.',
+    code: [rollback],
+  });
+  expect(several.answer.code).toEqual([`# api-gateway\n${rollback}`]);
+  expect(several.answer.exported[0].rows[0]).toContain(rollback);
+  for (const { answer } of [one, several])
+    expect(JSON.stringify([answer.headline, answer.facts, answer.tables])).not.toContain('wrangler');
+});
+
 test('the calls that made a deployment, and a write of opsgate, are each one change', async () => {
   const { changes, demo, writes } = await open();
   const { id, name } = demo.account.zone('example.com');

@@ -75,8 +75,8 @@ const becomes = (value: string): Condition => ({ field: 'after', op: 'contains',
 
 export const NAMES: Shorthand[] = [
   {
-    en: '(rollback|roll back|revert) command',
-    ko: '롤백 (명령|명령어|커맨드)',
+    en: 'rollback command, (roll back|revert) command',
+    ko: '롤백 명령, 롤백 (명령어|커맨드)',
     means: { where: [has('rollback')], show: ['rollback'] },
   },
   {
