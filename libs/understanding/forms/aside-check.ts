@@ -20,7 +20,12 @@ export function narrows(aside: Words, question: Words, reading: Reading): boolea
   if (subject.kind === 'report') return form.scope === undefined && form.show === undefined;
   // "We were threatened, anything on any domain?" is more than a list of the zones.
   if (subject.scope === 'self' && !(form.show ?? form.where ?? form.count ?? form.by)) return true;
-  return givesValue(aside, reading) || isExplained(aside, reading) || addsWord(aside, question, reading);
+  return (
+    givesName(aside, reading) ||
+    givesValue(aside, reading) ||
+    isExplained(aside, reading) ||
+    addsWord(aside, question, reading)
+  );
 }
 
 /** "It broke yesterday, any 500s?". */
@@ -31,6 +36,14 @@ function givesPeriod(aside: Words, { subject, form }: Reading): boolean {
 /** An ID picks out one thing, whatever is said around it. */
 function picksById({ subject, form: { where = [] } }: Reading): boolean {
   return where.some(({ field, op }) => field === subject.key && op === 'is' && takesShape(subject.fields[field], 'id'));
+}
+
+/** "Img-resize keeps failing, what is its CPU time?" is about that one Worker. */
+function givesName({ values }: Words, { subject, form: { where = [] } }: Reading): boolean {
+  const isOfAll = subject.kind === 'dataset' && !subject.scope && !where.some(({ field }) => field === subject.key);
+  return (
+    isOfAll && values.some(({ senses }) => senses.some((sense) => sense.kind === 'literal' && sense.shape === 'name'))
+  );
 }
 
 /** "They get 403s" narrows a question about traffic, and only explains one about the firewall or a setting. */

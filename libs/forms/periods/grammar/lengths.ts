@@ -28,9 +28,9 @@ const unitWord = words<Unit>({
   'years?|yrs?|년': 'year',
 });
 
-/** "404s" are responses, and "1m requests" are a million. */
+/** "404s" and "1102s" are errors, and "1m requests" are a million. */
 const unitLetter = words<Unit>({
-  '(?<=\\d)(?<!\\b[1-5]\\d\\d)s': 'second',
+  '(?<=\\d)(?<!\\b(?:[1-5]|1\\d)\\d\\d)s': 'second',
   '(?<=\\d)m(?!(?<!(last|past) \\d+m)\\+? (req|hit|visit|event|quer|byte))': 'minute',
   h: 'hour',
   d: 'day',

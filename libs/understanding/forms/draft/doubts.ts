@@ -93,6 +93,13 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
       ({ sense, typed }) =>
         sense.kind === 'subject' && [`by ${typed}`, `per ${typed}`].some((words) => ` ${text}`.includes(` ${words}`)),
     ),
+  /** "What share of requests were blocked?" is a share of all requests, and the firewall's events are only some. */
+  sharesOfAllRequests: ({ subject, parts, text }) =>
+    subject.kind === 'dataset' &&
+    subject.scope !== undefined &&
+    !subject.implied &&
+    parts.share !== undefined &&
+    /\bof (?:\S+ ){0,2}(?<!blocked |challenged )(?:traffic|requests)\b|(?:트래픽|요청) ?중/i.test(text),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */

@@ -18,7 +18,9 @@ export const LIMIT_RULES: Rule[] = [
   // "First 20".
   rule(['first', 'number'], ([, { values }]) => asParts({ top: values[0] })),
   // "Top 10", "worst 5".
-  rule(['top|rank', 'number'], ([ranking, number], { matched: [, term], after }) => {
+  rule(['top|rank', 'number'], ([ranking, number], { matched: [, term], after, subject }) => {
+    // Of a figure, "the last 30" is a period that lacks its unit.
+    if (ranking.kind === 'rank' && ranking.of === 'time' && subject.kind === 'dataset') return { kind: 'unknown' };
     // "Top 500" may be a limit or a status, so the rules give up.
     const isRound = (number.values[0] ?? 0) % 100 === 0 && number.unit === undefined;
     if (isRound && canBe(term, 'literal')) return { kind: 'unknown' };

@@ -119,6 +119,9 @@ function literalCondition(
   return textCondition(name, field, literal, op);
 }
 
+/** These look like extensions, but scanners ask for the files inside them. */
+const HIDDEN_FOLDER = /^\.(?:git|svn|hg|aws|ssh|vscode|idea)$/;
+
 /** "robots.txt" is in any folder, ".png" ends a path, and "/api/*" starts one. */
 function textCondition(
   name: string,
@@ -128,6 +131,8 @@ function textCondition(
 ): Condition | undefined {
   if (shape === 'file' && !op && field.literals?.includes('path'))
     return { field: name, op: 'endsWith', values: values.map((file) => `/${file}`) };
+  if (shape === 'extension' && !op && values.every((value) => HIDDEN_FOLDER.test(value)))
+    return { field: name, op: 'contains', values: values.map((folder) => `/${folder}`) };
   if (shape === 'extension' && !op) return { field: name, op: 'endsWith', values };
   if (isQuoted || !values.some((value) => value.includes('*')))
     return { field: name, op: op ?? field.match ?? 'is', values };

@@ -60,8 +60,9 @@ const CLAUSE_ENDS = [
   '(?= - | because | before (?:i|we) | so (?:i|we) (?:need|want|can ))',
   String.raw`(?<=\bstill [a-z ]{1,20})(?= after the )`,
   String.raw`(?<!\b(?:it|this|them|is))(?= for (?:(?:an?|the|my|our) [a-z]|terraform$))`,
-  // After a Korean reason, unless 하다 (to do) completes it, and after a request such as 줘 (please).
-  `(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함|그러는데)`,
+  // After a Korean reason, unless 하다 (to do) completes it, and after a request such as 줘 (please). Before a verb of
+  // coming or going, the same ending says how: "붙어서 들어온" (that came in with).
+  `(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함|그러는데|(?<=서 )(?:들어|넘어|나)?(?:온|오는|간|가는) )`,
   '(?<=(?:줘|좀|세요|나요|까요|가요|예요|에요|있어|개야|뭐야|드립니다|드려요) )',
   // Before a Korean reason that opens with its occasion, such as 이관 전에 (before the migration).
   '(?= (?:이관|이전|마이그레이션|배포|오픈|심사|감사|작업) ?(?:전에|하기 전에|앞두고|때문에|준비))',
@@ -69,7 +70,7 @@ const CLAUSE_ENDS = [
 const CLAUSE_END = new RegExp(CLAUSE_ENDS.join('|'), 'i');
 
 /** After an aside, these may stand for something in it. */
-const PRONOUN = /\b(?:it(?! up| here)|its|they|them|their|that one)\b|그 |거기|걔/i;
+const PRONOUN = /\b(?:it(?! up| here)|its|they|them|their|that one)\b|그 |거기|걔|왜 ?[그이][래러런]/i;
 
 const NARROWING_WORDS = [
   PLACEHOLDER.source,

@@ -65,7 +65,7 @@ const fields: Record<string, SiteField> = {
   },
   id: { en: 'zone ID, ID, zone (tag|identifier)', ko: '존 ID, (존|) 아이디, 존 태그', read: ({ zone }) => zone.id },
   accountId: {
-    en: 'account ID, account tag',
+    en: 'account ID, (Cloudflare|CF) account ID, account tag',
     ko: '계정 ID, (계정|어카운트) (ID|아이디)',
     read: ({ zone }) => zone.account.id,
   },

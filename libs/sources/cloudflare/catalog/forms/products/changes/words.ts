@@ -204,6 +204,6 @@ export const FILLER: Words = {
 
 /** Members are never read, and the log does not tell people from their scripts. */
 export const UNANSWERED: Words = {
-  en: '(to|from) (the|our) (Cloudflare|CF|) account, was (anyone|someone) (added|removed), by (people|a person), who (is using|uses)',
+  en: '(to|from) (the|our) (Cloudflare|CF|) account, was (anyone|someone) (added|removed), by (people|a person), who (is using|uses), (who is|whos|who has|who) got',
   ko: '사람이 (한|직접), 계정에 (추가된|초대된) 사람, 배포하고 (뭐|뭐가|나서)',
 };
