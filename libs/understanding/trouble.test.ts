@@ -31,6 +31,10 @@ test.each([
   expect(match(text).intent).not.toBe('read');
 });
 
+test('a chance word starts no look at every zone', () => {
+  expect(match('how few zones make up 80% of the requests of yesterday?').startsFrom).toBeUndefined();
+});
+
 test('a model starts from the look, and is given the sheets to read further', () => {
   const { form, startsFrom, topics } = match('example.com 썸네일이 느리다는데 누가 뭘 건드린 건지 원인 좀 찾아줘');
   expect(form).toBeUndefined();

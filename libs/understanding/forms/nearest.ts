@@ -16,6 +16,11 @@ export function loosened(split: Split): Split[] {
   return split.terms.length <= MAX_TERMS ? [{ ...split, terms }] : [];
 }
 
+/** A look at every zone takes many calls, so it needs a word of trouble. "Up" or "good" is enough only beside a host. */
+export function isWorthALook({ terms }: Split): boolean {
+  return terms.some((term) => canBe(term, 'subject') || isHost(term));
+}
+
 /** A long account of trouble names several times and symptoms, which make no one form. Its hosts still do. */
 export function placeAlone(split: Split): Split[] {
   const trouble = split.terms.find((term) => canBe(term, 'subject'));

@@ -5,7 +5,7 @@ import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { canBe } from './grammar/sense.ts';
-import { isWorthOffering, loosened, placeAlone } from './nearest.ts';
+import { isWorthALook, isWorthOffering, loosened, placeAlone } from './nearest.ts';
 import { explainsTrouble, isInventory } from './subjects/traits.ts';
 import { withoutRemarks } from './thread/remarks.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
@@ -125,7 +125,7 @@ function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Su
 
 /** A message that speaks of trouble has a first look to start from, whatever else it says. */
 function firstLookFor({ words, splits }: Attempt, thread: Thread): Form | undefined {
-  const looks = splits.filter(({ subject }) => explainsTrouble(subject));
+  const looks = splits.filter((split) => explainsTrouble(split.subject) && isWorthALook(split));
   const best = (tried: Split[]): Form | undefined => rankedCandidates(tried, words.text, thread)[0]?.form;
   const found = best(looks.flatMap(loosened)) ?? best(looks.flatMap(placeAlone));
   // "Why are there so many DNS records?" names no symptom, and is about how things are set up.
