@@ -48,6 +48,8 @@ export interface Field extends Words {
   open?: true;
   /** Set when the values are everyday words, such as "high". They then count only if the field is named too. */
   valuesNeedName?: true;
+  /** The field that this one tells in more detail. After a question about that one, a bare value is this one's. */
+  refines?: string;
   /** The literals that mean this field even when it is not named, as an address means the client's address. */
   literals?: LiteralKind[];
   /** How a value is matched unless the asker says how. Defaults to `is`. */
@@ -69,6 +71,8 @@ export interface Measure extends Words {
   adds?: boolean;
   /** For a rate, the dimension whose values it compares. A follow-up that asks for the rate drops a filter on it. */
   splits?: string;
+  /** For a rate, the events whose share it is. */
+  rateOf?: Condition;
   /** Set on a figure such as a cache hit ratio, whose worst value is its lowest. */
   higherIsBetter?: true;
   /** Set on a count of people, whose words are also a plain noun: "TTFB for visitors in India". */

@@ -53,7 +53,7 @@ export function carryOverParams(
   const isOnTopic = candidate.recipe.topics.some((topic) => topics.includes(topic));
   if (!before) {
     // No built-in recipe answered the earlier question, so its filter and its window are unknown.
-    if (narrows(terms) || earlier.form?.where?.length || (earlier.isOrder && hasAny(terms, 'that'))) return undefined;
+    if (narrows(terms) || earlier.form?.where?.length || leansOnUnread(terms, earlier)) return undefined;
     const wasQuestion = earlier.name !== undefined || earlier.topics !== undefined;
     return (wasQuestion ? looksBack(candidate) || isOnTopic : onlySplits(terms, candidate)) ? undefined : params;
   }
@@ -73,6 +73,11 @@ function isFragment(terms: Term[], candidate: Candidate): boolean {
   const opening = terms.find((term) => !isAny(term, SILENT));
   const goesOn = isAny(opening, 'and') || hasAny(terms, 'also that');
   return goesOn || narrows(terms) || onlySplits(terms, candidate);
+}
+
+/** After a change, or a message that nothing read, "it" is what that was about, and not the zone. */
+function leansOnUnread(terms: Term[], { form, isOrder, name, topics }: PreviousTurn): boolean {
+  return !form && (isOrder ?? name ?? topics) !== undefined && hasAny(terms, 'that');
 }
 
 function narrows(terms: Term[]): boolean {

@@ -52,7 +52,7 @@ const back = either<StepReading>(
 
 /** What stays the same, as the period that it implies. */
 const alike = words({
-  '(the )?same day|같은 날짜?': 'today',
+  '(the )?same day|this day|같은 날짜?': 'today',
   '(the )?same (weekday|day of the week)|같은 요일|동요일': 'weekday',
   '(the )?same (time|hour)( of day)?|this time|(같은 요일 )?(같은|동일?) (시간대?|시각)|이 시간|이맘때': 'now',
   '(the )?same (period|window|hours|days|range|point|week|month)|(같은|동일) 기간|동기간?|동월': '',
@@ -73,6 +73,12 @@ export const step = either<StepReading>(
   previous,
   rule`(at|on|for|in|during)? ${alike} (of|as|,)? ${back}`(keeping),
   rule`${back} (at|on|의|,)? ${alike}`((reading, kept) => keeping(kept, reading)),
+  // "지난주 오늘" and "a week ago today" are one day, but "어제 오늘" (yesterday, today) is two.
+  rule`${back} 의? 오늘|today`((reading) =>
+    reading.step !== 'period' && ['week', 'month', 'year'].includes(reading.step.unit)
+      ? keeping('today', reading)
+      : undefined,
+  ),
   rule`(the )?((previous|prior|preceding) (period|window)|period before( that)?)`(() => ({ step: 'period' })),
   rule`(직전|이전|그 전|전) (기간|구간)`(() => ({ step: 'period' })),
   rule`${comparing} (last|before|(the )?(previous|prior)( one)?)(?! [a-z\d])`(() => ({ step: 'period' })),

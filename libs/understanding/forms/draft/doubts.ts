@@ -67,6 +67,11 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const onlyEdits = edit !== undefined && (!parts.scope || key === 'get' || key === 'include');
     return !onlyEdits && (parts.where !== undefined || !isArranged);
   },
+  /** "1분만 캐시하면 문제 생길까" (would caching for a minute cause trouble?) is about what has not happened. */
+  supposes: ({ subject, text }) =>
+    subject.kind === 'report' && /[가-힣]면 .*(?:까|려나|[되하나기]나)|\bwhat if\b|\bif (?:we|i)\b/i.test(text),
+  /** "트래픽이 적은 것 같은데" (traffic seems low) is an impression, and asks for no ranking. */
+  givesImpression: ({ text, parts }) => parts.order !== undefined && !parts.by && /[적많낮높]은 ?[것거] ?같/.test(text),
   /** "Report" and "report example.com" do not say which report. A month does. */
   namesNoReport: ({ subject, parts, loose }) =>
     subject.kind === 'report' &&

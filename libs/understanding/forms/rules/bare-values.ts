@@ -87,7 +87,9 @@ function isPlainValue({ field }: SenseOf<'value'>, { subject, matched: [term], p
   if (!term || canBe(term, 'subject', 'phrase', 'field')) return false;
   const { where: conditions = [], show = [], by = [] } = previous;
   const named = terms.flatMap((other) => (other.typed === term.typed ? [] : (senseOf(other, 'field')?.name ?? [])));
-  const mentioned = [...named, ...conditions.map((condition) => condition.field), ...show, ...by];
+  const said = [...named, ...conditions.map((condition) => condition.field), ...show, ...by];
+  const finer = Object.keys(subject.fields).filter((name) => said.includes(subject.fields[name]?.refines ?? ''));
+  const mentioned = [...said, ...(named.length > 0 ? [] : finer)];
   const hasRival = term.senses.some((sense) => sense.kind === 'value' && mentioned.includes(sense.field));
   return mentioned.includes(field) || (!hasRival && !subject.fields[field]?.valuesNeedName);
 }

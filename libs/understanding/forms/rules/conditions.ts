@@ -6,7 +6,7 @@ import { canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/
 import { fieldFor } from '../subjects/traits.ts';
 import { keyOf } from '../words/spellings.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
-import { asCondition, conditionOn, isComparison, negated, unnamedCondition, type Operand } from './values.ts';
+import { asCondition, conditionOn, isComparison, negated, testedCondition, type Operand } from './values.ts';
 
 /** A field, or one of its verbs, and a value beside it. */
 interface Pair {
@@ -109,17 +109,17 @@ export const CONDITION_RULES: Rule[] = [
     ),
   ]),
   // "Starting with /api" names no field. In "under example.com", the test is only a preposition.
-  rule(['test', 'literal'], ([{ op }, literal], { subject, matched }) => {
+  rule(['test', 'literal'], ([{ op }, literal], { subject, matched, previous }) => {
     const isPlace = literal.shape === 'host' && canBe(matched[0], 'filler');
-    return !isPlace && !isComparison(op) && asCondition(unnamedCondition(subject, literal, op));
+    return !isPlace && !isComparison(op) && asCondition(testedCondition(subject, literal, op, previous.by));
   }),
   // "/api 하위" (under /api).
-  rule(['literal', 'testAfter'], ([literal, { op }], { subject, matched }) => {
+  rule(['literal', 'testAfter'], ([literal, { op }], { subject, matched, previous }) => {
     // "The SOC2 folder" is no part of a list.
     const isFolder =
       literal.shape === 'name' && subject.kind === 'resource' && /folder|폴더/i.test(matched[1]?.typed ?? '');
     const isPlace = isFolder || (literal.shape === 'host' && op === 'startsWith');
-    return !isPlace && !isComparison(op) && asCondition(unnamedCondition(subject, literal, op));
+    return !isPlace && !isComparison(op) && asCondition(testedCondition(subject, literal, op, previous.by));
   }),
 ];
 

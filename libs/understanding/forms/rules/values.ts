@@ -73,6 +73,20 @@ export function unnamedCondition(subject: Subject, literal: SenseOf<'literal'>, 
   return name === undefined ? undefined : conditionOn(subject, name, literal, op, true);
 }
 
+/** After an answer by user agent, "containing ShopApp" picks among the user agents. */
+export function testedCondition(
+  subject: Subject,
+  literal: SenseOf<'literal'>,
+  op: Operator,
+  by: string[] = [],
+): Condition | undefined {
+  const holdsWords = (name: string): boolean =>
+    name !== subject.scope && isFreeText(subject.fields[name]) && !takesShape(subject.fields[name], 'ip');
+  const [grouped, ...others] = literal.shape === 'name' ? by.filter(holdsWords) : [];
+  if (grouped === undefined) return unnamedCondition(subject, literal, op);
+  return others.length === 0 ? conditionOn(subject, grouped, literal, op, true) : undefined;
+}
+
 function impliedField(subject: Subject, { shape, values }: SenseOf<'literal'>, op?: Operator): string | undefined {
   if (shape !== 'name') return fieldFor(subject, shape);
   // "v=spf1 -all" is nothing's name, so it is text to look for.

@@ -80,6 +80,9 @@ function isOfOneEvent({ form: { where = [] }, subject: { key = '', fields } }: E
 /** Whether the message needs something that the last form does not hold. */
 function isAboutUnknown({ form, subject: other }: Earlier, draft: Draft): boolean {
   const { subject, isNamed } = draft;
+  // After the three largest buckets, "they" are rows of the answer. No bucket or Worker is a zone's traffic, either.
+  const areUnknown = form.top !== undefined || (!other.scope && subject.implied === true);
+  if (isInventory(other) && areUnknown && pointsAtThings(draft)) return true;
   // After all Workers, "its routes" are those of no one Worker.
   if (sharesKind(subject, other)) return !form.where && !draft.parts.where && /\bits\b/i.test(draft.text);
   if (Array.isArray(form.scope)) return false;

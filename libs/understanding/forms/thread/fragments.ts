@@ -1,6 +1,7 @@
 // Some messages would make a form of their own, but are only a piece of a question. Those are left alone.
 import { hasHint, hasLoose, isPlural, type Draft } from '../draft/draft.ts';
 import { isInventory, namesOwnThing } from '../subjects/traits.ts';
+import { pointsAtThings } from './links.ts';
 import type { Thread } from './thread.ts';
 
 /** "Check every zone" and "is there a rule for it on example.com?" take the last question elsewhere. Neither stands alone. */
@@ -20,6 +21,7 @@ export function isFragment(draft: Draft, { isOpaque, hasHiddenLimits, scope }: T
   const { subject, parts, hints, isNamed } = draft;
   if (hasHint(draft, 'pronoun', 'return')) return true;
   if (!isOpaque) return false;
+  if (pointsAtThings(draft)) return true;
   if (hasHint(draft, 'only', 'also', 'both', 'again', 'it') || hasLoose(draft, 'removal')) return true;
   // "Any failing?" has words of some subject, but is about whatever was asked.
   if (!isNamed && !subject.implied && !namesOwnThing(subject, parts.where)) return true;

@@ -34,7 +34,8 @@ export function measuresListed(
   { form, subject: other }: Pick<Thread, 'form' | 'subject'>,
   { subject, parts }: Draft,
 ): boolean {
-  const isOfAll = other !== undefined && isInventory(other) && !form?.where && !parts.where && !parts.scope;
+  const isOfAll =
+    other !== undefined && isInventory(other) && !(form?.where ?? form?.top) && !parts.where && !parts.scope;
   return (
     isOfAll && subject.kind === 'dataset' && sharesKind(subject, other) && (parts.show ?? parts.order) !== undefined
   );

@@ -69,8 +69,9 @@ function reportParts({ form, isOpaque }: Thread, draft: Draft<Report>): Pick<For
   const { subject, parts } = draft;
   const covered = form && subject.partsFor?.(form);
   if (covered) return { show: covered };
-  const standsAlone =
-    !subject.partsFor || (parts.show !== undefined && !hasHint(draft, 'pronoun')) || !(form ?? isOpaque);
+  // After an unread question, "is the lag fine now?" is about whatever that was.
+  if (isOpaque && subject.partsFor) return undefined;
+  const standsAlone = !subject.partsFor || (parts.show !== undefined && !hasHint(draft, 'pronoun')) || !form;
   return standsAlone ? {} : undefined;
 }
 

@@ -177,6 +177,32 @@ test.each([
 });
 
 test.each([
+  ['에러 많은 워커 순위 어제 ⇒ 비율로 보면?', 'error rate · by Worker'],
+  [
+    '5xx rate example.org today ⇒ plan of example.net ⇒ back to the errors, per host',
+    '5xx rate · example.org · by host',
+  ],
+  ['browsers on example.org today ⇒ UK visitors only', 'Traffic · example.org · country United Kingdom · by browser'],
+  ['browsers on example.org today ⇒ unique visitors from the UK only', 'Traffic: unique visitors'],
+  ['bandwidth on example.org today ⇒ mobile requests only', 'Traffic: data transfer'],
+  ['example.com UA 순위 어제 ⇒ ShopApp 들어간것만', 'user agent containing “ShopApp”'],
+  ['example.com 국가별 어제 ⇒ ShopApp 들어간것만', 'path containing “ShopApp”'],
+  ['how many zones have dnssec enabled ⇒ any stuck pending?', 'Zones · DNSSEC status pending'],
+  ['example.com by status today ⇒ list the 404 ones', 'status 404 · by path'],
+  ['example.com 응답시간 오늘 ⇒ 지난주 오늘이랑 비교', 'today · compared with 1 week earlier'],
+  ['TTFB on example.com today ⇒ vs this day last week', 'today · compared with 1 week earlier'],
+])('"%s" changes only what it asks to', (conversation, reading) => {
+  expect(read(conversation)).toContain(reading);
+});
+
+test.each([
+  ['a rate, only to restate it', 'error rate on example.com last month ⇒ Server errors only.'],
+  ['times, for their shares', 'TTFB on example.com by country ⇒ as percentages'],
+  ['the first few of a list', '버킷 뭐뭐 있지 ⇒ 큰거 3개만 ⇒ 걔네 이번달 쓰기 요청수'],
+  ['a change', 'add an A record demo.example.net 192.0.2.90 ⇒ proxied pls ⇒ is it live yet'],
+  ['an unread question, for a first look', '어젯밤에 울린 알람 뭐있어 ⇒ 지금은 지연 괜찮고?'],
+  ['what has not happened', 'shop.example.com 느린 경로 top10 오늘 ⇒ 1분만 캐시하면 문제 생길까'],
+  ['a guess at another field', 'how busy is www.example.com right now ⇒ coming from where, hacker news?'],
   ['a question that was not asked', '4xx on example.com today ⇒ plan of example.org ⇒ back to the 520s'],
   [
     'two questions that differ in more than one part',

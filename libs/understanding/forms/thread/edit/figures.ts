@@ -1,8 +1,13 @@
 // How a follow-up changes what is shown.
-import type { Form } from '#libs/messages';
-import { fieldsSplitBy } from '../../subjects/traits.ts';
+import type { Condition, Form } from '#libs/messages';
+import { hasHint, hasLoose, isSame, type Draft } from '../../draft/draft.ts';
+import { senseOf } from '../../grammar/sense.ts';
+import { fieldsSplitBy, usualFigure } from '../../subjects/traits.ts';
 import { hasCondition } from '../conditions.ts';
 import { usualShown, type Edit } from './edit.ts';
+
+/** These make a figure of a noun. 수 is "number", 순 "unique", and 몇 "how many". */
+const FIGURE = /uniq|uv|count|many|volume|유니크|고유|[수순몇량]/i;
 
 /** After an error rate, "except 503" or a threshold still needs the rate, which the new filter would distort. */
 export function spoilsRate(edit: Edit): boolean {
@@ -23,6 +28,41 @@ export function editShow(form: Form, edit: Edit): void {
 }
 
 export function showsShare({ share, by, show = [] }: Form, { subject }: Edit): boolean {
-  const isPercent = (name: string): boolean => subject.kind === 'dataset' && subject.measures[name]?.unit === 'percent';
-  return share !== undefined || !!by?.length || show.some(isPercent);
+  const measures = subject.kind === 'dataset' ? show.map((name) => subject.measures[name]) : [];
+  const groupsHaveShares = !!by?.length && measures[0]?.unit !== 'ms';
+  return share !== undefined || groupsHaveShares || measures.some((measure) => measure?.unit === 'percent');
+}
+
+/** Some words of a follow-up only say what is being talked about, and must not change the figure. */
+export function withoutMentions(draft: Draft, previous: Form): Draft {
+  const { show, where, ...parts } = draft.parts;
+  const asked = where?.filter((condition) => !restatesRate(condition, draft, previous));
+  return {
+    ...draft,
+    parts: {
+      ...parts,
+      ...(show && !saysWhose(draft, previous) && { show }),
+      ...(asked?.length && { where: asked }),
+    },
+  };
+}
+
+/** After the 5xx rate, "server errors only" and "back to the errors" are about that rate. */
+function restatesRate(condition: Condition, draft: Draft, { show = [] }: Form): boolean {
+  const { subject, parts } = draft;
+  if (subject.kind !== 'dataset' || parts.show || hasLoose(draft, 'count')) return false;
+  return hasHint(draft, 'only', 'return') && show.some((name) => isSame(subject.measures[name]?.rateOf, condition));
+}
+
+/** In "UK visitors only", the noun says whose traffic is meant. */
+function saysWhose(draft: Draft, { by }: Form): boolean {
+  const { subject, parts, loose, hints } = draft;
+  const [noun, ...others] = loose.filter(({ sense }) => sense.kind === 'measure');
+  if (!noun || others.length > 0 || !parts.where || hasLoose(draft, 'count') || subject.kind !== 'dataset')
+    return false;
+  const name = senseOf(noun, 'measure')?.name ?? '';
+  const narrows = subject.measures[name]?.countsPeople
+    ? hints.has('only') || (by !== undefined && !parts.by)
+    : hints.has('only') && name === usualFigure(subject);
+  return narrows && !FIGURE.test(noun.typed);
 }

@@ -26,6 +26,7 @@ export function editWhere(form: Form, edit: Edit): void {
     ...regroupedFilters(edit),
     ...memberFilters(edit),
     ...pastDates(edit),
+    ...narrowing.flatMap(({ field }) => subject.fields[field]?.refines ?? []),
   ];
   // A share that is grouped by its own field becomes a filter: after the share of 5xx, "by status" shows which.
   const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];

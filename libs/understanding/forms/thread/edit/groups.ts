@@ -45,6 +45,13 @@ export function dropPickedGroups(form: Form, { subject, parts, adds, narrowing }
     Object.assign(form, { order: parts.order, top: parts.top, having: parts.having, count: undefined });
 }
 
+/** "List the 404 ones" asks for rows, and one figure is no list. */
+export function listMembers(form: Form, edit: Edit): void {
+  const { kind, key } = edit.subject;
+  if (kind !== 'dataset' || !key || !hasLoose(edit, 'list') || form.by?.length || form.grain) return;
+  if (!form.where?.some((each) => each.field === key && isOneValue(each))) form.by = [key];
+}
+
 /** After the zones with no requests, a bare "how many?" counts them. */
 export function countGroups(form: Form, { previous, loose }: Edit): void {
   if (previous.by && previous.having && loose.length === 1 && loose[0]?.sense.kind === 'count') form.count = true;

@@ -6,7 +6,7 @@ import type { Parts } from '../../grammar/sense.ts';
 import { hasCondition } from '../conditions.ts';
 import { pointsAtZone } from '../leaning.ts';
 import type { Edit } from './edit.ts';
-import { editShow } from './figures.ts';
+import { editShow, withoutMentions } from './figures.ts';
 import { askForValues, editShare, editWhere, makeShare, moveState } from './filters.ts';
 import {
   asksForTotal,
@@ -16,6 +16,7 @@ import {
   editGroups,
   groupByZone,
   groupsByText,
+  listMembers,
 } from './groups.ts';
 import { isMisreading } from './misreadings.ts';
 
@@ -28,7 +29,8 @@ const DISTRIBUTION = /분포|\b(?:distribution|mix)\b/i;
 /** "And example.org too" asks again there. Only words such as these ask for both at once. */
 const INCLUDE = /\b(?:include|add|throw in)\b|끼워|포함해|한 ?번에/i;
 
-export function editForm(previous: Form, draft: Draft): Form | undefined {
+export function editForm(previous: Form, said: Draft): Form | undefined {
+  const draft = withoutMentions(said, previous);
   const { parts } = draft;
   const edit: Edit = {
     ...draft,
@@ -48,6 +50,7 @@ export function editForm(previous: Form, draft: Draft): Form | undefined {
     editGroups,
     makeShare,
     dropPickedGroups,
+    listMembers,
     countGroups,
     groupByZone,
     chartOverTime,

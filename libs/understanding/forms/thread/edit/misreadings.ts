@@ -11,6 +11,8 @@ const WHICH = /\bwhich\b|어떤|어느(?! ?정도)|무슨|뭐 |뭘/i;
 const SETTING = /(?<![가-힣])값|설정|\b(?:settings?|config|configured|set to)\b/i;
 /** "Tell me if…", and "넘으면" (if it goes over). */
 const WATCH = /\b(?:tell|ping|let|alert|notify|warn) (?:me|us) (?:know )?(?:if|when)\b|[넘되지]으?면 (?:알려|말해)/i;
+/** A question for a place or a sender, and then a short one. 어디 is "where". */
+const GUESS = /(?:\bwh(?:ere|o)\b|어디)[^,?]*[,?] ?(?!(?:for|on|in|among) )\S+(?: \S+)?\?$/i;
 
 const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
   spoilsRate: (_, edit) => spoilsRate(edit),
@@ -36,6 +38,12 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
       : picksMoment(previous)),
   /** "몇 건 걸렸어" (how many did it catch?) counts events, and not the things of a list. */
   countsCatches: (_, { subject, text }) => subject.kind === 'resource' && /(?:몇 ?[번건]|건수|횟수).*걸렸/.test(text),
+  /** In "from where, Hacker News?", the end guesses at the answer. A guess of another field shows a wrong grouping. */
+  guessesOtherField: (_, { parts: { by }, narrowing, hints, text }) =>
+    by !== undefined &&
+    GUESS.test(text) &&
+    !hints.has('only') &&
+    narrowing.some(({ field, not }) => !not && !by.includes(field)),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>

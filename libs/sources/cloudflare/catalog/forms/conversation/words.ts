@@ -106,6 +106,12 @@ const workerRequests = [
   after(isOfWorker, '(percent|%|share) (failed|errored)', '(실패|에러) (는|가|) 몇 (퍼|프로|퍼센트|%)', {
     show: ['errorRate'],
   }),
+  after(
+    about('workerRequests', 'errors'),
+    '(as|by|in) (a|) (rate|ratio|share|percent|percentage|percentages|%), rate, percentage',
+    '비율, 퍼센트, 백분율',
+    { show: ['errorRate'] },
+  ),
   after(about('workerRequests', 'errors'), 'out of how many (requests|invocations|)', '전체 몇 건 중', {
     show: ['errors', 'requests'],
   }),

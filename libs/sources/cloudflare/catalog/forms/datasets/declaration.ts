@@ -75,7 +75,7 @@ export function total(quantity: string, unit: 'count' | 'bytes', ...where: Condi
 /** The percentage of a quantity that meets a condition. */
 export function rate(quantity: string, condition: Condition): Computation {
   const of = { quantity, where: [condition] };
-  return { unit: 'percent', of, per: { quantity }, scale: 100, splits: condition.field };
+  return { unit: 'percent', of, per: { quantity }, scale: 100, splits: condition.field, rateOf: condition };
 }
 
 export const PER_SECOND: Computation = {

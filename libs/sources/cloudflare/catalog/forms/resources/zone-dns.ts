@@ -42,6 +42,7 @@ export const dnsFields: Record<string, SiteField> = {
       error: { en: 'failing, error', ko: '오류, 에러' },
     },
     valuesNeedName: true,
+    refines: 'dnssec',
     calls: true,
     needs: 'dnssec',
     read: async (site, api) => (await readDnssec(api, site)).status,
