@@ -187,6 +187,7 @@ test.each([
   ['bandwidth on example.org today ⇒ mobile requests only', 'Traffic: data transfer'],
   ['example.com UA 순위 어제 ⇒ ShopApp 들어간것만', 'user agent containing “ShopApp”'],
   ['example.com 국가별 어제 ⇒ ShopApp 들어간것만', 'path containing “ShopApp”'],
+  ['버킷 뭐뭐 있지 ⇒ 걔네 이번달 쓰기 요청수', 'R2 activity: operations · writes'],
   ['how many zones have dnssec enabled ⇒ any stuck pending?', 'Zones · DNSSEC status pending'],
   ['example.com by status today ⇒ list the 404 ones', 'status 404 · by path'],
   ['example.com 응답시간 오늘 ⇒ 지난주 오늘이랑 비교', 'today · compared with 1 week earlier'],
