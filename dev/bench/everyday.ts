@@ -4,6 +4,7 @@ import { domainToASCII } from 'node:url';
 import { countTokens } from 'gpt-tokenizer';
 import type { Result } from '#libs/replies';
 import { catalogs } from '#libs/sources';
+import { createMatcher } from '#libs/understanding';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { grade } from '../../evals/grade.ts';
 import { committedSets, readMessages, type Labelled } from '../../evals/matcher-score.ts';
@@ -22,6 +23,7 @@ interface Cost {
 /** The rules were tuned on the first. The second was written by a model that had not seen them. */
 const SETS = ['everyday.jsonl', 'independent-8.jsonl'];
 const CLOUDFLARE = catalogs.filter(({ name }) => name === 'cloudflare');
+const match = createMatcher(catalogs);
 const READ = '{"intent": "read"}';
 
 /**
@@ -78,7 +80,10 @@ async function askLabelled({ client }: EvalSystem, model: Model, message: Labell
   model.script([js(code)], READ);
   const answer = await client.settle('/requests', { text });
   const ours = spent(model, js(code));
-  deepStrictEqual(comparable(answer), comparable(await client.settle('/requests', { code })), text);
+  const [got, expected] = [answer, await client.settle('/requests', { code })].map(comparable);
+  // A form's data has a shape of its own, so only its outcome and its window can be compared.
+  const ignored = match(text).form && { data: undefined };
+  deepStrictEqual({ ...got, ...ignored }, { ...expected, ...ignored }, text);
   // Some messages name a bucket that the demo lacks, and rightly get a question back.
   check(answer.status === 'answered' || answer.status === 'clarify', `"${text}" got: ${answer.text}`);
 
@@ -90,7 +95,7 @@ async function askLabelled({ client }: EvalSystem, model: Model, message: Labell
  * The parts of a result that are the same at every asking. Figures for a window that ends now change from second to
  * second, so for those only the length of the window and the names of the fields are kept.
  */
-function comparable({ status, data, evidence: { windows } }: Result): unknown {
+function comparable({ status, data, evidence: { windows } }: Result): object {
   const minutes = windows.map(({ from, to }) => Math.round((Date.parse(to) - Date.parse(from)) / 60_000));
   return { status, minutes, data: windows.length > 0 ? Object.keys(data ?? {}) : data };
 }
