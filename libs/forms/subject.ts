@@ -135,6 +135,8 @@ interface Parts extends Words {
 export interface Dataset extends Parts {
   kind: 'dataset';
   measures: Record<string, Measure>;
+  /** The measures of a form that names none. Defaults to the first. */
+  usual?: string[];
   /** The dimensions that are offered as buttons under an answer, most useful first. */
   drillDowns?: string[];
 }

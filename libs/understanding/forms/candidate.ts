@@ -10,7 +10,7 @@ import { canBe } from './grammar/sense.ts';
 import { findNonsense } from './nonsense.ts';
 import { applyRules } from './rules/index.ts';
 import { isZoneName } from './subjects/hosts.ts';
-import { isInventory, sharesKind } from './subjects/traits.ts';
+import { isInventory, sharesKind, usualFigure } from './subjects/traits.ts';
 import { linkedConditions } from './thread/links.ts';
 import { editForm } from './thread/edit/index.ts';
 import { isWhole, startsAfresh, withZoneMeant } from './thread/leaning.ts';
@@ -109,7 +109,11 @@ function repeats(form: Form, previous: Form, draft: Draft): boolean {
     hasHint(draft, 'again', 'return', 'both') ||
     hasLoose(draft, 'list') ||
     ((form.by ?? form.grain) !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
-  return isSame(form, previous) && !isWanted;
+  const { subject } = draft;
+  // Naming the figure that was shown anyway changes nothing either.
+  const shown = (each: Form): Form =>
+    subject.kind === 'dataset' ? { ...each, show: each.show ?? subject.usual ?? [usualFigure(subject)] } : each;
+  return isSame(shown(form), shown(previous)) && !isWanted;
 }
 
 function rankOf(draft: Draft, thread: Thread, { terms }: Split): number {

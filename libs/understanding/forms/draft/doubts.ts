@@ -104,7 +104,8 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     subject.scope !== undefined &&
     !subject.implied &&
     parts.share !== undefined &&
-    /\bof (?:\S+ ){0,2}(?<!blocked |challenged )(?:traffic|requests)\b|(?:트래픽|요청) ?중/i.test(text),
+    (/\bof (?:\S+ ){0,2}(?<!blocked |challenged )(?:traffic|requests)\b|(?:트래픽|요청) ?중/i.test(text) ||
+      /(?:퍼센트|퍼|프로|%)가 차단/.test(text)),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */

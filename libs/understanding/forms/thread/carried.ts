@@ -54,6 +54,14 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   if (hasMoved && !saysWhat && things.length === 0 && losesFigure(earlier)) return undefined;
   // So does "any changed lately?" after a list of redirect rules.
   const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;
+  // After an address's blocks, "how many requests did it send?" means all of them.
+  const asksOfSender = hasMoved && subject.implied === true && parts.show !== undefined && where.some(shapeOf);
+  if (asksOfSender && earlier.subject.kind === 'dataset' && !/\bof (?:those|them)\b|그 ?중/i.test(draft.text))
+    return translated(
+      where.filter((each) => shapeOf(each) ?? describesRequests(each, earlier.subject, draft)),
+      things,
+      subject,
+    );
   const countsSome = /^how many (?:were|was|got)\b/i.test(draft.text);
   if (hasHint(draft, 'pronoun', 'only') || countsSome || !saysWhat || asksWhatChanged)
     return translated(where, things, subject);

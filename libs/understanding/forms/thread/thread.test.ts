@@ -230,3 +230,12 @@ test.each([
 ])('a message that leans on %s is left alone', (_, conversation) => {
   expect(read(conversation)).toBeUndefined();
 });
+
+test.each(['how many requests in total?', 'how many requests did that IP send?', '그 IP 요청 수는?'])(
+  'after the blocks of an address, "%s" counts all its requests',
+  (text) => {
+    expect(read(`blocks from 203.0.113.7 on example.com today ⇒ ${text}`)).toBe(
+      'Traffic: requests · example.com · IP address 203.0.113.7 · today',
+    );
+  },
+);

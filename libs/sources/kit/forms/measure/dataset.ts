@@ -46,8 +46,6 @@ export interface MeasuredField extends Field {
 export interface MeasuredDataset extends Dataset {
   fields: Record<string, MeasuredField>;
   measures: Record<string, ComputedMeasure>;
-  /** The measures of a form that names none. Defaults to the first. */
-  usual?: string[];
   /** The window of a form that names none. Defaults to the last 24 hours. */
   usualWindow?(show: string[], isOverTime: boolean): string;
 }

@@ -45,6 +45,12 @@ test.each(['buckets', 'tunnels', 'deployments'])('a misspelt name among %s is as
 describe('buckets', () => {
   const of = 'buckets';
 
+  test('a bucket with no size on record is unknown, and not taken to have objects', async () => {
+    const { read } = await open();
+    const { data, complete } = await read({ of, where: [is('objects', 0)] });
+    expect([data.total, data.unknown, complete]).toEqual([0, 1, false]);
+  });
+
   test('the usual lifecycle rule and a missing CORS policy count as none', async () => {
     const { column } = await open();
     expect(await column('lifecycle', { of, where: [has('lifecycle')] })).toEqual([['debug/* → delete after 30 days']]);

@@ -8,7 +8,7 @@ import { once, readEachAccount, requiredValues, warnIfMany, type Owned } from '.
 import { allOf, ATTACHED } from '../words.ts';
 import { sayLifecycle } from './lifecycle.ts';
 import * as r2 from './read.ts';
-import { readSizes, type Size } from './sizes.ts';
+import { readSizes, unreported, type Size } from './sizes.ts';
 
 /** Reads of up to this many buckets go ahead of scans. */
 const FEW = 5;
@@ -131,7 +131,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
       type: 'number',
       unit: 'bytes',
       calls: true,
-      read: async (bucket) => (await bucket.size()).size_bytes,
+      read: async (bucket) => (await bucket.size()).size_bytes ?? unreported(),
     },
     objects: {
       en: 'object count, objects, files',
@@ -139,7 +139,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
       type: 'number',
       unit: 'count',
       calls: true,
-      read: async (bucket) => (await bucket.size()).objects,
+      read: async (bucket) => (await bucket.size()).objects ?? unreported(),
     },
     cors: {
       en: 'CORS rules, CORS, CORS (rule|policy|policies|setting|config|configuration), allowed origins',

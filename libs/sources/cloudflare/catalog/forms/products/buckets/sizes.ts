@@ -28,6 +28,17 @@ const Sample = z.object({
 });
 type Sample = z.infer<typeof Sample>;
 
+/** A bucket with no size on record may be empty or new, so a condition on its size cannot be decided. */
+export function unreported(): never {
+  throw new OpsError(
+    {
+      en: 'No size was reported in the last 24 hours, as happens with new and empty buckets.',
+      ko: '최근 24시간 동안 용량이 집계되지 않았습니다. 새 버킷이나 빈 버킷일 수 있습니다.',
+    },
+    { code: 'size_unreported' },
+  );
+}
+
 /** Reads the sizes of all of an account's buckets, or of those with one name, in a single call. */
 export async function readSizes(
   api: CloudflareApi,
