@@ -62,7 +62,7 @@ export const cache: Question[] = [
   {
     id: 'cache-worst-zones',
     text: '어제 캐시 절감률이 가장 낮았던 존 3개와 절감률은?',
-    tags: ['fleet', 'held-out'],
+    tags: ['fleet'],
     expect({ account, now }) {
       const rates = totals(
         busyZones(account),
@@ -76,9 +76,6 @@ export const cache: Question[] = [
         covers(day(now, -1)),
       ];
     },
-    solution: `const { zones } = await recipes.cache.savings({ zones: 'all', ...time.day(-1) });
-      const rated = zones.filter((z) => z.cache_saved_rate !== null).sort((a, b) => a.cache_saved_rate - b.cache_saved_rate);
-      return rated.slice(0, 3).map((z) => ({ zone: z.zone, saved_percent: z.cache_saved_rate }));`,
   },
   {
     id: 'cache-origin-cost',
@@ -122,8 +119,7 @@ export const cache: Question[] = [
   {
     id: 'rules-page-rules',
     text: '아직 Page Rules를 쓰고 있는 존 이름만 나열해줘',
-    tags: ['fleet', 'held-out'],
+    tags: ['fleet'],
     expect: ({ account }) => [listsWhere(account.zones, ({ pageRules }) => pageRules.length > 0)],
-    solution: `return [...new Set((await recipes.rules.list({ zones: 'all', type: 'page' })).rules.map((r) => r.zone))];`,
   },
 ];

@@ -91,15 +91,12 @@ export const products: Question[] = [
   {
     id: 'workers-errors',
     text: '최근 3일 동안 에러가 제일 많이 난 Worker와 에러 수 알려줘',
-    tags: ['raw'],
     expect({ account, now }) {
       const window = last(now, { days: 3 });
       const errors = (rows: { errors: number }[]): number => sum(rows, (row) => row.errors);
       const byScript = totals(workerRows(account, window), (row) => row.scriptName, errors);
       return [...top(1, byScript), covers(window)];
     },
-    solution: `${invocations('time.last({ days: 3 })')}
-      return rows.map((r) => ({ worker: r.dimensions.scriptName, errors: r.sum.errors })).sort((a, b) => b.errors - a.errors);`,
   },
   {
     id: 'workers-invocations',

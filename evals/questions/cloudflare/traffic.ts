@@ -49,14 +49,12 @@ export const traffic: Question[] = [
   {
     id: 'traffic-404-paths',
     text: 'example.org에서 최근 12시간 동안 404가 제일 많이 난 경로 3개와 건수',
-    tags: ['held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 12 });
       const rows = visitorRequests(account.zone('example.org'), window).filter((row) => row.edgeResponseStatus === 404);
       const byPath = totals(rows, (row) => row.clientRequestPath, events);
       return [...top(3, byPath), covers(window)];
     },
-    solution: `return recipes.traffic.top_paths({ zone: 'example.org', hours: 12, top: 3, filter: { edgeResponseStatus: 404 } });`,
   },
   {
     id: 'traffic-mobile-japan',
@@ -121,14 +119,11 @@ export const traffic: Question[] = [
   {
     id: 'traffic-colos',
     text: '최근 4시간 example.org 요청을 가장 많이 처리한 데이터센터(colo)와 그 요청 수는?',
-    tags: ['raw', 'held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 4 });
       const byColo = totals(visitorRequests(account.zone('example.org'), window), (row) => row.coloCode, events);
       return [...top(1, byColo), covers(window)];
     },
-    solution: `${groups('example.org', 4, 'dimensions{coloCode}')}
-      return { headline: rows[0].dimensions.coloCode + '에서 ' + format.count(rows[0].count) + '건을 처리했습니다.' };`,
   },
   {
     id: 'traffic-silent-zones',

@@ -51,7 +51,7 @@ describe.runIf(TINYPROXY)('where only a proxy with a password leads out, to serv
   test('Slack, its socket and its uploads, Cloudflare and the model are reached through it, and loopback is not', async () => {
     const zones = await slack.say('@opsgate list zones');
     await expect.poll(() => slack.files(zones)).toHaveLength(1);
-    const vague = await slack.say('@opsgate why is example.com slow?');
+    const vague = await slack.say('@opsgate which DNS records of example.com look abandoned?');
     await expect.poll(() => slack.texts(vague)).toEqual([expect.stringContaining('Written by the model')]);
 
     const change = await slack.say('@opsgate add A record proxy-test.example.com 192.0.2.10');
