@@ -1,6 +1,6 @@
 // Starts NATS and Redis as child processes, for `opsgate up` and for tests. This file has what the two share.
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, writeFile, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -35,7 +35,9 @@ export const setupUrl = (scheme: string, port: number, secret: string): string =
 
 export async function claimAddress(directory: string): Promise<{ port: number; password: string }> {
   await mkdir(directory, { recursive: true, mode: 0o700 });
-  return { port: await getPort({ host: HOST }), password: randomBytes(24).toString('hex') };
+  // The system lends ports from 32768 up to any connection, and so could take one before the server has bound it.
+  const port = await getPort({ host: HOST, port: randomInt(20_000, 32_768) });
+  return { port, password: randomBytes(24).toString('hex') };
 }
 
 export const configIn = (directory: string): string => join(directory, 'server.conf');
