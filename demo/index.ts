@@ -21,7 +21,7 @@ export { workerRows } from './cloudflare/analytics/workers.ts';
 export type { Interceptor, ReceivedRequest } from './cloudflare/http/interception.ts';
 export { failure, success, type Reply } from './cloudflare/http/reply.ts';
 export { drawScenario } from './cloudflare/incidents/draw.ts';
-export type { Scenario, Slice, Symptom, Truth } from './cloudflare/incidents/scenario.ts';
+export { SLICE_COLUMNS, type Scenario, type Slice, type Symptom, type Truth } from './cloudflare/incidents/scenario.ts';
 export { applyScenario } from './cloudflare/incidents/traffic.ts';
 export { PLANTED_SECRET } from './cloudflare/rest/secrets.ts';
 export { startCloudflare, type CloudflareOptions, type DemoCloudflare } from './cloudflare/server.ts';

@@ -1,21 +1,9 @@
 // Grades a first look against the incident that was planted.
-import { trafficRows, type Slice, type TrafficRow, type Truth, type Zone } from '#demo';
+import { SLICE_COLUMNS, trafficRows, type Slice, type TrafficRow, type Truth, type Zone } from '#demo';
 import type { Examination } from '#libs/sources/kit';
 
 const MINUTE = 60_000;
 const ONSET_MINUTES = 5;
-
-const COLUMNS: Record<keyof Slice, keyof TrafficRow> = {
-  host: 'clientRequestHTTPHost',
-  path: 'clientRequestPath',
-  status: 'edgeResponseStatus',
-  originIp: 'originIP',
-  dataCentre: 'coloCode',
-  country: 'clientCountryName',
-  asn: 'clientAsn',
-  ip: 'clientIP',
-  userAgent: 'userAgent',
-};
 
 /** Only the first finding counts, and nothing in it is right unless its symptom is. */
 export function grade(
@@ -40,6 +28,6 @@ function selectSameRows(where: Slice, { symptom, slice, onset, end }: Truth, zon
   // The requests that a drop took away are not there to compare, so the hours before it count too.
   const since = symptom === 'drop' ? onset - 180 * MINUTE : onset;
   const holds = (each: Slice, row: TrafficRow): boolean =>
-    Object.entries(each).every(([field, value]) => String(row[COLUMNS[field as keyof Slice]]) === value);
+    Object.entries(each).every(([field, value]) => String(row[SLICE_COLUMNS[field as keyof Slice]]) === value);
   return trafficRows(zone, { since, until: end ?? now }).every((row) => holds(where, row) === holds(slice, row));
 }

@@ -1,5 +1,6 @@
 // A scenario is a zone's traffic as plain data: its normal life, and what departs from it. draw.ts draws one at random,
 // and traffic.ts turns one into rows. Times are in milliseconds since the epoch, on whole minutes.
+import type { TrafficRow } from '../analytics/traffic-row.ts';
 
 export type Symptom = 'errors' | 'surge' | 'drop' | 'latency' | 'cache' | 'blocks';
 
@@ -8,6 +9,19 @@ export type Dimension = 'host' | 'path' | 'status' | 'originIp' | 'dataCentre' |
 
 /** The requests that have all of these values. An empty slice is the whole zone. */
 export type Slice = Partial<Record<Dimension, string>>;
+
+/** The column of a row that holds each dimension. */
+export const SLICE_COLUMNS: Record<Dimension, keyof TrafficRow> = {
+  host: 'clientRequestHTTPHost',
+  path: 'clientRequestPath',
+  status: 'edgeResponseStatus',
+  originIp: 'originIP',
+  dataCentre: 'coloCode',
+  country: 'clientCountryName',
+  asn: 'clientAsn',
+  ip: 'clientIP',
+  userAgent: 'userAgent',
+};
 
 export interface Life {
   /** The mean over a day. */

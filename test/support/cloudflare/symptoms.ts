@@ -1,16 +1,5 @@
 // Measures a symptom straight from the demo's rows, for the tests of its incidents.
-
-const COLUMNS = {
-  host: 'clientRequestHTTPHost',
-  path: 'clientRequestPath',
-  status: 'edgeResponseStatus',
-  originIp: 'originIP',
-  dataCentre: 'coloCode',
-  country: 'clientCountryName',
-  asn: 'clientAsn',
-  ip: 'clientIP',
-  userAgent: 'userAgent',
-};
+import { SLICE_COLUMNS } from '#demo';
 
 /** How much one request adds to each symptom. */
 const AMOUNTS = {
@@ -27,7 +16,7 @@ export function amounts(rows, { symptom, slice, implied }) {
   const values = Object.entries({ ...slice, ...implied });
   const sums = { inside: 0, outside: 0 };
   for (const row of rows) {
-    const isInside = values.every(([dimension, value]) => String(row[COLUMNS[dimension]]) === value);
+    const isInside = values.every(([dimension, value]) => String(row[SLICE_COLUMNS[dimension]]) === value);
     sums[isInside ? 'inside' : 'outside'] += row.count * AMOUNTS[symptom](row);
   }
   return sums;
