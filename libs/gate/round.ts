@@ -1,10 +1,10 @@
 // A round is the set of writes that one run asks for, and it becomes one plan. This file collects those writes, and
 // checks each against the policy.
 import { z } from 'zod';
-import { OpsError } from '#libs/base';
+import { OpsError, refusal } from '#libs/base';
 import { actionRefusal } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import type { Step } from '#libs/messages';
+import { TimeLimit, type Step } from '#libs/messages';
 import { Pause } from '#libs/sandbox';
 import { Planned, type Action, type Catalog, type Change } from '#libs/sources/kit';
 
@@ -53,11 +53,26 @@ export function openRound(rules: ChangeRules | undefined): Round {
     },
     beforeWrite: (target, change) => pauseIf(target, (earlier) => earlier.target === change.target),
     add(target, change) {
-      const step = checkStep({ ...target, action: change.action, args: change.args }, requireChanges());
+      const { action, args, forMs } = change;
+      const step = checkStep({ ...target, action, args, ...(forMs !== undefined && { forMs }) }, requireChanges());
       planned.push({ ...change, ...target });
       return new Planned(step, change.prediction);
     },
   };
+}
+
+function requireTimeLimit({ timed, summary }: Action, forMs: number): void {
+  if (!timed) {
+    throw refusal('not_timed', {
+      en: `This cannot have a time limit: ${summary.en}. Ask for it without one, and undo it when you are done.`,
+      ko: `시간 제한을 둘 수 없는 작업입니다: ${summary.ko}. 시간 없이 요청하고, 끝나면 되돌려 주세요.`,
+    });
+  }
+  if (TimeLimit.safeParse(forMs).success) return;
+  throw refusal('time_limit', {
+    en: 'A time limit is from 1 minute to 7 days. Nothing was changed.',
+    ko: '시간 제한은 1분부터 7일까지 정할 수 있습니다. 아무것도 변경하지 않았습니다.',
+  });
 }
 
 /** Throws unless the catalog knows the action and the policy allows it. */
@@ -65,8 +80,8 @@ export function checkAction(step: Pick<Step, 'source' | 'action'>, { catalogs, p
   const actions = catalogs.find(({ name }) => name === step.source)?.changes?.actions;
   const action = actions?.find(({ name }) => name === step.action);
   if (!action) throw new OpsError(`There is no action ${step.action}.`, { code: 'action_unknown', failure: 'refused' });
-  const refusal = actionRefusal(action, policy);
-  if (refusal) throw new OpsError(refusal, { code: 'action_forbidden', failure: 'refused' });
+  const reason = actionRefusal(action, policy);
+  if (reason) throw refusal('action_forbidden', reason);
   return action;
 }
 
@@ -76,6 +91,7 @@ export function checkAction(step: Pick<Step, 'source' | 'action'>, { catalogs, p
  */
 export function checkStep(step: Step, rules: ChangeRules): Step {
   const action = checkAction(step, rules);
+  if (step.forMs !== undefined) requireTimeLimit(action, step.forMs);
   const args = action.args.safeParse(step.args);
   if (args.success) return { ...step, args: args.data };
   const faults = z.prettifyError(args.error);

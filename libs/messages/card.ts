@@ -1,6 +1,21 @@
 import { z } from 'zod';
 import { Phrase } from '#libs/base';
 
+/** How long a change stands before it is lifted, in milliseconds. The time starts when the write is sent. */
+export const TimeLimit = z
+  .int()
+  .min(60_000)
+  .max(7 * 24 * 3_600_000);
+
+/** The traffic that a step would have met. The approval service reads it once, for the card. */
+export const Impact = z.object({
+  /** The figures as a sentence, or why they could not be read. */
+  text: Phrase,
+  /** Each reason why the step is wide. It is empty when the step is not. */
+  wide: z.array(Phrase),
+});
+export type Impact = z.infer<typeof Impact>;
+
 /** What one step would do, as read from the source just now. */
 export const Preview = z.object({
   /** One line, such as "Add the A record www.example.com". */
@@ -41,6 +56,10 @@ export const CardStep = Preview.extend({
   action: z.string(),
   instance: z.string(),
   state: StepState,
+  forMs: TimeLimit.optional(),
+  /** For a step that extends a timed change: when that change began, and when it would have ended. */
+  extends: z.object({ startedAt: z.iso.datetime(), endsAt: z.iso.datetime() }).optional(),
+  impact: Impact.optional(),
   /** Why the step failed, or how its outcome was found out. */
   note: Phrase.optional(),
   undoes: StepId.optional(),

@@ -2,7 +2,7 @@
 // round was applied.
 import { z } from 'zod';
 import { Evidence } from './answer/evidence.ts';
-import { Card } from './card.ts';
+import { Card, TimeLimit } from './card.ts';
 import { Asker, RecipeCall, Request } from './request.ts';
 import { Route } from './route.ts';
 
@@ -15,6 +15,7 @@ export const Step = z.object({
   instance: z.string(),
   action: z.string(),
   args: z.unknown(),
+  forMs: TimeLimit.optional(),
   /** The number of the program's call that asked for this write. */
   call: z.int().optional(),
 });

@@ -5,7 +5,7 @@ export { SourceCall, combineEvidence, emptyEvidence, Evidence, Link } from './an
 export { formatBytes, formatCell, formatCount, formatPercent, isNumeric } from './answer/format.ts';
 export { fitPlot, missingTable, peakOf, toPlots, type Plot } from './answer/plot.ts';
 export { AuditEvent } from './audit-event.ts';
-export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
+export { Amendments, Card, CardState, CardStep, Impact, Preview, StepId, StepState, TimeLimit } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
 export { Choice, Condition, Form, MAX_GROUPINGS, MAX_ROWS, MAX_TOP, Operator, Row, rowsOf } from './form.ts';
@@ -41,6 +41,7 @@ export {
 export { isDirectChannel, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, decodeStage, type Stage } from './stage.ts';
+export { ActiveChange, Notice } from './timed.ts';
 export {
   CONSUMER,
   inboxPrefix,

@@ -30,7 +30,7 @@ export function gateFor(request: Request, timeoutMs = READ_TIMEOUT_MS): Gate {
 /**
  * A step that is ready to be inspected and sent. `checkedStep` has checked it against the catalog and current policy.
  */
-export interface CheckedStep extends Omit<Required<Operation>, 'inspect'> {
+export interface CheckedStep extends Omit<Required<Operation>, 'inspect' | 'impact' | 'effect'> {
   inspect(earlier: PlanStep[]): Promise<Inspection>;
 }
 

@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { ActionConfig } from '#libs/config';
 import type { Booking } from '#libs/limiter';
-import type { Preview, Step } from '#libs/messages';
+import type { Impact, Preview, Step } from '#libs/messages';
 import type { Run } from './run.ts';
 
 /** A kind of write that a person can approve. The query and approval services both check a step against it. */
@@ -21,12 +21,18 @@ export interface Action extends ActionConfig {
    * step is parsed again.
    */
   args: z.ZodType;
+  /**
+   * Present if a step may have a time limit, after which its undo is sent. With `aloneIfNarrow`, an approver may approve
+   * their own short step, unless its impact is wide.
+   */
+  timed?: { aloneIfNarrow: boolean };
 }
 
 /** A write that a program or recipe asks for. */
 export interface Change {
   action: string;
   args: unknown;
+  forMs?: number | undefined;
   /** The write's line in the answer's evidence, such as `POST /zones/…/dns_records`. */
   summary: string;
   /**
@@ -74,6 +80,11 @@ export interface Inspection {
   inPlace?: { response: unknown } | undefined;
   /** A small JSON value that `send`, `readBack` and an undo need. It is stored before the send and never shown. */
   memo?: unknown;
+  /**
+   * For a timed action: names what the step puts in force, such as one address's block in one zone. A later step with
+   * the same name extends the first, or ends its time limit.
+   */
+  holds?: string | undefined;
 }
 
 export type SendResult =
@@ -100,6 +111,10 @@ export interface Operation {
    * Called before the card is shown.
    */
   rehearse?(inspection: Inspection): Promise<void>;
+  /** Reads the traffic that the step would have met. It does not throw: an impact that cannot be read is wide. */
+  impact?(): Promise<Impact>;
+  /** Says what the step has stopped since it was sent, and how the symptom has moved. It does not throw. */
+  effect?(applied: UndoArgs, sentAt: number): Promise<Phrase>;
   /** Waits for room under the rate limit, so that `send` goes out at once. */
   reserve(): Promise<void>;
   /** Sends exactly one write and never retries. It ends within the writer's `sendTimeoutMs`, and does not throw. */

@@ -3,7 +3,7 @@
 // `rules/` decide which calls are allowed, and `actions/` are the changes that can be asked for.
 import type { Scope } from '#libs/messages';
 import { presetsOf, type Catalog } from '#libs/sources/kit';
-import { changes } from './actions/index.ts';
+import { changes } from './changes.ts';
 import { subjects } from './forms/index.ts';
 import { knowledge } from './knowledge/questions.ts';
 import { phrasing } from './phrasing/index.ts';

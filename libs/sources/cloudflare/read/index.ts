@@ -10,7 +10,7 @@ import {
   type Session,
   type SnapshotUse,
 } from '#libs/sources/kit';
-import { changeRecipes } from '../catalog/actions/change-recipes.ts';
+import { changeRecipes } from '../catalog/change-recipes/index.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { timelineEntries } from '../catalog/forms/products/changes/timeline.ts';
 import { recipes } from '../catalog/recipes/index.ts';

@@ -1,8 +1,8 @@
 import { OpsError } from '#libs/base';
 import { predicted } from '#libs/sandbox';
 import type { Change, Planned, Run } from '#libs/sources/kit';
-import type { Planner } from '../catalog/actions/change-recipes.ts';
-import type { Lookup, RequestedChange } from '../catalog/actions/definition.ts';
+import type { Fields, Lookup, RequestedChange } from '../catalog/actions/definition.ts';
+import type { Planner } from '../catalog/change-recipes/define.ts';
 import { ForbiddenCall, malformed } from '../catalog/forbidden.ts';
 import { matchWrite, type MatchedWrite } from '../catalog/rules/writes.ts';
 import { openApi, type ConnectedInstances } from './api.ts';
@@ -23,8 +23,8 @@ export function openPlanning(run: Run, connected: ConnectedInstances): Planning 
   const first = findConnection(connected.connections, undefined);
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function toChange({ action, account, args }: RequestedChange, summary: string): Promise<Change> {
-    const change = { action: action.name, args, summary };
+  async function toChange({ action, account, args, forMs }: RequestedChange, summary: string): Promise<Change> {
+    const change = { action: action.name, args, forMs, summary };
     const parsed = action.args.safeParse(args);
     // The gate will refuse these invalid arguments. If the policy disables the action, the gate refuses that first.
     if (!parsed.success) return { ...change, target: summary, affects: [] };
@@ -57,14 +57,19 @@ export function openPlanning(run: Run, connected: ConnectedInstances): Planning 
     return planned;
   }
 
+  function write(method: 'POST' | 'PATCH', path: string, body: Fields): Promise<Planned> {
+    const matched = matchWrite({ method, path, body });
+    if (!matched) throw new Error('A recipe asked for a write that is no action');
+    return plan(matched);
+  }
+
   return {
     ...lookup,
+    api: openApi(ignoringPlan(run), connected),
     plan,
-    post(path, body) {
-      const write = matchWrite({ method: 'POST', path, body });
-      if (!write) throw new Error('A recipe asked for a write that is no action');
-      return plan(write);
-    },
+    post: (path, body) => write('POST', path, body),
+    patch: (path, body) => write('PATCH', path, body),
+    change: (requested) => plan({ summary: requested.action.name, recognize: async () => requested }),
   };
 }
 

@@ -25,6 +25,7 @@ export interface RequestedChange {
   action: ActionDefinition;
   account: Account;
   args: unknown;
+  forMs?: number | undefined;
 }
 
 export interface WriteRoute {

@@ -1,0 +1,34 @@
+// A change with a time limit is lifted by the approval service when its time is up. These are the shapes in which that
+// service tells people about one.
+import { z } from 'zod';
+import { Phrase } from '#libs/base';
+import { Request } from './request.ts';
+
+/** A timed change that stands now. */
+export const ActiveChange = z.object({
+  version: z.literal(1),
+  /** The request that made the change, or that last extended it. An undo or an extension names this request. */
+  request: Request,
+  source: z.string(),
+  action: z.string(),
+  title: Phrase,
+  zone: z.string().optional(),
+  approver: z.string(),
+  /** When the change first took effect. An extension does not move it. */
+  startedAt: z.iso.datetime(),
+  endsAt: z.iso.datetime(),
+  /** Why the change still stands after its end, if it does. */
+  trouble: Phrase.optional(),
+});
+export type ActiveChange = z.infer<typeof ActiveChange>;
+
+/** Later news of a change, for the conversation that asked for it. */
+export const Notice = z.object({
+  /** The same news always has the same id, so that it is posted once. */
+  id: z.string(),
+  request: Request,
+  at: z.iso.datetime(),
+  kind: z.enum(['approved_alone', 'effect', 'ending', 'lifted', 'not_lifted']),
+  text: Phrase,
+});
+export type Notice = z.infer<typeof Notice>;
