@@ -1,6 +1,5 @@
 // The only parts of this source that the command line may use. `init` lists permissions; `probe` surveys an account.
-export { changes } from './catalog/changes.ts';
-export { catalog } from './catalog/index.ts';
+export { catalog, changes } from './catalog/index.ts';
 export { permissionsFor, READ_PERMISSIONS, dashboardRow, tokenLink } from './catalog/permissions.ts';
 export type { Permission } from './catalog/permissions.ts';
 export { survey } from './read/survey.ts';

@@ -1,14 +1,25 @@
 // The description of the Cloudflare source, which every service imports. Nothing in this folder opens a connection.
 // `recipes/` answer common questions, `phrasing/` maps words to them, and `knowledge/` is what a model is told.
-// `rules/` decide which calls are allowed, and `actions/` are the changes that can be asked for.
+// `rules/` decide which calls are allowed, `actions/` are the changes that can be asked for, and `change-recipes/` plan
+// the everyday ones.
 import type { Scope } from '#libs/messages';
-import { presetsOf, type Catalog } from '#libs/sources/kit';
-import { changes } from './changes.ts';
+import { presetsOf, type Catalog, type Changes } from '#libs/sources/kit';
+import { actions } from './actions/index.ts';
+import { changeRecipes } from './change-recipes/index.ts';
+import { changeKnowledge } from './knowledge/changes.ts';
 import { subjects } from './forms/index.ts';
 import { knowledge } from './knowledge/questions.ts';
 import { phrasing } from './phrasing/index.ts';
-import { CloudflarePolicy, ZonePolicy } from './policy.ts';
+import { CloudflarePolicy, requireUnprotected, reviewReach, ZonePolicy } from './policy.ts';
 import { recipes } from './recipes/index.ts';
+
+export const changes: Changes = {
+  actions,
+  recipes: changeRecipes,
+  knowledge: changeKnowledge,
+  requireAllowed: requireUnprotected,
+  review: reviewReach,
+};
 
 export const catalog: Catalog = {
   name: 'cloudflare',

@@ -5,7 +5,7 @@ import { shipped } from '#libs/base';
 import { Policy } from '#libs/config';
 import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
-import { changes } from '../catalog/changes.ts';
+import { changes } from '../catalog/index.ts';
 import { permissionFor, READ_PERMISSIONS, dashboardRow, WRITE_PERMISSIONS } from '../catalog/permissions.ts';
 import { check } from './check.ts';
 

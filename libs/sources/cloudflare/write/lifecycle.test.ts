@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { failure } from '#demo';
 import { useCloudflareWriter } from '#test/cloudflare/writer';
-import { changes } from '../catalog/changes.ts';
+import { changes } from '../catalog/index.ts';
 import { createWriter } from './index.ts';
 
 const start = useCloudflareWriter();
