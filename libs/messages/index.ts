@@ -15,6 +15,8 @@ export {
   givenUpError,
   givenUpReply,
   isFinal,
+  MAX_OFFERS,
+  Offer,
   Reply,
   replyTo,
   textReply,

@@ -25,6 +25,20 @@ export type Status = z.infer<typeof Status>;
 /** The statuses in which a reply's evidence can count as complete: the request was handled, or awaits approval. */
 const COMPLETE_STATUSES: Status[] = ['answered', 'awaiting_approval', 'applied', 'rejected'];
 
+/** A change that a reader can ask for with one click. The click is that person's own request, and gets a card. */
+export const Offer = z.object({
+  label: z.string(),
+  /** The change in words. They become the words of the request, and its card quotes them. */
+  text: z.string(),
+  /** The action that the recipe plans. An offer is left out where that action could not be approved. */
+  action: z.string(),
+  recipe: RecipeCall,
+});
+export type Offer = z.infer<typeof Offer>;
+
+/** The most offers of one reply. Slack shows no more buttons than this in a row. */
+export const MAX_OFFERS = 25;
+
 export const Reply = z.object({
   request: Request,
   /** The reply's `Stage`, encoded as a number. A later stage has a higher number. */
@@ -45,6 +59,7 @@ export const Reply = z.object({
   rows: z.array(Row).optional(),
   /** The drill-downs of `form`. With no `route`, they are the readings that are offered in place of an answer. */
   choices: z.array(Choice).optional(),
+  offers: z.array(Offer).optional(),
   /** The programs that ran to their end, in order. A model or the team wrote them. */
   programs: z.array(z.string()).optional(),
   /** One card for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */

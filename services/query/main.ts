@@ -40,6 +40,7 @@ export async function start(service: Service, given?: Sandbox): Promise<Running>
     journalSealer,
     history,
     bus,
+    redis,
     policy,
     trail,
     concealer,

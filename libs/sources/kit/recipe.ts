@@ -1,7 +1,7 @@
 // A recipe is a ready-made answer to a common question. It needs no model, and programs can call it too.
 import { z } from 'zod';
 import { OpsError, type Locale, type Phrase } from '#libs/base';
-import type { Answer, Choice, Form, Row, Triage } from '#libs/messages';
+import type { Answer, Choice, Form, Offer, Row, Triage } from '#libs/messages';
 import type { Planned } from './change.ts';
 
 export interface RecipeResult {
@@ -14,6 +14,8 @@ export interface RecipeResult {
   rows?: Row[] | undefined;
   /** Next questions that follow from what was found, to offer as buttons before the usual drill-downs. */
   choices?: Choice[];
+  /** Changes that would mend what was found, most useful first. */
+  offers?: Offer[];
 }
 
 interface Description {

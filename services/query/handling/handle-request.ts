@@ -14,6 +14,7 @@ import { isChangeInWords, openContext, type ContextDeps, type RequestContext } f
 import { replyWithoutPeople } from '../context/people.ts';
 import { basisLines, latenessNotice } from '../presenting/footnotes.ts';
 import type { PlannedWrites } from '../program/run.ts';
+import { usableOffers, type OfferDeps } from './offers.ts';
 import { propose, type ProposalDeps } from './proposal.ts';
 
 /**
@@ -35,7 +36,7 @@ export type RouteResult = ReplyBody | PlannedWrites | undefined;
 
 export type Route = (context: RequestContext) => Promise<RouteResult>;
 
-export type HandlingDeps = ContextDeps & ProposalDeps;
+export type HandlingDeps = ContextDeps & ProposalDeps & OfferDeps;
 
 /** The state of a request when work on it starts. Only a replay has earlier rounds and evidence. */
 interface Start {
@@ -101,7 +102,8 @@ export async function handleRequest(
     const noted = evidence.notices.filter((notice) => notice !== body.answer.headline);
     // After a round, the card has already shown the timing notices as warnings.
     const notices = start.rounds === 0 ? [...timingNotices(classified), ...noted] : noted;
-    await deps.reply(request, { ...method, ...body, evidence: { ...evidence, notices, basis } });
+    const offers = await usableOffers(deps, request, body.offers);
+    await deps.reply(request, { ...method, ...body, offers, evidence: { ...evidence, notices, basis } });
   }
   // The queue for programs has few worker slots. So a program's audit events are flushed at once, instead of holding a
   // slot until a batch fills.
