@@ -35,7 +35,15 @@ export async function connectSources({
     const { createReader } = await read();
     sources.push({
       catalog,
-      reader: createReader({ instances, policy: policy[catalog.name], redis, timings: timings.sources, log, snapshot }),
+      reader: createReader({
+        instances,
+        policy: policy[catalog.name],
+        config: policy,
+        redis,
+        timings: timings.sources,
+        log,
+        snapshot,
+      }),
     });
   }
   return sources;

@@ -63,7 +63,7 @@ export class Planned {
   }
 }
 
-/** The record of a write that took effect. Both fields are small JSON values. */
+/** The record of a write that took effect. Its fields are small JSON values. */
 export interface Receipt {
   /** What the call returns when the program resumes after the write. */
   response: unknown;
@@ -71,6 +71,8 @@ export interface Receipt {
    * The data that an undo needs to find what was written, and to check that opsgate wrote it and that it is unchanged.
    */
   proof: unknown;
+  /** Shown under the applied step, such as a new zone's name servers. */
+  note?: Phrase | undefined;
 }
 
 /** What a step would do, given the source's state now. */

@@ -97,6 +97,8 @@ export interface ReaderOptions {
   instances: Instance[];
   /** This source's section of `opsgate.yaml`, as written. */
   policy: unknown;
+  /** All of `opsgate.yaml`, for a source that has keys at its top level. */
+  config?: Config;
   redis: Redis;
   /** Defaults to `TIMINGS.sources`. Tests pass shorter timings. */
   timings?: Timings['sources'];

@@ -43,7 +43,10 @@ export async function readBack(
   const { settleMs, readBackMs } = timings.approval;
   const until = (unclear ? now() : sentAt + timings.sources.sendTimeoutMs) + settleMs;
   const cause = unclear ?? INTERRUPTED;
-  const noteOf = (finding: Phrase): Phrase => ({ en: `${cause.en} ${finding.en}`, ko: `${cause.ko} ${finding.ko}` });
+  const noteOf = (finding: Phrase, more?: Phrase): Phrase => ({
+    en: [cause.en, finding.en, more?.en ?? []].flat().join(' '),
+    ko: [cause.ko, finding.ko, more?.ko ?? []].flat().join(' '),
+  });
 
   for (;;) {
     const isLastRead = now() >= until;
@@ -59,7 +62,8 @@ export async function readBack(
       await sleep(quotaInMs, undefined, { signal: stopping });
       continue;
     }
-    if (typeof found === 'object') return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied) };
+    if (typeof found === 'object')
+      return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied, found.note) };
     if (isLastRead) return { state: found === 'absent' ? 'failed' : 'unknown', note: noteOf(FINDINGS[found]) };
     await sleep(readBackMs);
   }

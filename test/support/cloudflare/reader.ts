@@ -34,6 +34,8 @@ interface Setup extends CloudflareOptions {
   /** Laid over the variables of the first instance. */
   variables?: Record<string, string | undefined>;
   policy?: object;
+  /** The top-level keys of `opsgate.yaml`. */
+  config?: object;
   /** A second account, as the instance `eu`. */
   second?: CloudflareOptions;
 }
@@ -42,7 +44,7 @@ interface Setup extends CloudflareOptions {
 export function useCloudflareReader() {
   const currentRedis = useRedis();
 
-  return async ({ variables, policy = {}, second, ...options }: Setup = {}) => {
+  return async ({ variables, policy = {}, config, second, ...options }: Setup = {}) => {
     const redis = currentRedis();
     await redis.flushall();
     const demo = await startCloudflare({ zones: 12, ...options });
@@ -61,7 +63,7 @@ export function useCloudflareReader() {
     ];
     const snapshot = { sealer: createSealer(deriveKey('test', 'snapshot')), now: options.now ?? Date.now };
     const replica = (own = instances) =>
-      createReader({ instances: own, policy, redis, timings, log: silentLog, snapshot });
+      createReader({ instances: own, policy, config, redis, timings, log: silentLog, snapshot });
     const reader = replica();
 
     /** The session reads live, unless `snapshot` is `reuse` or `renew`. */

@@ -1,15 +1,11 @@
 import { expect } from 'vitest';
+import { changes } from '../../../libs/sources/cloudflare/catalog/index.ts';
 import { createWriter } from '../../../libs/sources/cloudflare/write/index.ts';
 import { timings, UNLIMITED, useCloudflareReader } from './reader.ts';
 import { testRun } from '../gate.ts';
 import { silentLog } from '../servers.ts';
 
-const ALL_ACTIONS = Object.fromEntries(
-  ['dns:updateRecord', 'ssl:setMode', 'rules:updateRedirects', 'waf:updateRules'].map((name) => [
-    name,
-    'approval' as const,
-  ]),
-);
+const ALL_ACTIONS = Object.fromEntries(changes.actions.map(({ name }) => [name, 'approval' as const]));
 
 /** Steps, memos and proofs all travel as JSON. */
 const stored = (value) => JSON.parse(JSON.stringify(value));

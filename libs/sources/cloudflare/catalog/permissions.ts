@@ -174,9 +174,14 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
       rule: { action: 'set_cache_settings', action_parameters: { cache: false } },
     },
   },
-  { name: 'Cache Purge', row: ['Zone', 'Cache Purge', 'Purge'], key: 'cache', actions: ['cache:purgeUrls'] },
+  {
+    name: 'Cache Purge',
+    row: ['Zone', 'Cache Purge', 'Purge'],
+    key: 'cache',
+    actions: ['cache:purgeUrls', 'cache:purgeScoped'],
+  },
   editing(R2, 'r2:createBucket', 'r2:setCustomDomain'),
-  editing(SETTINGS, 'ssl:setMode'),
+  editing(SETTINGS, 'ssl:setMode', 'zone:setSetting'),
   {
     ...editing(REDIRECTS, 'rules:updateRedirects'),
     dryRunRule: {

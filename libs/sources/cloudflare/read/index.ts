@@ -13,6 +13,7 @@ import {
 import { changeRecipes } from '../catalog/change-recipes/index.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { timelineEntries } from '../catalog/forms/products/changes/timeline.ts';
+import { ZonePolicy } from '../catalog/policy.ts';
 import { recipes } from '../catalog/recipes/index.ts';
 import { connectInstances, openApi } from './api.ts';
 import { formReader } from './forms.ts';
@@ -29,6 +30,7 @@ export interface CloudflareReader extends Reader {
 export function createReader(options: ReaderOptions): CloudflareReader {
   const connected = connectInstances(options);
   const search = createRouteSearch();
+  const { protectedZones } = ZonePolicy.parse(options.config ?? {});
   const withSnapshot = options.snapshot && createSnapshot(options, options.snapshot, (run) => openApi(run, connected));
 
   function open(run: Run, _askModel?: AskModelAbout, use?: SnapshotUse): Session {
@@ -36,7 +38,7 @@ export function createReader(options: ReaderOptions): CloudflareReader {
       if (use === 'renew') connected.directory.forgetLists();
       return use && withSnapshot ? withSnapshot(run, use, read) : read(openApi(run, connected));
     }
-    const planning = openPlanning(run, connected);
+    const planning = openPlanning(run, connected, protectedZones);
     return {
       functions: programFunctions(run, connected, planning),
       search,

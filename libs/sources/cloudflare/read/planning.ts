@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/base';
+import { OpsError, type Phrase } from '#libs/base';
 import { predicted } from '#libs/sandbox';
 import type { Change, Planned, Run } from '#libs/sources/kit';
 import type { Fields, Lookup, RequestedChange } from '../catalog/actions/definition.ts';
@@ -18,7 +18,7 @@ export interface Planning extends Planner {
 }
 
 /** Turns the writes of one run into steps of its plan. Nothing here can send a write. */
-export function openPlanning(run: Run, connected: ConnectedInstances): Planning {
+export function openPlanning(run: Run, connected: ConnectedInstances, protectedZones: string[]): Planning {
   const lookup = openLookup(run, connected);
   const first = findConnection(connected.connections, undefined);
   let queue: Promise<unknown> = Promise.resolve();
@@ -65,12 +65,24 @@ export function openPlanning(run: Run, connected: ConnectedInstances): Planning 
 
   return {
     ...lookup,
-    api: openApi(ignoringPlan(run), connected),
+    api: openApi({ ...ignoringPlan(run), incomplete: refuseIncomplete }, connected),
+    forgetZones: () => connected.directory.forgetLists(),
+    protectedZones,
     plan,
     post: (path, body) => write('POST', path, body),
     patch: (path, body) => write('PATCH', path, body),
     change: (requested) => plan({ summary: requested.action.name, recognize: async () => requested }),
   };
+}
+
+function refuseIncomplete({ en, ko }: Phrase): never {
+  throw new OpsError(
+    {
+      en: `I planned nothing, because I could not read all that the change is about. ${en}`,
+      ko: `변경 대상을 모두 조회하지 못해 아무것도 계획하지 않았습니다. ${ko}`,
+    },
+    { code: 'targets_incomplete' },
+  );
 }
 
 function openLookup(run: Run, connected: ConnectedInstances): Lookup {

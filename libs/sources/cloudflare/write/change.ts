@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '#libs/base';
 import type { Step } from '#libs/messages';
-import type { Inspection, Operation } from '#libs/sources/kit';
+import type { Inspection, Operation, Receipt } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import { maskSecrets } from '../read/http/mask.ts';
@@ -31,6 +31,10 @@ export function changeOperation({ step, procedure, live, sender }: StepContext):
     }
   }
 
+  function receiptFor(result: unknown, ours: Resource | undefined): Receipt {
+    return defined({ ...makeReceipt(result, ours), note: procedure.afterwards?.(result, args) });
+  }
+
   return {
     inspect: async (earlier) =>
       toInspection(
@@ -41,7 +45,7 @@ export function changeOperation({ step, procedure, live, sender }: StepContext):
       const memo = Memo.parse(inspection.memo);
       const sent = await sender.send(memo.write, permissionFor(step.action));
       if (sent.kind !== 'applied') return sent;
-      return { kind: 'applied', receipt: makeReceipt(sent.result, writtenResource(sent.result, memo)) };
+      return { kind: 'applied', receipt: receiptFor(sent.result, writtenResource(sent.result, memo)) };
     },
 
     async readBack(inspection, sentAt) {
@@ -55,7 +59,7 @@ export function changeOperation({ step, procedure, live, sender }: StepContext):
 
       const afterMs = Date.parse((prior ? resource.writtenAt : resource.createdAt) ?? '') - sentAt;
       const isOurs = afterMs >= -CLOCK_SKEW_MS && afterMs <= sender.sendTimeoutMs + CLOCK_SKEW_MS;
-      return makeReceipt(resource.result, isOurs ? resource : undefined);
+      return receiptFor(resource.result, isOurs ? resource : undefined);
     },
   };
 }

@@ -11,6 +11,7 @@ import {
   type Run,
   type Writer,
 } from '#libs/sources/kit';
+import { purgeScoped } from '../catalog/actions/purge-scoped.ts';
 import { purgeUrls } from '../catalog/actions/purge.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import { changeOperation } from './change.ts';
@@ -19,9 +20,10 @@ import { Write, type Procedure } from './procedure.ts';
 import { addBucket } from './procedures/bucket.ts';
 import { attachDomain } from './procedures/custom-domain.ts';
 import { addRecord, editRecord } from './procedures/dns/index.ts';
-import { purge } from './procedures/purge.ts';
+import { purge, purgeByScope } from './procedures/purge.ts';
 import { ruleProcedures } from './procedures/rules/index.ts';
-import { addZone, changeSslMode } from './procedures/zone.ts';
+import { changeSetting, changeSslMode } from './procedures/tls-settings.ts';
+import { addZone } from './procedures/zone.ts';
 import { createSender } from './sender.ts';
 import { undoOperation } from './undo.ts';
 
@@ -32,7 +34,9 @@ const PROCEDURES: Procedure[] = [
   addRecord,
   editRecord,
   purge,
+  purgeByScope,
   changeSslMode,
+  changeSetting,
   ...ruleProcedures,
 ];
 
@@ -110,7 +114,7 @@ const TargetIds = z.object({
  * account. A purge affects no check, and locks nothing.
  */
 function targetsOf({ action, args }: Step): string[] {
-  if (action === purgeUrls.name) return [];
+  if (action === purgeUrls.name || action === purgeScoped.name) return [];
   const { zoneId, accountId, account } = TargetIds.parse(args);
   return [zoneId, accountId, account?.id].filter((id) => id !== undefined);
 }

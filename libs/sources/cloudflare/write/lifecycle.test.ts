@@ -88,6 +88,12 @@ const CASES = [
     drift: () => ['PATCH', 'Z/settings/ssl', { value: 'flexible' }],
     tamper: () => ['PATCH', 'Z/settings/ssl', { value: 'flexible' }],
   },
+  {
+    action: 'zone:setSetting',
+    call: () => ['PATCH', 'Z/settings/min_tls_version', { value: 1.3 }],
+    drift: () => ['PATCH', 'Z/settings/min_tls_version', { value: '1.0' }],
+    tamper: () => ['PATCH', 'Z/settings/min_tls_version', { value: '1.0' }],
+  },
 ];
 const NEW_ZONE = {
   action: 'zone:create',
@@ -98,6 +104,7 @@ const PURGE = {
   action: 'cache:purgeUrls',
   call: () => ['POST', 'Z/purge_cache', { files: ['https://example.com/a'] }],
 };
+const PURGE_SCOPED = { action: 'cache:purgeScoped', call: () => ['POST', 'Z/purge_cache', { tags: ['product-1'] }] };
 
 const STAMPS = new Set(['modified_on', 'last_updated', 'version', 'ciphers']);
 function contents(demo) {
@@ -117,11 +124,11 @@ function loseAnswer(demo, takesEffect) {
 }
 
 test('every action has a case', () => {
-  const tested = new Set([...CASES, NEW_ZONE, PURGE].map(({ action }) => action));
+  const tested = new Set([...CASES, NEW_ZONE, PURGE, PURGE_SCOPED].map(({ action }) => action));
   expect(tested).toEqual(new Set(changes.actions.map(({ name }) => name)));
 });
 
-describe.each([...CASES, NEW_ZONE, PURGE])('$action %#', ({ action, call }) => {
+describe.each([...CASES, NEW_ZONE, PURGE, PURGE_SCOPED])('$action %#', ({ action, call }) => {
   test('is planned with no write, sent once as shown, and answers as predicted', async () => {
     const { demo, program, apply, writes } = await start();
     const { step, prediction } = await program().request(...call(demo));
@@ -216,7 +223,7 @@ describe.each(CASES)('the undo of $action %#', ({ call, tamper, unstamped = fals
   });
 });
 
-test.each([NEW_ZONE, PURGE])('$action says that it cannot be undone, and cannot', async ({ call }) => {
+test.each([NEW_ZONE, PURGE, PURGE_SCOPED])('$action says that it cannot be undone, and cannot', async ({ call }) => {
   const { demo, step, apply, inspect } = await start();
   const { previews, undo } = await apply(await step(...call(demo)));
   expect(previews[0].irreversible).toBeDefined();

@@ -103,6 +103,8 @@ export interface Procedure<Args = unknown> {
     /** Reads the resource at `path` afresh. Without a path, looks for the resource that the step would have created. */
     find(live: LiveState, args: Args, memo: Memo, path: string | undefined): Promise<Resource | undefined>;
   };
+  /** What people need to know once the step is applied, from Cloudflare's `result`. */
+  afterwards?(result: unknown, args: Args): Phrase | undefined;
   /**
    * Throws if the undo would remove more than the step added. Otherwise returns the warnings for the undo's card.
    * `writes` lists the undo plan's writes so far, in order, ending with this step's write.

@@ -1,10 +1,12 @@
 // The changes that opsgate can make in Cloudflare, and the API routes through which a program asks for each.
 import type { ActionDefinition, WriteRoute } from './definition.ts';
 import { createRecord, dnsRoutes, updateRecord } from './dns.ts';
+import { purgeScoped } from './purge-scoped.ts';
 import { purgeRoute, purgeUrls } from './purge.ts';
 import { createBucket, r2Routes, setCustomDomain } from './r2.ts';
 import { ruleRoutes, updateCacheRules, updateRedirects, updateWafRules } from './rules.ts';
-import { createZone, setSslMode, zoneRoutes } from './zone.ts';
+import { setSetting, setSslMode, settingRoutes } from './setting.ts';
+import { createZone, zoneRoutes } from './zone.ts';
 
 export const actions: ActionDefinition[] = [
   createZone,
@@ -17,6 +19,15 @@ export const actions: ActionDefinition[] = [
   setSslMode,
   updateRedirects,
   updateWafRules,
+  setSetting,
+  purgeScoped,
 ];
 
-export const writeRoutes: WriteRoute[] = [...zoneRoutes, ...r2Routes, ...dnsRoutes, purgeRoute, ...ruleRoutes];
+export const writeRoutes: WriteRoute[] = [
+  ...zoneRoutes,
+  ...settingRoutes,
+  ...r2Routes,
+  ...dnsRoutes,
+  purgeRoute,
+  ...ruleRoutes,
+];

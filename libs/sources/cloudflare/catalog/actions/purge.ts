@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { ForbiddenCall, REASONS } from '../forbidden.ts';
 import { Id } from '../names.ts';
 import { defineAction, type WriteRoute } from './definition.ts';
+import { purgeScoped, refuseWholeHosts } from './purge-scoped.ts';
 
 const MAX_URL_LENGTH = 4_096;
-const BULK_PURGE_FIELDS = ['purge_everything', 'hosts', 'prefixes', 'tags'];
 
 export const urlsPerPurge = (plan: string): number => (plan === 'enterprise' ? 500 : 100);
 
@@ -64,9 +64,11 @@ export const purgeRoute: WriteRoute = {
   method: 'POST',
   path: 'Z/purge_cache',
   async recognize({ ids: [zoneId], body }, lookup) {
-    if (BULK_PURGE_FIELDS.some((name) => name in body)) throw new ForbiddenCall(REASONS.purge);
+    if ('purge_everything' in body || 'hosts' in body) throw new ForbiddenCall(REASONS.purge);
     refuseWildcards(body.files);
+    refuseWholeHosts(body.prefixes);
     const { account } = await lookup.zoneById(zoneId);
-    return { action: purgeUrls, account, args: { zoneId, purge: body } };
+    const action = 'tags' in body || 'prefixes' in body ? purgeScoped : purgeUrls;
+    return { action, account, args: { zoneId, purge: body } };
   },
 };

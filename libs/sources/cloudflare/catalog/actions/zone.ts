@@ -20,23 +20,6 @@ export const createZone = defineAction({
   }),
 });
 
-const SslMode = z.preprocess(
-  (given) => (typeof given === 'string' && /^full[\s_(-]*strict\)?$/i.test(given.trim()) ? 'strict' : given),
-  oneOf(['off', 'flexible', 'full', 'strict']),
-);
-
-export const setSslMode = defineAction({
-  name: 'ssl:setMode',
-  summary: { en: "Change a zone's SSL mode", ko: '존의 SSL 모드 변경' },
-  optIn: true,
-  args: z.strictObject({ zoneId: Id, setting: z.strictObject({ value: SslMode }) }),
-  footprint: ({ zoneId, setting: { value } }) => ({
-    target: `ssl ${zoneId}`,
-    affects: [`/zones/${zoneId}/settings(?:/ssl)?`],
-    result: { id: 'ssl', value },
-  }),
-});
-
 export const zoneRoutes: WriteRoute[] = [
   {
     method: 'POST',
@@ -46,14 +29,6 @@ export const zoneRoutes: WriteRoute[] = [
       // `jump_start: false` is what Cloudflare does anyway, so it is dropped and not refused as an unknown field.
       const zone = body.jump_start === false ? without(body, ['jump_start']) : body;
       return { action: createZone, account, args: { account: { id: account.id }, ...zone } };
-    },
-  },
-  {
-    method: 'PATCH',
-    path: 'Z/settings/ssl',
-    async recognize({ ids: [zoneId], body }, lookup) {
-      const { account } = await lookup.zoneById(zoneId);
-      return { action: setSslMode, account, args: { zoneId, setting: body } };
     },
   },
 ];

@@ -7,8 +7,11 @@ import type { CloudflareApi } from '../api.ts';
 
 /** What a change recipe can call. `post` and `patch` add a step to the plan, just as a program's write does. */
 export interface Planner extends Lookup {
-  /** For finding a change's targets. Its reads are always live. */
+  /** For finding a change's targets. Its reads are live, and one that is incomplete throws. */
   api: CloudflareApi;
+  /** Drops the cached list of zones, so that a change to the fleet misses no new zone. */
+  forgetZones(): void;
+  protectedZones: string[];
   post(path: string, body: Fields): Promise<Planned>;
   patch(path: string, body: Fields): Promise<Planned>;
   /** Adds a step by its action, for a change that no single route stands for. */

@@ -1,6 +1,22 @@
 // The changes that are planned with no model. `phrasing/` maps a request's words to them.
 import { createBucket } from './bucket.ts';
+import { editRecord } from './edit-record.ts';
+import { moveRecords } from './move-records.ts';
 import { createRecord } from './new-record.ts';
+import { createZone } from './new-zone.ts';
+import { purgeScoped } from './purge-scoped.ts';
 import { purge } from './purge.ts';
+import { createRedirect } from './redirect.ts';
+import { setSetting } from './setting.ts';
 
-export const changeRecipes = [createBucket, purge, createRecord];
+export const changeRecipes = [
+  createBucket,
+  purge,
+  purgeScoped,
+  createRecord,
+  editRecord,
+  moveRecords,
+  createRedirect,
+  setSetting,
+  createZone,
+];

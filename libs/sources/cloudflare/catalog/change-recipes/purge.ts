@@ -14,24 +14,30 @@ export const purge = changeRecipe({
   params: z.strictObject({ urls: z.array(z.string()).min(1).max(MAX_URLS) }),
   async plan(planner, { urls }) {
     refuseWildcards(urls);
-    const byZone = new Map<string, { zone: Zone; files: string[] }>();
-    for (const url of new Set(urls.map(exactUrl))) {
-      const zone = await servingZone(planner, url);
-      const group = byZone.get(zone.id) ?? { zone, files: [] };
-      byZone.set(zone.id, group);
-      group.files.push(url);
-    }
     const planned: Planned[] = [];
-    for (const { zone, files } of byZone.values()) {
-      while (files.length > 0) {
-        planned.push(
-          await planner.post(`/zones/${zone.id}/purge_cache`, { files: files.splice(0, urlsPerPurge(zone.plan)) }),
-        );
-      }
+    for (const { zone, items } of await byServingZone(planner, urls.map(exactUrl))) {
+      for (const files of inBatches(items, urlsPerPurge(zone.plan)))
+        planned.push(await planner.post(`/zones/${zone.id}/purge_cache`, { files }));
     }
     return planned;
   },
 });
+
+export function inBatches(items: string[], size: number): string[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+/** Sorts URLs or prefixes by the zone that serves them, and drops repeats. */
+export async function byServingZone(planner: Planner, urls: string[]): Promise<{ zone: Zone; items: string[] }[]> {
+  const groups = new Map<string, { zone: Zone; items: string[] }>();
+  for (const url of new Set(urls)) {
+    const zone = await servingZone(planner, url);
+    const group = groups.get(zone.id) ?? { zone, items: [] };
+    groups.set(zone.id, group);
+    group.items.push(url);
+  }
+  return [...groups.values()];
+}
 
 /**
  * Finds the zone that serves a URL. Until a child zone is active, its parent serves its hosts and holds their cache.

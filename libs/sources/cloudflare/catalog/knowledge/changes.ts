@@ -24,18 +24,18 @@ Never add a record when asked to change one: both would answer.`;
 const zone = `POST /zones {name, account:{id}} adds a zone. If asked for its name servers, return (await cloudflare.zone(name)).name_servers afterwards.
 ${example(`await cloudflare.request({method:'POST', path:'/zones', body:{name:'new-shop.example', account:{id:accountId}}});
 return {added:'new-shop.example'};`)}
-Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan or settings.`;
+Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan.`;
 
-const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}.
+const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}, or {tags:[…]}, or {prefixes:['static.example.com/img/']}.
 Cache rule: {description, expression, action_parameters:{cache, edge_ttl, browser_ttl}}. To ignore the query string: cache_key:{custom_key:{query_string:{exclude:{all:true}}}}.
 ${example(`${findZone}
 ${entryPoint('http_request_cache_settings')}
 const rule = (await cloudflare.request({path})).result.rules.find(r => r.description === 'images');
 await cloudflare.request({method:'PATCH', path:\`\${path}/rules/\${rule.id}\`, body:{action_parameters:{edge_ttl:{mode:'override_origin', default:86400}}}});
 return {edited:'images'};`)}
-Never purge a wildcard, prefix, host or tag.`;
+Never purge a wildcard, a host or a whole zone.`;
 
-const ssl = `PATCH Z/settings/ssl {value}: off, flexible, full, or strict for "Full (strict)".
+const ssl = `PATCH Z/settings/ssl {value}: off, flexible, full, or strict for "Full (strict)". In place of ssl: min_tls_version ('1.2'), or always_use_https, automatic_https_rewrites, tls_1_3, http3 ('on', 'off').
 ${example(`${findZone}
 await cloudflare.request({method:'PATCH', path:\`/zones/\${z.id}/settings/ssl\`, body:{value:'full'}});
 return {zone:z.name, mode:'full'};`)}

@@ -1,11 +1,17 @@
 import { domainToUnicode } from 'node:url';
 import { counted } from '#libs/base';
 import { purgeUrls, urlsPerPurge } from '../../catalog/actions/purge.ts';
+import { purgeScoped } from '../../catalog/actions/purge-scoped.ts';
 import { isWithin } from '../../catalog/names.ts';
 import { isBelowEnterprise, requireWithin, ZoneFacts, type LiveState } from '../live-state.ts';
 import { defineProcedure, impossibleChange, type Warning } from '../procedure.ts';
 import { notProxying } from '../zone-warnings.ts';
 import { unproxiedHosts } from './dns/proxying.ts';
+
+const GONE = {
+  en: 'The cached copies are gone, and the next request for each goes to the origin.',
+  ko: '캐시된 사본이 사라지고, 각 URL의 다음 요청은 오리진으로 전달됩니다.',
+};
 
 export const purge = defineProcedure({
   action: purgeUrls,
@@ -31,10 +37,36 @@ export const purge = defineProcedure({
       before: null,
       after: body,
       warnings: [notProxying(zone) ?? (await unproxiedHosts({ live, zone, earlier }, hosts)), otherSpelling(urls)],
-      irreversible: {
-        en: 'The cached copies are gone, and the next request for each goes to the origin.',
-        ko: '캐시된 사본이 사라지고, 각 URL의 다음 요청은 오리진으로 전달됩니다.',
-      },
+      irreversible: GONE,
+      write: { method: 'post', path: `/zones/${zoneId}/purge_cache`, body },
+      state: {},
+    };
+  },
+});
+
+export const purgeByScope = defineProcedure({
+  action: purgeScoped,
+  async examine(live, { zoneId, purge: body }, earlier) {
+    const zone = await live.zone(zoneId);
+    const { tags, prefixes = [] } = body;
+    const hosts = prefixes.map((prefix) => prefix.slice(0, prefix.indexOf('/')));
+    await requireServedBy(live, zone, hosts);
+    const what = tags
+      ? { en: counted(tags.length, 'tag'), ko: `태그 ${tags.length}개` }
+      : { en: `everything under ${counted(prefixes.length, 'path')}`, ko: `경로 ${prefixes.length}개의 하위 전체` };
+    return {
+      title: { en: `Purge ${what.en} from the cache of ${zone.name}`, ko: `${zone.name} 캐시에서 ${what.ko} 퍼지` },
+      zone: zone.name,
+      before: null,
+      after: body,
+      warnings: [
+        {
+          en: 'Cloudflare does not say how many files this matches. If they are many, the origin gets a burst of requests.',
+          ko: '해당하는 파일 수는 Cloudflare가 알려 주지 않습니다. 많으면 오리진에 요청이 한꺼번에 몰립니다.',
+        },
+        notProxying(zone) ?? (await unproxiedHosts({ live, zone, earlier }, hosts)),
+      ],
+      irreversible: GONE,
       write: { method: 'post', path: `/zones/${zoneId}/purge_cache`, body },
       state: {},
     };

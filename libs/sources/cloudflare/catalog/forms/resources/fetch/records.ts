@@ -8,7 +8,7 @@ import { parseAddress } from '../../../kit/scope.ts';
 export const RECORD_TYPES =
   'A AAAA CAA CERT CNAME DNSKEY DS HTTPS LOC MX NAPTR NS OPENPGPKEY PTR SMIMEA SRV SSHFP SVCB TLSA TXT URI'.split(' ');
 
-const DnsRecord = z
+export const DnsRecord = z
   .object({
     name: z.string(),
     type: z.string(),
