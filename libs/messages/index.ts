@@ -35,6 +35,7 @@ export {
   Received,
   RecipeCall,
   Request,
+  Revisit,
   Scope,
   Turn,
   asCall,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Language } from '#libs/base';
+import { StepId } from './card.ts';
 import { Form, Row } from './form.ts';
 
 export const MAX_TEXT_CHARS = 8_000;
@@ -44,6 +45,15 @@ export const Origin = z.discriminatedUnion('surface', [
 ]);
 export type Origin = z.infer<typeof Origin>;
 
+/** Asks to undo an earlier request, or to resume the steps that it did not apply. */
+export const Revisit = z.object({
+  id: z.string(),
+  to: z.enum(['undo', 'resume']),
+  /** The steps that are meant, each by where it was first planned. If absent, the whole change is meant. */
+  steps: z.array(StepId).optional(),
+});
+export type Revisit = z.infer<typeof Revisit>;
+
 export const Request = z.object({
   id: z.string(),
   asOf: z.iso.datetime(),
@@ -55,8 +65,7 @@ export const Request = z.object({
   timezone: z.string(),
   /** A question that arrived as a form, such as from a button, has that form in words as its `text`. */
   input: z.union([z.object({ text: z.string(), form: Form.optional() }), z.object({ code: z.string() })]),
-  /** Set when this request asks to undo an earlier request, or to resume the steps that it did not apply. */
-  revisits: z.object({ id: z.string(), to: z.enum(['undo', 'resume']) }).optional(),
+  revisits: Revisit.optional(),
   /**
    * If set, no change may be planned, whatever the request's text or program says. It marks work that no person is
    * asking for right now.

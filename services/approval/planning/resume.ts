@@ -1,7 +1,7 @@
 // Drafts the plan of a request that revisits an earlier one. A resume plans again the steps that were not applied. An
 // undo is handed on to undo.ts.
 import { refusal, type Phrase } from '#libs/base';
-import { nextActions, openRevocations } from '#libs/changes';
+import { nextActions, openRevocations, resumedRequests } from '#libs/changes';
 import type { Proposal, Request } from '#libs/messages';
 import type { Run } from '#libs/sources/kit';
 import { currentCard, isDone, writeResponses, type StoredPlan, type PlanStep } from '../plan.ts';
@@ -45,7 +45,7 @@ export interface DraftingDeps extends StepCheckDeps, Pick<Service, 'redis'> {
 export async function draftRevisit(
   deps: DraftingDeps,
   proposal: Proposal,
-  { id, to }: NonNullable<Request['revisits']>,
+  { id, to, steps }: NonNullable<Request['revisits']>,
   run: Run,
 ): Promise<Draft> {
   const rounds = await deps.store.readRounds(id);
@@ -58,13 +58,23 @@ export async function draftRevisit(
     if (last.undoOf) throw refusal('undo_of_undo', REASONS.undoOfUndo);
     const lineage = await readLineage(deps.store, id);
     if (lineage.plans.some((plan) => currentCard(plan).state === 'applying')) throw refusal('still_open', REASONS.open);
-    return { ...(await draftUndo(deps, lineage, run)), provenance: proposal.provenance, responses: {}, undoOf: id };
+    return {
+      ...(await draftUndo(deps, lineage, run, steps)),
+      provenance: proposal.provenance,
+      responses: {},
+      undoOf: id,
+    };
   }
   if (!nextActions(cards).resume) throw refusal('finished', REASONS.finished);
 
   // The change still belongs to its first author, who could otherwise have someone resume it and then approve it.
   const author = last.card;
-  if (last.undoOf) return { ...(await draftRevisit(deps, proposal, { id: last.undoOf, to: 'undo' }, run)), author };
+  if (last.undoOf) {
+    // An undo that named some steps is planned again for the same steps.
+    const earlier = await resumedRequests(last.request, async (each) => (await deps.store.readRounds(each, 1))[0]);
+    const undo = { id: last.undoOf, to: 'undo', steps: (earlier.at(-1) ?? last.request).revisits?.steps } as const;
+    return { ...(await draftRevisit(deps, proposal, undo, run)), author };
+  }
   const lineage = await readLineage(deps.store, id);
   const { asOf } = (lineage.plans[0] ?? last).request;
   const isRevoked = await openRevocations(deps.redis).isRevoked(author.requester, 'ask', asOf);

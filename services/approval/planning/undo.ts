@@ -31,12 +31,13 @@ export async function draftUndo(
   deps: StepCheckDeps & { store: PlanStore },
   { plans, isWhole }: Lineage,
   run: Run,
+  only?: StepId[],
 ): Promise<Pick<Draft, 'steps' | 'leftBehind' | 'covers'>> {
   const steps: Draft['steps'] = [];
   const leftBehind: Phrase[] = [];
   let isAnyUnread = false;
 
-  for (const { shown, step } of stepsToUndo(plans).reverse()) {
+  for (const { shown, step } of stepsToUndo(plans, only).reverse()) {
     const leave = (why: Phrase): number =>
       leftBehind.push({ en: `Stays: ${shown.title.en}. ${why.en}`, ko: `그대로 둠: ${shown.title.ko}. ${why.ko}` });
     if (shown.irreversible || !step?.undoes) leave(shown.irreversible ?? MESSAGES.unknown);
@@ -54,7 +55,7 @@ export async function draftUndo(
       }
     }
   }
-  if (!isWhole) leftBehind.push(MESSAGES.older);
+  if (!isWhole && !only) leftBehind.push(MESSAGES.older);
   const covers = Object.fromEntries(plans.filter(mayHaveEffect).map(({ card, request }) => [card.id, request.id]));
   if (steps.length > 0) return { steps, leftBehind, covers };
   if (isAnyUnread) throw cannotRead(leftBehind);
@@ -80,14 +81,18 @@ function joined(lines: Phrase[]): Phrase {
   return { en: lines.map(({ en }) => en).join('\n'), ko: lines.map(({ ko }) => ko).join('\n') };
 }
 
+const stepName = ({ planId, index }: StepId): string => `${planId}:${index}`;
+
 /** Lists the steps that may have taken effect, oldest first. Only a step that certainly did gets an undo `step`. */
-function stepsToUndo(plans: StoredPlan[]): { shown: CardStep; step?: PlanStep }[] {
+function stepsToUndo(plans: StoredPlan[], only?: StepId[]): { shown: CardStep; step?: PlanStep }[] {
   // Keyed by where a step was first planned, so that an unknown outcome is replaced if a resume applied the step.
   const found = new Map<string, { shown: CardStep; step?: PlanStep }>();
+  const meant = only && new Set(only.map(stepName));
   for (const plan of plans) {
     for (const [index, { source, instance, action, args }] of plan.steps.entries()) {
       const [shown, attempt] = [plan.card.steps[index], plan.attempts[index]];
-      const origin = JSON.stringify(firstPlannedAt(plan, index));
+      const origin = stepName(firstPlannedAt(plan, index));
+      if (meant && !meant.has(origin)) continue;
       if (shown && attempt?.state === 'unknown' && !found.has(origin)) found.set(origin, { shown });
       if (!shown || attempt?.state !== 'applied') continue;
       const undoing: UndoArgs = { args, ...attempt.inspection, proof: attempt.proof };
