@@ -1,5 +1,6 @@
 // The rules and wording of a change that several services must agree on: who may approve, what a card says, and what
 // state it is in. The approval service enforces them; ingest and query use them to answer early.
+export { ACTIVE_KEY, readActiveChanges, sealActiveChange } from './active.ts';
 export { actionRefusal, changesOffered } from './allowed-actions.ts';
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
 export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './approvers.ts';

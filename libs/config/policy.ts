@@ -60,6 +60,11 @@ export const Policy = z.strictObject({
         .pipe(z.enum(['never', 'high-risk', 'always']))
         .default('high-risk')
         .describe('When the approver must be someone other than the requester.'),
+      aloneUpTo: duration
+        .prefault('1h')
+        .describe(
+          'An approver may approve their own narrow mitigation if it ends this soon after its start. Up to 24h.',
+        ),
       openPlansPerPerson: z.int().positive().default(25).describe('How many plans of one person may wait at once.'),
     })
     .prefault({})

@@ -45,10 +45,12 @@ export const Origin = z.discriminatedUnion('surface', [
 ]);
 export type Origin = z.infer<typeof Origin>;
 
-/** Asks to undo an earlier request, or to resume the steps that it did not apply. */
+/** Asks to undo an earlier request, to resume the steps that it did not apply, or to extend its time limit. */
 export const Revisit = z.object({
   id: z.string(),
-  to: z.enum(['undo', 'resume']),
+  to: z.enum(['undo', 'resume', 'extend']),
+  /** How far an extension moves the end. If absent, by the time limit that the earlier request had. */
+  byMs: z.int().optional(),
   /** The steps that are meant, each by where it was first planned. If absent, the whole change is meant. */
   steps: z.array(StepId).optional(),
 });

@@ -2,6 +2,7 @@
 // service tells people about one.
 import { z } from 'zod';
 import { Phrase } from '#libs/base';
+import { Amendments, StepId } from './card.ts';
 import { Request } from './request.ts';
 
 /** A timed change that stands now. */
@@ -9,6 +10,8 @@ export const ActiveChange = z.object({
   version: z.literal(1),
   /** The request that made the change, or that last extended it. An undo or an extension names this request. */
   request: Request,
+  /** That request's step, by where it was first planned. */
+  step: StepId,
   source: z.string(),
   action: z.string(),
   title: Phrase,
@@ -30,5 +33,9 @@ export const Notice = z.object({
   at: z.iso.datetime(),
   kind: z.enum(['approved_alone', 'effect', 'ending', 'lifted', 'not_lifted']),
   text: Phrase,
+  /** The steps of the request that the news is about, by where they were first planned. */
+  steps: z.array(StepId).optional(),
+  /** What the news changes on earlier cards, by the id of their request, as in a reply. */
+  amends: z.record(z.string(), Amendments).optional(),
 });
 export type Notice = z.infer<typeof Notice>;

@@ -4,6 +4,7 @@ import { Applied, Decision, Proposal } from './change.ts';
 import { Classified } from './classified.ts';
 import { Reply } from './reply.ts';
 import { Received } from './request.ts';
+import { Notice } from './timed.ts';
 
 /** Every queue between services and what it carries. Work that waits for a model has queues of its own. */
 export const topics = {
@@ -29,6 +30,8 @@ export const topics = {
   postings: z.object({ requestId: z.string() }),
   /** From any service to ingest: news for the whole team, such as a budget warning. */
   announcements: z.object({ id: z.string(), text: z.string() }),
+  /** From approval to ingest: later news of a change, such as that it was lifted. */
+  notices: Notice,
   /** From any service to audit: a batch of audit events. */
   events: z.array(AuditEvent),
 };

@@ -19,6 +19,7 @@ export type KeyPurpose =
   | 'snapshot'
   | 'plans'
   | 'writes'
+  | 'active'
   | 'team'
   | 'access'
   | 'audit'
@@ -49,13 +50,13 @@ export const WALLS: Record<ServiceName, Wall> = {
   ingest: {
     variables: /^(SLACK_\w+|OPSGATE_(PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,
     sources: [],
-    keys: ['conversations', 'concealed', 'signing', 'verifying', 'team', 'access', 'audit'],
+    keys: ['conversations', 'concealed', 'signing', 'verifying', 'active', 'team', 'access', 'audit'],
     publishes: ['received', 'recipes', 'proposed', 'decided', 'replies', 'postings', 'announcements', 'events'],
-    consumes: ['replies', 'postings', 'announcements'],
+    consumes: ['replies', 'postings', 'announcements', 'notices'],
     redis: {
       owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
         slack:* agent-* limiter:* team:* examples allowance:* clicks:* idempotency:* share:* revoked:*`,
-      reads: 'concealed:* budget:*',
+      reads: 'concealed:* budget:* active',
       commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx hvals
         hstrlen incrby lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
       channels: 'settled',
@@ -83,11 +84,11 @@ export const WALLS: Record<ServiceName, Wall> = {
   },
   approval: {
     sources: ['read', 'write'],
-    keys: ['plans', 'writes', 'verifying'],
-    publishes: ['applied', 'replies', 'events'],
+    keys: ['plans', 'writes', 'active', 'verifying'],
+    publishes: ['applied', 'replies', 'notices', 'events'],
     consumes: ['proposed', 'decided'],
     redis: {
-      owns: 'plan:* plans:* claim:* clicks:* writable writes limiter:* snapshot-mark:*',
+      owns: 'plan:* plans:* claim:* clicks:* timed:* active writable writes limiter:* snapshot-mark:*',
       reads: 'frozen revoked:*',
       commands: `${LIMITER} del exists expire pexpireat hdel hget hgetall hincrby hset hsetnx hvals zrangebyscore
         zremrangebyrank`,

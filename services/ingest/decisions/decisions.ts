@@ -85,6 +85,7 @@ const STALLED = {
 const REVISIT_LABELS = {
   undo: { en: 'Undo', ko: '되돌리기' },
   resume: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' },
+  extend: { en: 'Extend', ko: '연장' },
 };
 
 const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
