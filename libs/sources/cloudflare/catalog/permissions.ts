@@ -181,7 +181,7 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
     actions: ['cache:purgeUrls', 'cache:purgeScoped'],
   },
   editing(R2, 'r2:createBucket', 'r2:setCustomDomain'),
-  editing(SETTINGS, 'ssl:setMode', 'zone:setSetting'),
+  editing(SETTINGS, 'ssl:setMode', 'zone:setSetting', 'zone:underAttack', 'zone:developmentMode'),
   {
     ...editing(REDIRECTS, 'rules:updateRedirects'),
     dryRunRule: {
@@ -193,7 +193,7 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
     },
   },
   {
-    ...editing(WAF, 'waf:updateRules'),
+    ...editing(WAF, 'waf:updateRules', 'waf:block', 'waf:rateLimit'),
     dryRunRule: { phase: 'http_request_firewall_custom', rule: { action: 'block' } },
   },
 ];

@@ -1,4 +1,5 @@
 // One step of a plan: inspecting it for the card, sending it, and reading it back when the reply was lost.
+import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '#libs/base';
 import type { Step } from '#libs/messages';
@@ -36,10 +37,13 @@ export function changeOperation({ step, procedure, live, sender }: StepContext):
   }
 
   return {
-    inspect: async (earlier) =>
-      toInspection(
-        await procedure.examine(live, args, parseEarlierSteps(earlier.filter(({ source }) => source === step.source))),
-      ),
+    async inspect(steps) {
+      const earlier = parseEarlierSteps(steps.filter(({ source }) => source === step.source));
+      const inspection = toInspection(await procedure.examine(live, args, earlier, step.forMs));
+      // The name is hashed, because it may hold a visitor's address and is used as a key.
+      const held = procedure.holds?.(args);
+      return held === undefined ? inspection : { ...inspection, holds: hash('sha256', `${step.action} ${held}`) };
+    },
 
     async send(inspection) {
       const memo = Memo.parse(inspection.memo);
@@ -58,7 +62,8 @@ export function changeOperation({ step, procedure, live, sender }: StepContext):
       if (!includes(resource.state, memo.state) || fingerprint(resource).digest === prior?.digest) return 'unknown';
 
       const afterMs = Date.parse((prior ? resource.writtenAt : resource.createdAt) ?? '') - sentAt;
-      const isOurs = afterMs >= -CLOCK_SKEW_MS && afterMs <= sender.sendTimeoutMs + CLOCK_SKEW_MS;
+      const isOurs =
+        resource.isMarked || (afterMs >= -CLOCK_SKEW_MS && afterMs <= sender.sendTimeoutMs + CLOCK_SKEW_MS);
       return receiptFor(resource.result, isOurs ? resource : undefined);
     },
   };

@@ -20,6 +20,9 @@ import { Write, type Procedure } from './procedure.ts';
 import { addBucket } from './procedures/bucket.ts';
 import { attachDomain } from './procedures/custom-domain.ts';
 import { addRecord, editRecord } from './procedures/dns/index.ts';
+import { block } from './procedures/mitigations/block.ts';
+import { rateLimit } from './procedures/mitigations/rate-limit.ts';
+import { modeProcedures } from './procedures/mitigations/zone-modes.ts';
 import { purge, purgeByScope } from './procedures/purge.ts';
 import { ruleProcedures } from './procedures/rules/index.ts';
 import { changeSetting, changeSslMode } from './procedures/tls-settings.ts';
@@ -38,6 +41,9 @@ const PROCEDURES: Procedure[] = [
   changeSslMode,
   changeSetting,
   ...ruleProcedures,
+  block,
+  rateLimit,
+  ...modeProcedures,
 ];
 
 /** The part that the memo of a change and the memo of an undo both have. */

@@ -94,6 +94,12 @@ const CASES = [
     drift: () => ['PATCH', 'Z/settings/min_tls_version', { value: '1.0' }],
     tamper: () => ['PATCH', 'Z/settings/min_tls_version', { value: '1.0' }],
   },
+  {
+    action: 'zone:underAttack',
+    call: () => ['PATCH', 'Z/settings/security_level', { value: 'under_attack' }],
+    drift: () => ['PATCH', 'Z/settings/security_level', { value: 'low' }],
+    tamper: () => ['PATCH', 'Z/settings/security_level', { value: 'low' }],
+  },
 ];
 const NEW_ZONE = {
   action: 'zone:create',
@@ -125,6 +131,8 @@ function loseAnswer(demo, takesEffect) {
 
 test('every action has a case', () => {
   const tested = new Set([...CASES, NEW_ZONE, PURGE, PURGE_SCOPED].map(({ action }) => action));
+  // These have no route of their own, or no third state to drift to. `procedures/mitigations/` tests them.
+  for (const name of ['waf:block', 'waf:rateLimit', 'zone:developmentMode']) tested.add(name);
   expect(tested).toEqual(new Set(changes.actions.map(({ name }) => name)));
 });
 

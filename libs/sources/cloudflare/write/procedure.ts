@@ -21,6 +21,8 @@ export interface Resource extends Pick<Write, 'path' | 'jurisdiction'> {
   createdAt?: string | null | undefined;
   /** When the resource was last written, by anyone. */
   writtenAt?: string | null | undefined;
+  /** Set when the state holds a value that only the step's own write can have put there. */
+  isMarked?: boolean;
   /** The `result` that Cloudflare returns for a write of this resource. */
   result: unknown;
 }
@@ -95,7 +97,9 @@ export function parseEarlierSteps(steps: Step[]): EarlierSteps {
 export interface Procedure<Args = unknown> {
   action: ActionDefinition<Args>;
   /** Reads the current state, applies the plan's earlier steps to it in memory, and says what this step would do. */
-  examine(live: LiveState, args: Args, earlier: EarlierSteps): Promise<Examination>;
+  examine(live: LiveState, args: Args, earlier: EarlierSteps, forMs: number | undefined): Promise<Examination>;
+  /** For a timed action: says what the step puts in force. Two steps that give the same text are the same change. */
+  holds?(args: Args): string;
   /** Finds the resource that the step wrote. It is absent when the write leaves nothing to read, as a purge does. */
   locate?: {
     /** The resource in Cloudflare's reply to the write. */
@@ -110,7 +114,15 @@ export interface Procedure<Args = unknown> {
    * `writes` lists the undo plan's writes so far, in order, ending with this step's write.
    */
   checkUndo?(live: LiveState, args: Args, memo: Memo, writes: Write[]): Promise<Warning[]>;
+  /**
+   * For a step that adds one part to a resource that others write too: works out its undo from the resource as it is
+   * now. Other steps are undone only while the whole resource is as they left it. `path` is the resource that was written.
+   */
+  removePart?(live: LiveState, args: Args, memo: Memo, path: string | undefined): Promise<Removal>;
 }
+
+/** The write that removes a step's part of a resource, unless the part is `gone` or someone has `changed` it. */
+export type Removal = Write | 'gone' | 'changed';
 
 export function defineProcedure<Args>(
   procedure: Pick<Procedure<Args>, 'action'> & NoInfer<Omit<Procedure<Args>, 'action'>>,

@@ -1,4 +1,5 @@
-// The undo of one step. It goes ahead only while the resource is exactly as that step left it.
+// The undo of one step. It goes ahead only while what the step wrote is as that step left it.
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import { Preview } from '#libs/messages';
@@ -6,13 +7,13 @@ import type { Operation } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import type { StepContext } from './change.ts';
-import { Fingerprint, Memo, Write, type Resource } from './procedure.ts';
-import { CLOCK_SKEW_MS, fingerprint, makeReceipt, matchesFingerprint, programResponse, Proof } from './receipt.ts';
+import { Fingerprint, Memo, Write, type Removal, type Resource } from './procedure.ts';
+import { CLOCK_SKEW_MS, fingerprint, makeReceipt, programResponse, Proof } from './receipt.ts';
 
 const UndoArgs = z.object({ args: z.unknown(), preview: Preview, memo: Memo, proof: Proof.nullish() });
 type UndoArgs = z.infer<typeof UndoArgs>;
 
-const UndoMemo = z.object({ write: Write, seen: Fingerprint });
+const UndoMemo = z.object({ write: Write, seen: Fingerprint.optional() });
 
 const FINAL: Phrase = {
   en: 'To have it back, ask for the change again.',
@@ -43,34 +44,43 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
     );
   }
 
+  /** Finds out what is left to undo. `earlier` holds the undo steps that come before this one in its plan. */
+  async function examine(earlier: UndoArgs[]): Promise<{ removal: Removal; seen?: Fingerprint }> {
+    if (procedure.removePart) return { removal: await procedure.removePart(live, args, memo, proof?.path) };
+    const later = earlier.filter((one) => proof && isSameResource(one.proof, proof));
+    const resource = await find();
+    // A later step of the same plan may have restored the original state. Undoing that later step will change the
+    // resource again, so this undo still has work to do.
+    if (isUndone(resource) && !(memo.prior && later.length > 0)) return { removal: 'gone' };
+    if (!resource) return { removal: 'changed' };
+    const isOurs = proof && isUntouched(resource, proof, later);
+    return { removal: isOurs ? undoWrite(memo, resource) : 'changed', seen: fingerprint(resource) };
+  }
+
   return {
     async inspect(steps) {
       if (preview.irreversible) throw refusal(preview.irreversible, 'undo_impossible');
       const earlier = steps.filter(({ source }) => source === step.source).map((one) => UndoArgs.parse(one.args));
-      const later = earlier.filter((one) => proof && isSameResource(one.proof, proof));
-      const resource = await find();
+      const { removal: write, seen } = await examine(earlier);
       const title = { en: `Undo: ${preview.title.en}`, ko: `되돌리기: ${preview.title.ko}` };
       const undone = defined({ title, zone: preview.zone, after: preview.before, warnings: [] });
 
-      // A later step of the same plan may have restored the original state. Undoing that later step will change the
-      // resource again, so this undo still has work to do.
-      if (isUndone(resource) && !(memo.prior && later.length > 0)) {
+      if (write === 'gone') {
         return {
           preview: { ...undone, before: preview.before, highRisk: false },
           inPlace: { response: programResponse(null) },
         };
       }
       if (!proof) throw refusal(NOT_OURS, 'undo_not_ours');
-      if (!resource || !isUntouched(resource, proof, later)) throw refusal(CHANGED, 'undo_changed');
+      if (write === 'changed') throw refusal(CHANGED, 'undo_changed');
 
-      const write = undoWrite(memo, resource);
       const writes = [...earlier.flatMap((one) => (one.proof ? undoWrite(one.memo, one.proof) : [])), write];
       const found = (await procedure.checkUndo?.(live, args, memo, writes)) ?? [];
       const warnings = found.map(({ en, ko }) => ({ en, ko }));
       const highRisk = preview.highRisk || found.some((warning) => warning.highRisk);
       return {
         preview: { ...undone, before: preview.after, warnings, highRisk, irreversible: FINAL },
-        memo: { write, seen: fingerprint(resource) } satisfies z.infer<typeof UndoMemo>,
+        memo: { write, seen } satisfies z.infer<typeof UndoMemo>,
       };
     },
 
@@ -80,9 +90,10 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
     },
 
     async readBack(inspection) {
-      const resource = await find();
-      if (isUndone(resource)) return makeReceipt(null, undefined);
-      return resource && matchesFingerprint(resource, UndoMemo.parse(inspection.memo).seen) ? 'absent' : 'unknown';
+      const { removal, seen } = await examine([]);
+      if (removal === 'gone') return makeReceipt(null, undefined);
+      const isAsBefore = seen ? isDeepStrictEqual(seen, UndoMemo.parse(inspection.memo).seen) : removal !== 'changed';
+      return isAsBefore ? 'absent' : 'unknown';
     },
   };
 }

@@ -17,6 +17,12 @@ import { CacheParameters, FirewallParameters, RedirectParameters } from './rule-
 /** Fields that Cloudflare sets. They are dropped, because a program may send back a rule that it read. */
 export const READ_ONLY_RULE_FIELDS = ['id', 'version', 'last_updated', 'categories'];
 
+export const MAX_EXPRESSION_LENGTH = 4_096;
+
+/** Matches the reads that a write to a phase affects. A ruleset's id does not show its phase. */
+export const rulesetReads = (zoneId: string, phase: string): string =>
+  `/zones/${zoneId}/rulesets(?:/phases/${phase}/.*|/(?!phases/).*)?`;
+
 const Position = z.union([
   z.strictObject({ index: z.int().min(1) }),
   z.strictObject({ before: z.union([Id, z.literal('')]) }),
@@ -46,7 +52,7 @@ function ruleAction({ parameters, ...family }: Family): RuleAction {
   const { phase, verbs } = family;
   const rule = z.strictObject({
     description: z.string().max(500),
-    expression: z.string().trim().min(1).max(4_096),
+    expression: z.string().trim().min(1).max(MAX_EXPRESSION_LENGTH),
     action: z.enum(verbs),
     action_parameters: parameters,
     enabled: z.boolean(),
@@ -61,7 +67,7 @@ function ruleAction({ parameters, ...family }: Family): RuleAction {
     args,
     footprint: ({ zoneId, ruleId, rule: fields }) => ({
       target: `rule ${zoneId} ${phase} ${ruleId ?? JSON.stringify(fields)}`,
-      affects: [`/zones/${zoneId}/rulesets(?:/phases/${phase}/.*|/(?!phases/).*)?`],
+      affects: [rulesetReads(zoneId, phase)],
       result: { phase, kind: 'zone' },
     }),
   });

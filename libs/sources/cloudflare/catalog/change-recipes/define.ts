@@ -27,17 +27,17 @@ export function askBack(en: string, ko: string): OpsError {
   return new OpsError({ en, ko }, { code: 'recipe_params', failure: 'clarify' });
 }
 
+/** Parses what the asker gave, and asks back if it does not fit. */
+export function readParams<Params>(schema: z.ZodType<Params>, given: unknown): Params {
+  const params = schema.safeParse(given);
+  if (params.success) return params.data;
+  const faults = z.prettifyError(params.error);
+  throw askBack(`I cannot plan that as it is written:\n${faults}`, `요청한 값으로는 변경할 수 없습니다:\n${faults}`);
+}
+
 export function changeRecipe<Params>(definition: Definition<Params>): ChangeRecipe<Planner> {
   return {
     ...definition,
-    async plan(planner, given) {
-      const params = definition.params.safeParse(given);
-      if (params.success) return definition.plan(planner, params.data);
-      const faults = z.prettifyError(params.error);
-      throw askBack(
-        `I cannot plan that as it is written:\n${faults}`,
-        `요청한 값으로는 변경할 수 없습니다:\n${faults}`,
-      );
-    },
+    plan: async (planner, given) => definition.plan(planner, readParams(definition.params, given)),
   };
 }

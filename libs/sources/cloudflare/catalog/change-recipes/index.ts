@@ -1,6 +1,7 @@
 // The changes that are planned with no model. `phrasing/` maps a request's words to them.
 import { createBucket } from './bucket.ts';
 import { editRecord } from './edit-record.ts';
+import { block, developmentMode, rateLimit, underAttackMode } from './mitigations.ts';
 import { moveRecords } from './move-records.ts';
 import { createRecord } from './new-record.ts';
 import { createZone } from './new-zone.ts';
@@ -19,4 +20,8 @@ export const changeRecipes = [
   createRedirect,
   setSetting,
   createZone,
+  block,
+  rateLimit,
+  underAttackMode,
+  developmentMode,
 ];

@@ -19,6 +19,25 @@ export function parseExpression(text: string): Expression {
   return parse(text.match(TOKEN) ?? [], 0);
 }
 
+/** Cuts an expression at each outermost `or`, and keeps the text of each part as it is written. */
+export function alternatives(text: string): string[] {
+  const parts: string[] = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    depth += Number(token === '(') - Number(token === ')');
+    if (depth > 0 || (token !== 'or' && token !== '||')) continue;
+    parts.push(text.slice(start, index).trim());
+    start = index + token.length;
+  }
+  return [...parts, text.slice(start).trim()];
+}
+
+/** Whether the tokens of `part` stand together somewhere in `text`, however they are spaced. */
+export function includesTokens(text: string, part: string): boolean {
+  const joined = (each: string): string => ['', ...(each.match(TOKEN) ?? []), ''].join('\n');
+  return joined(text).includes(joined(part));
+}
+
 function parse(tokens: string[], depth: number): Expression {
   if (depth > MAX_DEPTH) return { kind: 'test', tokens };
   for (const operator of OPERATORS) {

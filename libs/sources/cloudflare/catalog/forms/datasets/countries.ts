@@ -1,14 +1,8 @@
-// Countries by their ISO codes. The names come from the runtime's own locale data.
+// The words for each country.
 import type { Language, Phrase } from '#libs/base';
+import { COUNTRY_NAMES, ISO_CODES, sayCountry } from '../../countries.ts';
 import type { Dimension, Value } from './declaration.ts';
 
-const NAMES = {
-  en: new Intl.DisplayNames('en', { type: 'region', fallback: 'none' }),
-  ko: new Intl.DisplayNames('ko', { type: 'region', fallback: 'none' }),
-};
-
-/** Codes that the locale data names, but that Cloudflare never gives a visitor. */
-const NOT_COUNTRIES = new Set('AC CP CQ DG EA EU EZ IC QO TA UN XA XB ZZ'.split(' '));
 /** Codes that mean something else in a question, even in capitals. */
 const TAKEN = new Set('AI AM AS BY CC CF CD DO GB HR ID IE IO IS LB ME MS MX NO PM PR PS QA SO TO UA VM'.split(' '));
 /** Korean names that are also everyday words. They count only with the word for a country after them. */
@@ -62,7 +56,7 @@ const ALIASES: Record<string, Partial<Phrase>> = {
 
 function nameIn(code: string, language: Language): string {
   // Brackets and commas have a meaning in a list of words.
-  const name = (NAMES[language].of(code) ?? code).replace(/\s*\(.*?\)|,| SAR China/g, '');
+  const name = (COUNTRY_NAMES[language].of(code) ?? code).replace(/\s*\(.*?\)|,| SAR China/g, '');
   return EVERYDAY.has(name) ? `${name} 국가` : name;
 }
 
@@ -74,24 +68,14 @@ function country(code: string): Value {
   };
 }
 
-const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'.split('');
-const CODES = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)).filter(
-  // A retired code, such as SU, has the name of its successor.
-  (code) => NAMES.en.of(code) && !NOT_COUNTRIES.has(code) && new Intl.Locale(`und-${code}`).region === code,
-);
-
 export const countryDimension: Dimension = {
   column: 'clientCountryName',
   en: 'country, countries, client country, source country, geo, geography, nation, where from',
   ko: '국가, 나라, 국적, 접속 국가, 출발 국가, 어느 나라',
   values: {
-    ...Object.fromEntries(CODES.map((code) => [code, country(code)])),
+    ...Object.fromEntries(ISO_CODES.map((code) => [code, country(code)])),
     T1: { en: 'Tor, tor network, tor exit node', ko: '토르' },
     XX: { en: 'unknown country', ko: '국가 불명' },
   },
-  say(code) {
-    const said = (language: Language): string =>
-      CODES.includes(code) ? `${NAMES[language].of(code)} (${code})` : code === 'T1' ? 'Tor (T1)' : code;
-    return { en: said('en'), ko: said('ko') };
-  },
+  say: sayCountry,
 };

@@ -27,6 +27,8 @@ export interface Family {
   quota: Record<string, number>;
 }
 
+export const WAF_QUOTA: Family['quota'] = { free: 5, pro: 20, business: 100 };
+
 export const FAMILIES: Family[] = [
   {
     action: updateCacheRules,
@@ -47,7 +49,7 @@ export const FAMILIES: Family[] = [
     noun: { en: 'WAF rule', ko: 'WAF 규칙' },
     order: FIREWALL_ORDER,
     warnings: firewallWarnings,
-    quota: { free: 5, pro: 20, business: 100 },
+    quota: WAF_QUOTA,
   },
 ];
 

@@ -7,56 +7,27 @@ import { MASK, maskSecrets } from '../../../read/http/mask.ts';
 import {
   impossibleChange,
   type Examination,
-  type Memo,
   type Procedure,
-  type Resource,
   type Warning,
   type Write,
   type ZoneView,
 } from '../../procedure.ts';
 import { editedRule, requireWhole } from './edit.ts';
 import { effectWarnings, FAMILIES, requireTierAllows, type Family } from './families.ts';
+import { locateRule, ruleResource } from './locate.ts';
 import { competes, ruleLabel, type RuleChange } from './order.ts';
 import {
+  addingRule,
   doTheSame,
   insertionIndex,
   newRule,
   readPhase,
-  readRuleset,
   ruleDefinition,
-  Ruleset,
   type Phase,
   type RuleRow,
 } from './phase.ts';
 
 const ruleDefinitions = (rules: Phase['rules']): Fields[] => rules.map(({ definition }) => definition);
-const rulesPath = (zoneId: string, ruleset: Ruleset): string => `/zones/${zoneId}/rulesets/${ruleset.id}/rules`;
-
-function ruleResource(zoneId: string, ruleset: Ruleset, row: RuleRow): Resource {
-  const { id, version, last_updated: writtenAt } = row;
-  const createdAt = version === '1' ? writtenAt : undefined;
-  return {
-    path: `${rulesPath(zoneId, ruleset)}/${id}`,
-    state: ruleDefinition(row),
-    createdAt,
-    writtenAt,
-    result: ruleset,
-  };
-}
-
-function pick(
-  ruleset: Ruleset | undefined,
-  { zoneId, ruleId }: RuleArgs,
-  memo: Memo,
-  path?: string,
-): Resource | undefined {
-  const isWanted = ({ id, expression }: RuleRow): boolean => {
-    if (path) return path.endsWith(`/${id}`);
-    return ruleId ? id === ruleId : !memo.others?.includes(id) && expression === memo.state.expression;
-  };
-  const row = ruleset?.rules.find(isWanted);
-  return ruleset && row && ruleResource(zoneId, ruleset, row);
-}
 
 async function examineNewRule(
   family: Family,
@@ -88,16 +59,13 @@ async function examineNewRule(
   const change: RuleChange = { after, rules: ruleDefinitions(rules).toSpliced(index, 0, after) };
   requireTierAllows(family, view.zone, change);
   const body = defined({ ...after, position });
-  const firstRuleset = { name: 'default', kind: 'zone', phase: action.phase, rules: [after] };
   return {
     title,
     zone,
     before: null,
     after: body,
     warnings: [...(await effectWarnings(family, view, change)), overlapping(after, rules)],
-    write: ruleset
-      ? { method: 'post', path: rulesPath(zoneId, ruleset), body }
-      : { method: 'post', path: `/zones/${zoneId}/rulesets`, body: firstRuleset },
+    write: addingRule(zoneId, action.phase, ruleset, after, position),
     state: after,
     others: ruleset?.rules.map(({ id }) => id) ?? [],
   };
@@ -200,10 +168,7 @@ function ruleProcedure(family: Family): Procedure<RuleArgs> {
       const view = { live, zone: await live.zone(args.zoneId), earlier };
       return (args.ruleId ? examineRuleEdit : examineNewRule)(family, view, await readPhase(view, action), args);
     },
-    locate: {
-      fromReply: (result, args, memo) => pick(Ruleset.parse(result), args, memo),
-      find: async (live, args, memo, path) => pick(await readRuleset(live, args.zoneId, action), args, memo, path),
-    },
+    locate: locateRule(action),
   };
 }
 

@@ -7,7 +7,7 @@ import { defined, without, type Fields } from '../../../catalog/actions/definiti
 import { READ_ONLY_RULE_FIELDS, type RuleAction, type RuleArgs } from '../../../catalog/actions/rules.ts';
 import { Id } from '../../../catalog/names.ts';
 import type { LiveState } from '../../live-state.ts';
-import type { ZoneView } from '../../procedure.ts';
+import type { Write, ZoneView } from '../../procedure.ts';
 import { editedRule } from './edit.ts';
 
 const RuleRow = z.looseObject({ id: Id, version: z.string().optional(), last_updated: z.string().optional() });
@@ -67,13 +67,35 @@ export function insertionIndex(position: RuleArgs['position'], rules: Phase['rul
 export async function readRuleset(
   live: LiveState,
   zoneId: string,
-  { phase }: RuleAction,
+  { phase }: Pick<RuleAction, 'phase'>,
 ): Promise<Ruleset | undefined> {
   return Ruleset.optional().parse(await live.get(`/zones/${zoneId}/rulesets/phases/${phase}/entrypoint`));
 }
 
-export async function readPhase({ live, zone, earlier }: ZoneView, action: RuleAction): Promise<Phase> {
-  const ruleset = await readRuleset(live, zone.id, action);
+export const rulesPath = (zoneId: string, ruleset: Ruleset): string => `/zones/${zoneId}/rulesets/${ruleset.id}/rules`;
+
+/** The write that adds a rule. The first rule of a phase creates the phase's ruleset. */
+export function addingRule(
+  zoneId: string,
+  phase: string,
+  ruleset: Ruleset | undefined,
+  rule: Fields,
+  position?: RuleArgs['position'],
+): Write {
+  return ruleset
+    ? { method: 'post', path: rulesPath(zoneId, ruleset), body: defined({ ...rule, position }) }
+    : {
+        method: 'post',
+        path: `/zones/${zoneId}/rulesets`,
+        body: { name: 'default', kind: 'zone', phase, rules: [rule] },
+      };
+}
+
+export async function readPhase(view: ZoneView, action: RuleAction): Promise<Phase> {
+  return phaseAfter(view, action, await readRuleset(view.live, view.zone.id, action));
+}
+
+export function phaseAfter({ zone, earlier }: ZoneView, action: RuleAction, ruleset: Ruleset | undefined): Phase {
   const rules: Phase['rules'] = ruleset?.rules.map((row) => ({ row, definition: ruleDefinition(row) })) ?? [];
   for (const { ruleId, rule, position } of earlier(action).filter(({ zoneId }) => zoneId === zone.id)) {
     const edited = rules.find(({ row }) => ruleId && row?.id === ruleId);
