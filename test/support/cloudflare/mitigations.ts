@@ -24,7 +24,7 @@ export function useMitigations() {
       block: (values, params?) => plan('waf.block', { by: 'ip', values: [values].flat(), ...params }),
       zoneOn: (wanted) => demo.account.zones.find(({ plan, status }) => plan === wanted && status === 'active').name,
       /** Someone else's edit of the rule that blocks share. */
-      editShared(edit) {
+      editShared: (edit) => {
         const rule = shared();
         return meddle('PATCH', `Z/rulesets/${ruleset().id}/rules/${rule.id}`, { ...rule, ...edit(rule) });
       },
