@@ -5,6 +5,8 @@ import type { Condition } from '#libs/messages';
 interface Family extends Words {
   /** The phase of the family's ruleset. IP access rules are older than rulesets, and have none. */
   phase?: string;
+  /** Set if all the family's rules have this one action. */
+  action?: string;
 }
 
 export const FAMILIES = {
@@ -26,27 +28,41 @@ export const FAMILIES = {
   ipAccess: { en: 'IP access', ko: 'IP 액세스, IP 접근, IP 엑세스, IP 접근 제어' },
   redirect: {
     phase: 'http_request_dynamic_redirect',
+    action: 'redirect',
     en: 'redirect, redirection, single redirect, dynamic redirect',
     ko: '리다이렉트, 리디렉션, 리다이렉션, 리디렉트',
   },
-  cache: { phase: 'http_request_cache_settings', en: 'cache, caching', ko: '캐시, 캐싱, 캐쉬' },
+  cache: {
+    phase: 'http_request_cache_settings',
+    action: 'set_cache_settings',
+    en: 'cache, caching',
+    ko: '캐시, 캐싱, 캐쉬',
+  },
   rewrite: {
     phase: 'http_request_transform',
+    action: 'rewrite',
     en: 'URL rewrite, rewrite',
     ko: 'URL 재작성, 재작성, (URL|) 리라이트',
   },
   requestHeader: {
     phase: 'http_request_late_transform',
+    action: 'rewrite',
     en: 'request header, request header (transform|modification)',
     ko: '요청 헤더, 요청 헤더 (변환|수정)',
   },
   responseHeader: {
     phase: 'http_response_headers_transform',
+    action: 'rewrite',
     en: 'response header, response header (transform|modification)',
     ko: '응답 헤더, 응답 헤더 (변환|수정)',
   },
-  origin: { phase: 'http_request_origin', en: 'origin', ko: '오리진, 원본' },
-  configuration: { phase: 'http_config_settings', en: 'configuration, config', ko: '구성, 컨피그' },
+  origin: { phase: 'http_request_origin', action: 'route', en: 'origin', ko: '오리진, 원본' },
+  configuration: {
+    phase: 'http_config_settings',
+    action: 'set_config',
+    en: 'configuration, config',
+    ko: '구성, 컨피그',
+  },
   other: { en: 'another phase', ko: '그 밖의 단계' },
 } satisfies Record<string, Family>;
 
@@ -64,6 +80,12 @@ export function phaseOf(name: FamilyName): string | undefined {
 
 export function familyOf(phase: string): FamilyName {
   return FAMILY_NAMES.find((name) => phaseOf(name) === phase) ?? 'other';
+}
+
+/** Whether a phase can hold a rule with one of these actions. */
+export function mayHold(phase: string, actions: string[] | undefined): boolean {
+  const { action }: Family = FAMILIES[familyOf(phase)];
+  return action === undefined || actions === undefined || actions.includes(action);
 }
 
 export function inFamilies(...values: FamilyName[]): Condition {

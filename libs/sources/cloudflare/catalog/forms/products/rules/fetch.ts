@@ -58,7 +58,7 @@ export async function fetchRules(api: CloudflareApi, form: Form): Promise<Fetche
     api,
     form,
     async (zone, options, readOptional) => {
-      const rules = await readFamilies({ api, zone, options, readOptional }, families);
+      const rules = await readFamilies({ api, zone, options, readOptional }, families, requiredValues(form, 'action'));
       if (zone.hosts.length > 0) api.run.notice(HOST_RULES);
       const applies = ({ expression }: Rule): boolean =>
         zone.hosts.length === 0 || zone.hosts.some((host) => mayMatchHost(expression ?? 'true', host));
@@ -80,7 +80,7 @@ function familiesToRead(form: Form): FamilyName[] | undefined {
   return named && !named.includes('other') ? FAMILY_NAMES.filter((name) => named.includes(name)) : undefined;
 }
 
-function readFamilies(reading: Reading, families: FamilyName[] | undefined): Promise<Rule[]> {
+function readFamilies(reading: Reading, families: FamilyName[] | undefined, actions?: string[]): Promise<Rule[]> {
   const part = (family: FamilyName): [Phrase, Promise<Rule[]>] => {
     const phase = phaseOf(family);
     const name = { en: `${label(FAMILIES[family], 'en')} rules`, ko: `${label(FAMILIES[family], 'ko')} 규칙` };
@@ -88,7 +88,7 @@ function readFamilies(reading: Reading, families: FamilyName[] | undefined): Pro
   };
   return joinParts(
     reading,
-    families?.map(part) ?? [[{ en: 'rulesets', ko: '규칙 세트' }, readEveryPhase(reading)], part('ipAccess')],
+    families?.map(part) ?? [[{ en: 'rulesets', ko: '규칙 세트' }, readEveryPhase(reading, actions)], part('ipAccess')],
   );
 }
 

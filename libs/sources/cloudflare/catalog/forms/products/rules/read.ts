@@ -5,7 +5,7 @@ import type { Phrase } from '#libs/base';
 import type { CloudflareApi, Zone } from '../../../api.ts';
 import { lenient, parse, Text } from '../../../kit/parse.ts';
 import type { ReadOptional } from '../../../kit/scan.ts';
-import { familyOf, type FamilyName } from './families.ts';
+import { familyOf, mayHold, type FamilyName } from './families.ts';
 
 export interface Rule {
   id: string | null;
@@ -79,16 +79,18 @@ export async function readPhase(reading: Reading, phase: string, path = `phases/
   return (await pMap(await readRuleset(reading, phase, path), expand)).flat();
 }
 
-export async function readEveryPhase(reading: Reading): Promise<Rule[]> {
+/** With `actions`, the phases that cannot hold such a rule are not read. */
+export async function readEveryPhase(reading: Reading, actions?: string[]): Promise<Rule[]> {
   const { api, zone, options } = reading;
   const rulesets = parse(RulesetList, await api.list(zone.account, `/zones/${zone.id}/rulesets`, options));
-  const entryPoints = rulesets.filter(({ kind }) => kind === 'zone');
+  const entryPoints = rulesets.filter(({ kind, phase }) => kind === 'zone' && mayHold(phase, actions));
   const rules = await joinParts(
     reading,
     entryPoints.map(({ id, phase }) => [{ en: phase, ko: phase }, readPhase(reading, phase, id)]),
   );
   const isExecuted = (id: string): boolean => rules.some(({ parameters }) => parameters.id === id);
-  if (rulesets.some(({ id, kind }) => kind === 'custom' && !isExecuted(id))) api.run.notice(NOT_EXECUTED);
+  if (rulesets.some(({ id, kind, phase }) => kind === 'custom' && mayHold(phase, actions) && !isExecuted(id)))
+    api.run.notice(NOT_EXECUTED);
   return rules;
 }
 

@@ -19,6 +19,15 @@ async function withRules(expressions) {
   return { read, demo, named };
 }
 
+test('a search by action reads only the rulesets that can have it', async () => {
+  const { read } = await start();
+  const every = await read({ of: 'rules', scope });
+  const blocks = await read({ of: 'rules', scope, where: [is('action', 'block')] });
+  const sentences = ({ data }) => data.items.map(({ sentence }) => sentence);
+  expect(sentences(blocks)).toEqual(sentences(every).filter((sentence) => sentence.includes('→ block')));
+  expect(blocks.calls.length).toBeLessThan(every.calls.length / 2);
+});
+
 test('every rule of a zone is listed, with its IP access rules', async () => {
   const { read, demo } = await start();
   const own = demo.account.zone('example.com').rulesets.filter(({ kind }) => kind === 'zone');
