@@ -19,6 +19,9 @@ const LABELS = {
   relative: { en: 'Change in %', ko: '증감률' },
   ofTotal: { en: 'Of the total', ko: '전체 대비' },
   time: { en: 'Time', ko: '시각' },
+  from: { en: 'From', ko: '시작' },
+  to: { en: 'To', ko: '끝' },
+  average: { en: 'Average', ko: '평균' },
   peak: { en: 'Peak', ko: '최고치' },
   movers: { en: 'Biggest movers', ko: '변화가 큰 항목' },
 } satisfies Record<string, Phrase>;
@@ -35,11 +38,15 @@ export function presentMeasure(measured: Measured, scope: Phrase | undefined, lo
     label: (index === 0 ? LABELS.window : LABELS.compared)[language],
     value: formatWindow(window, timezone),
   }));
-  const answer = { headline: headline(measured, scope, locale), facts: windows };
+  const rows = groups ?? points ?? [];
+  const answer = {
+    headline: headline(measured, scope, locale),
+    facts: windows,
+    ...(!groups && !points && { exported: [tableOf(measured, [measured.total], locale)] }),
+  };
   const paragraphs = remarksOf(measured).map((remark) => remark[language]);
   if (isEmpty(measured) && !plan.form.having?.length) return { ...answer, paragraphs };
 
-  const rows = groups ?? points ?? [];
   return {
     ...answer,
     paragraphs,
@@ -74,6 +81,7 @@ function factsOf(measured: Measured, locale: Locale): Fact[] {
   const moved = movers.map((entry) => `${sayGroup(measured, entry, locale)} ${sayChange(plan, entry, lead, language)}`);
   return [
     ...totals,
+    ...averageOf(measured, locale),
     ...peaks
       .filter((peak) => heightOf(peak) > 0)
       .map((peak) => ({
@@ -82,6 +90,25 @@ function factsOf(measured: Measured, locale: Locale): Fact[] {
       })),
     ...(moved.length > 0 ? [{ label: LABELS.movers[language], value: moved.join(', ') }] : []),
   ];
+}
+
+/** The average interval. One that the window covers only in part would pull it down. */
+function averageOf({ plan, grain, groups, points = [] }: Measured, { language }: Locale): Fact[] {
+  const measure = measureOf(plan.measures, plan.lead);
+  const figures = points.flatMap(({ partial, figures: { [plan.lead]: figure } }) => (partial ? [] : (figure ?? [])));
+  if (
+    !grain ||
+    groups ||
+    figures.length < 2 ||
+    measure.per ||
+    measure.perSecond ||
+    measure.unit === 'ms' ||
+    measure.of.kind === 'level'
+  )
+    return [];
+  const average = figures.reduce((sum, figure) => sum + figure, 0) / figures.length;
+  const value = formatFigure(measure, measure.unit === 'count' && average >= 100 ? Math.round(average) : average);
+  return [{ label: `${LABELS.average[language]} (${sayGrain(grain)[language]})`, value }];
 }
 
 function tableOf({ plan, total, groups }: Measured, rows: Entry[], { language }: Locale): Table {
@@ -116,7 +143,12 @@ function tableOf({ plan, total, groups }: Measured, rows: Entry[], { language }:
     [titled(measure), (row) => row.figures[name], kindOf(measure)],
     ...(name === lead ? beside : []),
   ]);
-  const time: Columns = by.length === 0 ? [[LABELS.time, ({ at }) => at, 'time']] : [];
+  const [{ from, to }] = plan.windows;
+  const window: Columns = [
+    [LABELS.from, () => from, 'time'],
+    [LABELS.to, () => to, 'time'],
+  ];
+  const time: Columns = by.length > 0 ? [] : plan.form.grain ? [[LABELS.time, ({ at }) => at, 'time']] : window;
   return buildTable(rows, [...time, ...keys, ...figures], language);
 }
 

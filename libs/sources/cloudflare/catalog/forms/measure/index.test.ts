@@ -170,6 +170,25 @@ test("a recipe's form keeps its conditions and window for a follow-up, and gives
   expect(catalog.presets['traffic.total']({ ...params, filter: { clientCountryName: 'KR' } })).toBeUndefined();
 });
 
+test('a name that nothing has gets a question back, and no zero', async () => {
+  const { read } = await start();
+  await expect(read({ of: 'workerRequests', where: [is('worker', 'api-gatway')] })).rejects.toThrow('api-gateway');
+  await expect(read({ of: 'storage', where: [is('bucket', 'no-such')] })).rejects.toThrow('No R2 bucket named');
+});
+
+test('a series gives its average whole interval, and a single figure has a table to export', async () => {
+  const { read } = await start();
+  const { data, answer } = await read(traffic({ window: 'today', grain: '1h' }), { timezone: 'UTC' });
+  const average = sum(data.points.slice(0, 9), ({ requests }) => requests) / 9;
+  const { value } = answer.facts.find(({ label }) => label === 'Average (per hour)');
+  expect(Number(value.replaceAll(',', ''))).toBeCloseTo(average, 0);
+
+  const single = await read(traffic({ show: ['requests'] }));
+  const [{ columns, rows }] = single.answer.exported;
+  expect(columns.map(({ label }) => label)).toEqual(['From', 'To', 'Requests']);
+  expect(rows).toEqual([[single.data.window.from, single.data.window.to, single.data.total.requests]]);
+});
+
 test("a Worker's name may be capitalized", async () => {
   const { read } = await start();
   const invocations = async (name) =>

@@ -48,6 +48,7 @@ export async function readMeasureForm(
   dataset: CloudflareDataset,
   form: Form,
   locale: Locale,
+  whenEmpty?: () => Promise<void>,
 ): Promise<RecipeResult & { data: MeasureData; form: Form }> {
   // A zone's share is its share of the fleet, so a share counts as a condition in choosing the scope.
   const scoped =
@@ -59,6 +60,8 @@ export async function readMeasureForm(
     { ...form, ...(scoped && { scope: scoped.scope }) },
     scope,
   );
+
+  if (isEmptyMeasure(measured)) await whenEmpty?.();
 
   const names = scope?.zones.flatMap(({ name, hosts }) => (hosts.length > 0 ? hosts : name)) ?? [];
   const isNamed = coverage?.failed.length === 0 && (names.length <= MAX_NAMED || coverage.zones.length < names.length);

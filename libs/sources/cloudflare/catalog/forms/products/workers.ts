@@ -25,6 +25,10 @@ type Script = z.infer<typeof Script>;
 const Domain = z.object({ hostname: z.string(), service: z.string() });
 type Worker = Owned<Script> & { accountDomains(): Promise<z.infer<typeof Domain>[]> };
 
+export function onlyWorkers<Row extends { name: string }>(rows: Row[], names: string[] | undefined): Row[] {
+  return onlyNamed(rows, names, { en: 'Worker', ko: '워커를' });
+}
+
 export function listWorkers(api: CloudflareApi, account: Account): Promise<Script[]> {
   return listOf(api, account, 'workers/scripts', Script);
 }
@@ -116,6 +120,6 @@ export const workers = defineResource<CloudflareApi, Worker>({
       const accountDomains = once(() => listWorkerDomains(api, account));
       return (await listWorkers(api, account)).map((script) => ({ ...script, accountDomains }));
     });
-    return { things: onlyNamed(every, requiredValues(form, 'name'), { en: 'Worker', ko: '워커를' }) };
+    return { things: onlyWorkers(every, requiredValues(form, 'name')) };
   },
 });
