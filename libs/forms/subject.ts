@@ -56,6 +56,8 @@ export interface Field extends Words {
   match?: Operator;
   /** Verbs that tie a value to this field, as in "records pointing at 192.0.2.1". */
   verbs?: Words;
+  /** Set on the field for the site that events came from. Of two hosts, the one after "from" is its value. */
+  isOrigin?: true;
   /** Words that ask for this field only if the question groups by nothing else, as "who" asks for addresses. */
   loosely?: Words;
   /** The field that tells this one's members apart. "Top bots" groups by it, and not by the subject's `key`. */
@@ -125,6 +127,8 @@ interface Parts extends Words {
   keyNames?: string[];
   /** The field that "containing X" looks in when no field is named. Defaults to `key`. */
   text?: string;
+  /** Whether a name and a measure are enough to show this subject, as in "image-resizer requests". */
+  takesBareNames?: true;
   /** The endings that show a bare name to be one of this subject's, as "_ips" shows a list. */
   nameEndings?: string[];
   /** Questions that show what can be combined. Help lists them, and a test checks that the rules read each. */

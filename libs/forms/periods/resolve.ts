@@ -13,6 +13,8 @@ export function wholeOf(period: Period, now: Time): Partial<Span> {
     case 'now':
     case 'recently':
       return { from: reach(now, VAGUE[period.shape], -1), to: now };
+    case 'thisHour':
+      return { from: now.startOf('hour'), to: now.startOf('hour').plus({ hours: 1 }) };
     case 'last':
       return { from: reach(now, period.length, -1), to: now };
     case 'next':

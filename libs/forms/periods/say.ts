@@ -107,6 +107,7 @@ export function sayMoment({ date, part, time, ago, zone }: Moment): Phrase {
 }
 
 export function sayPeriod(period: Period): Phrase {
+  if (period.shape === 'thisHour') return phrase('this hour', '이번 시간');
   if ('moment' in period) return sayBounded(period);
   if (!('length' in period)) {
     const { en, ko } = sayLength(VAGUE[period.shape]);

@@ -18,14 +18,32 @@ export function narrows(aside: Words, question: Words, reading: Reading): boolea
   // A report covers whatever is said of a site. With no site named, the trouble may be a database's.
   const { subject, form } = reading;
   if (subject.kind === 'report') return form.scope === undefined && form.show === undefined;
+  if (subject.implied && !saysWhat(question, reading)) return true;
   // "We were threatened, anything on any domain?" is more than a list of the zones.
   if (subject.scope === 'self' && !(form.show ?? form.where ?? form.count ?? form.by)) return true;
+  if (givesName(aside, reading) || givesValue(aside, reading)) return true;
+  const isFreeText = splitTerms(aside, subject).unknown.length > 0;
+  return !(isFreeText && isComplete(reading)) && (isExplained(aside, reading) || addsWord(aside, question, reading));
+}
+
+/**
+ * A subject that needs no naming fits almost any words, so the question must ask something without the aside's help.
+ * "What is HSTS?" has nowhere to look, and "how many last week?" does not say of what.
+ */
+function saysWhat(question: Words, { subject, form }: Reading): boolean {
+  if (Object.keys(form).every((part) => part === 'of' || part === 'show')) return false;
   return (
-    givesName(aside, reading) ||
-    givesValue(aside, reading) ||
-    isExplained(aside, reading) ||
-    addsWord(aside, question, reading)
+    splitTerms(question, subject).ownWords > 0 ||
+    (subject.kind === 'dataset' && (form.where ?? form.share ?? form.grain) !== undefined)
   );
+}
+
+/** A question that says where to look and what to look for leaves nothing for a statement's words to supply. */
+function isComplete({ subject, form: { scope, where, show = [], window } }: Reading): boolean {
+  if (!Array.isArray(scope)) return false;
+  return isInventory(subject)
+    ? show.length > 0 || where !== undefined
+    : window !== undefined && (isLog(subject) || !!where);
 }
 
 /** "It broke yesterday, any 500s?". */

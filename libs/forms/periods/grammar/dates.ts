@@ -85,12 +85,25 @@ function onDay(monthOfYear: number, day: number, inYear?: number): CalendarDate 
   return exists ? { unit: 'day', year: inYear, month: monthOfYear, day } : undefined;
 }
 
+/** The holidays that fall on the same day every year, by month and day. */
+const holiday = words({
+  "new year['’]?s day|신정|새해 첫날": [1, 1],
+  "valentine['’]?s( day)?|[발밸]렌타인 데이": [2, 14],
+  '화이트 데이': [3, 14],
+  어린이날: [5, 5],
+  'halloween|[할핼]러윈|할로윈': [10, 31],
+  'christmas eve|크리스마스 이브': [12, 24],
+  'christmas day|크리스마스 당일|성탄절': [12, 25],
+  "new year['’]?s eve": [12, 31],
+});
+
 /** The dates that recur. */
 const named = either<CalendarDate>(
   rule`${weekday}`((day) => ({ unit: 'day', weekday: day })),
   rule`(the )?weekend|주말`(() => ({ unit: 'weekend' })),
   rule`(the month of)? ${month}`((number) => ({ unit: 'month', month: number })),
   pattern(/q([1-4])|([1-4]) 분기/, (en, ko) => ({ unit: 'quarter', quarter: Number(en ?? ko) })),
+  rule`${holiday}`(([number, day]) => onDay(number, day)),
   rule`${monthName} \.?( the)? ${dayNumber}`(onDay),
   rule`${month} ${dayNumber} 일자?`(onDay),
   rule`(the)? ${dayNumber} (of)? ${monthName}`((day, number) => onDay(number, day)),

@@ -67,6 +67,7 @@ const simple = either<Length>(
   rule`an?(?! sec)|a full|an entire ${unitWord}`((unit) => whole(1, unit)),
   rule`(a )?couple( of)? ${unitWord}`((unit) => whole(2, unit)),
   rule`(a )?half( an?|-)?|반 ${unitWord}`((unit) => whole(0.5, unit)),
+  rule`(a )?quarter( of an)?[-\s]hour`(() => whole(15, 'minute')),
   rule`${words({ 하루: 1, 이틀: 2, 사흘: 3, 나흘: 4, 닷새: 5, 엿새: 6, 열흘: 10, '(a )?fortnight': 14, 보름: 15 })}`(
     (days) => whole(days, 'day'),
   ),

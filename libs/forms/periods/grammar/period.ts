@@ -44,6 +44,7 @@ export interface Moment {
 
 export type Period =
   | { shape: 'now' | 'recently' }
+  | { shape: 'thisHour' }
   | { shape: 'last' | 'next'; length: Length }
   | { shape: 'during' | 'since' | 'until'; moment: Moment }
   | { shape: 'before' | 'after' | 'around'; moment: Moment; length?: Length }

@@ -48,6 +48,7 @@ const bounded = either<Period>(
   rule`since ${bareHour} (?! [a-z])`(since),
   rule`from ${timed}`(since),
   rule`(from|since)? ${moment} onwards?|((up )?to|until|till?|through|[-–~]) now|~ (지금|현재)(까지)?`(since),
+  rule`${untimed} 들어서?`(since),
   rule`${moment} (쯤|경|초)? (부터( (지금|현재|여태)까지)?|이후로?(부터)?|이래)`(since),
   rule`after ${moment}`(after),
   rule`${timed} 후|넘어서`(after),
@@ -59,8 +60,10 @@ const bounded = either<Period>(
   rule`older than ${length}`((age) => before(ago(age))),
   rule`${length} 이상 (된|지난)|(보다|넘게) (오래된|지난|된)`((age) => before(ago(age))),
   rule`(more than|over)(?= \S{1,8} \S{1,8} ago) ${moment}`(before),
-  // Jan, May, April and June are people too.
-  rule`(until|till?|through|up (to|until)|by(?! (jan|may|april|june)\b(?! \d)))( the end of(?! the))? ${moment}`(until),
+  // Jan, May, April and June are people too, and "hit by yesterday's outage" sets no end.
+  rule`(until|till?|through|up (to|until)|by(?! (jan|may|april|june|yesterday|last)\b(?! \d)))( the end of(?! the))? ${moment}`(
+    until,
+  ),
   rule`${moment} 말? 까지`(until),
   rule`${words<CalendarUnit>({ 월말: 'month', 연말: 'year' })} 까지`((unit) => until({ date: { unit, offset: 0 } })),
   rule`(right|just|shortly) before ${timed}`((end) => before(end, AN_HOUR)),
@@ -78,6 +81,7 @@ const bounded = either<Period>(
 const vague = either<Period>(
   rule`(right |just )?now( \(last 15 minutes\))?|currently|at the moment`(() => ({ shape: 'now' })),
   rule`지금( \(최근 15분\)| 현재| 당장)?|현재|방금( 전)?`(() => ({ shape: 'now' })),
+  rule`(this|the current) hour|이번 시간(?!대)`(() => ({ shape: 'thisHour' })),
   rule`recent(ly)?( \(last 24 hours\))?|최근( \(24시간\))?`(() => ({ shape: 'recently' })),
 );
 

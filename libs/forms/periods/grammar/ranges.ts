@@ -30,6 +30,10 @@ function range(...ends: Ends): Period {
   return { shape: 'range', moment: { ...from, zone: own }, end: { ...to, zone: shared } };
 }
 
+/** A half of the year, by its first quarter. */
+const half = words({ '(the )?first half of the year|상반기': 1, '(the )?second half of the year|하반기': 3 });
+const quarterOf = (quarter: number): Moment => ({ date: { unit: 'quarter', quarter } });
+
 const timeAlone = rule`${timed}`((found) => (found.date ? undefined : found));
 
 /** "Compare today to yesterday" names two periods. */
@@ -57,6 +61,7 @@ export const ranges = either<Period>(
   rule`${dayNumber} [-~] ${date} (?<=월\s*)`((month, end) =>
     end.month && month < end.month ? range({ date: { ...end, month } }, { date: end }) : undefined,
   ),
+  rule`${half}`((first) => range(quarterOf(first), quarterOf(first + 1))),
   // 14시대 is the hour that begins at 14:00.
   rule`${timed} (?<=시)대(?!비)`(({ time, ...rest }) => {
     const end = time && { ...time, seconds: (time.seconds + HOUR) % ((time.eitherHalf ? 1 : 2) * HALF_DAY) };

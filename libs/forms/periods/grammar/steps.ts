@@ -81,7 +81,7 @@ export const step = either<StepReading>(
   ),
   rule`(the )?((previous|prior|preceding) (period|window)|period before( that)?)`(() => ({ step: 'period' })),
   rule`(직전|이전|그 전|전) (기간|구간)`(() => ({ step: 'period' })),
-  rule`${comparing} (last|before|(the )?(previous|prior)( one)?)(?! [a-z\d])`(() => ({ step: 'period' })),
+  rule`${comparing} (last|before|(the )?(previous|prior)( one| 1)?)(?! [a-z\d])`(() => ({ step: 'period' })),
   rule`${comparing} (the )?(previous|prior|preceding) ${length}`((_, by) => ({ step: by })),
   rule`이전|직전(?=.{2,8}(대비|보다|비교)) ${length}`((by) => ({ step: by })),
   // Only the capitals tell these from words.
@@ -114,7 +114,8 @@ export const grain = either<string>(
   words({
     'minute[-\\s]by[-\\s]minute|분 (별|단위|당)': '1m',
     'hourly|hour[-\\s]by[-\\s]hour|시간(대 별| 별| 단위|당)': '1h',
-    'daily|day[-\\s]by[-\\s]day|(by|per) date|(일자?|날짜|일일) 별|일 단위|일간|하루에(?= (몇|얼마))': '1d',
+    'daily|day[-\\s]by[-\\s]day|(by|per) date|(일자?|날짜|일일) 별|일 단위|일간|(일|하루) 평균|하루에(?= (몇|얼마))':
+      '1d',
     'weekly|week[-\\s]by[-\\s]week|주(차? 별| 단위|간 별)': '1w',
     'monthly|month[-\\s]by[-\\s]month|월 (별|단위)': '1mo',
     'quarterly|분기 (별|단위)': '3mo',

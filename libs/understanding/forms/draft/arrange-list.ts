@@ -24,7 +24,7 @@ export function arrangeList(draft: Draft<Resource>, isFollowUp: boolean): Parts[
   }
   if (hasRivalOrders(question) || isAboutZoneItself(question)) return undefined;
   const countsPerZone = draft.parts.having?.length === 1 && !draft.parts.by;
-  return runSteps(countsPerZone ? [conditions, perZone] : [conditions, ranking, countOrColumns], question);
+  return runSteps(countsPerZone ? [conditions, perZone] : [conditions, inUnit, ranking, countOrColumns], question);
 }
 
 /** "Proxied records" narrows the list, and "DNSSEC on all zones" asks for a column. */
@@ -57,6 +57,14 @@ function conditions(question: Question): Parts[] {
     })),
     ...question.flags.map((field): Parts => ({ where: [{ field, op: 'is', values: ['on'] }] })),
   ];
+}
+
+/** "How many GB?" asks for a field that is in bytes. */
+function inUnit(question: Question): Parts[] | undefined {
+  const { subject, parts, shown } = question;
+  const [asked] = looseOf(question, 'unit');
+  const names = [...shown, ...(parts.show ?? [])];
+  return !asked || names.some((name) => subject.fields[name]?.type === 'number') ? [] : undefined;
 }
 
 /** In "zones with no MX record" and "zones with over 50 records", the threshold is on each zone's count. */
@@ -121,6 +129,8 @@ function count(question: Question, added: Parts[]): Parts[] | undefined {
   // "How many failed?" must not become the count of all, with a column for the status.
   if (counted?.kind !== 'field' || !shown.includes(counted.name))
     return shown.every((name) => name === subject.scope) ? [{ count: true }] : undefined;
+  // In "이름이랑 개수" (names and counts), the count is a column, and no name occurs twice.
+  if (counted.name === subject.key && !subject.time) return undefined;
   // "TTL 몇" (how much is the TTL?) asks for a value, and so does a count of what one thing has.
   if (subject.fields[counted.name]?.type === 'number' || namings(question, added).length > 0) return [{ show: shown }];
   // "How many zones have an MX record" counts the zones.

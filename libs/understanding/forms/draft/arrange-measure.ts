@@ -164,7 +164,7 @@ function ranking(question: Question): Parts[] | undefined {
   const first = firstMeasure(question);
   const { by = first } = rank;
   const direction = directionOf(rank, subject.measures[by]);
-  if (!direction || rivals.some((other) => other.direction !== rank.direction)) return undefined;
+  if (!direction || rivals.some((other) => directionOf(other, subject.measures[by]) !== direction)) return undefined;
   const hasShare = (parts.share ?? sharedCondition(question)) !== undefined;
   if (hasShare && rank.by === undefined && !isSpelledOut) return [{ order: { by: 'share', direction } }];
   if (growth) return byGrowth;

@@ -18,18 +18,34 @@ export function complete(form: Form, draft: Draft): Form {
 
 function completeMeasure(given: Form, draft: Draft<Dataset>): Form {
   const { subject } = draft;
-  const form = withWhere(
-    given,
-    given.where?.filter((condition) => !settlesShare(condition, given)),
-  );
+  const where = given.where?.filter((condition) => !settlesShare(condition, given));
+  const form = withRate(withWhere(given, where), subject);
+  // In "the download page /app", the page is no grouping: it would be the only group.
+  const by = form.by?.filter((name) => !isPinned(name, form, subject));
+  if (by?.length) form.by = by;
+  else if (!(form.order ?? form.top ?? form.having ?? form.count)) delete form.by;
+  const isOfNow = draft.hints.has('now') && subject.scope !== undefined;
   const grouping = form.by ? undefined : impliedGrouping(form, draft);
   if (grouping !== undefined) form.by = [grouping];
-  const window = form.window ?? runningPeriod(form.compare);
+  const window = form.window ?? runningPeriod(form.compare) ?? (isOfNow ? 'now' : undefined);
   if (window !== undefined) form.window = window;
   // Every zone is a group, even one with no events, and such a zone is not one that "had" them.
   if (form.count && !form.having && form.by?.[0] === subject.scope)
     form.having = [{ field: form.show?.[0] ?? usualFigure(subject), op: 'over', values: [0] }];
   return form;
+}
+
+function isPinned(name: string, { where = [] }: Form, subject: Dataset): boolean {
+  const isOneValue = ({ op, values, not }: Condition): boolean => op === 'is' && values.length === 1 && !not;
+  return takesShape(subject.fields[name], 'path') && where.some((each) => each.field === name && isOneValue(each));
+}
+
+/** The share of requests that were blocked is the block rate, and is said better so. */
+function withRate(form: Form, subject: Dataset): Form {
+  const { share = [], show = [usualFigure(subject)], ...rest } = form;
+  const [rate] = Object.entries(subject.measures).find(([, { rateOf }]) => isSame([rateOf], share)) ?? [];
+  const isPlain = show.join() === usualFigure(subject) && !form.order && !form.having;
+  return rate && isPlain && subject.fields[share[0]?.field ?? '']?.valuesNeedName ? { ...rest, show: [rate] } : form;
 }
 
 /** A filter that repeats the share, or excludes its opposite, would make it 100%. */
@@ -44,7 +60,7 @@ function impliedGrouping(form: Form, draft: Draft<Dataset>): string | undefined 
   // "Which gets more, example.com or example.org?" ranks the two.
   const ranksPlaces = places.length > 1 && !hasLoose(draft, 'top') && top === undefined;
   if (!grain && !ranksPlaces && (hasLoose(draft, 'top') || order || top !== undefined))
-    return ranksZones(form, draft) ? subject.scope : (rankedField(form, subject) ?? '');
+    return ranksZones(form, draft) ? subject.scope : (rankedField(form, draft) ?? '');
   // "Anywhere with over 1,000 errors" asks for zones.
   if (!grain && having && scope === 'all') return subject.scope ?? '';
   // Two places get a figure each, unless their total is asked for.
@@ -60,9 +76,14 @@ function ranksZones({ scope }: Form, { text }: Draft): boolean {
   );
 }
 
-/** "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top traffic across the account" zones. */
-function rankedField({ scope, where }: Form, subject: Dataset): string | undefined {
+/**
+ * "Top 404s" ranks paths, "top bots" ranks the bots' names, and "top traffic across the account" zones. A bare "10 blocks"
+ * asks for no ranking, and "most blocks, all zones" may rank the zones or the clients.
+ */
+function rankedField({ scope, where, order }: Form, draft: Draft<Dataset>): string | undefined {
+  const { subject } = draft;
   if (!where) return scope === 'all' ? subject.scope : subject.key;
+  if (!hasLoose(draft, 'top') && (!order || scope === 'all')) return undefined;
   return where.flatMap(({ field, not }) => (not ? [] : (subject.fields[field]?.ranks ?? [])))[0] ?? subject.key;
 }
 

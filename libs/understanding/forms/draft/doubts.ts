@@ -105,7 +105,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     !subject.implied &&
     parts.share !== undefined &&
     (/\bof (?:\S+ ){0,2}(?<!blocked |challenged )(?:traffic|requests)\b|(?:트래픽|요청) ?중/i.test(text) ||
-      /(?:퍼센트|퍼|프로|%)가 차단/.test(text)),
+      (parts.share.some(({ field }) => field === 'action') && !/event|firewall|waf|이벤트|방화벽/i.test(text))),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */
@@ -225,6 +225,13 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     );
     return hints.has('past') && isInventory(subject) && !isDated;
   },
+  /** "404 page settings" asks how things are set up, which events do not tell. */
+  asksOfTheSetup: ({ subject, hints }) => subject.kind === 'dataset' && hints.has('setup'),
+  /** "How many do we normally get?" is not answered by the last 24 hours. */
+  asksWhatIsUsual: ({ subject, hints, isArranged }) => subject.kind === 'dataset' && hints.has('usual') && !isArranged,
+  /** "How many Page Rules are left?" is about the plan's allowance. */
+  asksWhatIsLeft: ({ subject, hints, parts: { count, where = [] } }) =>
+    hints.has('left') && count === true && subject.scope !== 'self' && where.every(({ field }) => field === 'family'),
   /** "Is 203.0.113.7 blocked?" and "막혀 있나" ask how things are set. Events tell only what has happened. */
   asksOfTheState: ({ subject, text, parts }) =>
     subject.kind === 'dataset' &&

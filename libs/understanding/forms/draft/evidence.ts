@@ -1,7 +1,7 @@
 // A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
 import { isComparison } from '../rules/values.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { hasRayId, isLog } from '../subjects/traits.ts';
+import { hasRayId, isInventory, isLog } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { asks } from './doubts.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
@@ -17,10 +17,20 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   if (subject.kind === 'report') return asksOfSomething(draft);
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
   // "Order-api" could be the name of anything, so the message has to say what it names.
-  if (hasBareName(draft) && !hasOwnWords) return false;
+  if (hasBareName(draft) && !hasOwnWords && !(subject.takesBareNames && parts.show)) return false;
   // "Dev mode off" fits the audit log too, but only "who" or "when" asks for history.
   if (isLog(subject) && !(parts.show ?? parts.window ?? parts.order)) return false;
+  // Nor does "what is the challenge time?", which is in the present tense.
+  if (
+    isLog(subject) &&
+    subject.kind === 'resource' &&
+    parts.show?.join() === subject.time &&
+    /^what(?:s| is)\b/i.test(draft.text)
+  )
+    return false;
   if (subject.implied) return showsImplied(draft, evidence);
+  // "What is routed to Workers?" is not about the mail that can be.
+  if (isInventory(subject) && evidence.namesOtherSubject) return false;
 
   const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
@@ -44,8 +54,13 @@ function showsImplied(draft: Draft, { ownWords, hasDistinctWord, hasOwnVerb }: E
   if (isLoneWord && !hints.has('which') && !draft.text.includes('?')) return false;
   // So could a bare bound: "larger than 1 MB", "zones over 21".
   if (subject.kind === 'resource' && ownWords === 0 && parts.where?.some(({ op }) => isComparison(op))) return false;
+  // And so could a date: "anything modified since Monday?".
+  if (isInventory(subject) && parts.where?.every(({ op }) => op === 'within') && ownWords < 2) return false;
   if (parts.show ?? parts.where ?? parts.share ?? (parts.grain && parts.order)) return true;
-  if (parts.having) return ownWords > 1 || hasOwnVerb;
+  if (parts.having) return ownWords > 1 || hasOwnVerb || (ownWords > 0 && parts.window !== undefined);
+  // "example.com today, how many?".
+  if (subject.kind === 'dataset' && parts.scope && parts.window && (parts.compare ?? hasLoose(draft, 'count')))
+    return true;
   // "Is anything hitting example.com?".
   if (hasOwnVerb && parts.scope && (parts.window || hints.has('which'))) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.

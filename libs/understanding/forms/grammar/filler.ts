@@ -12,8 +12,8 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 
 /** Words that make a question. */
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about,
-  how about, what kind of, what kinds of, do we, did we, does, did, are there, is there, do you know, y/n, yes or no,
-  (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone), any idea, how (do|can) i (see|find|check), 몇 (갠지|갠데|갠가), 뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가,
+  how about, what kind of, what kinds of, do we, did we, does, did, are there, is there, do you know, y/n, yes or no, on or off,
+  (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone), any idea, how (do|can) i (see|find|check), 몇 (갠지|갠데|갠가), 몇 (회로|번으로|건으로|개로), 뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가,
   무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야,
   얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도, 궁금,
   궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠,
@@ -40,11 +40,11 @@ const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell 
 /** Courtesies and interjections. */
 const REQUESTS = `please, pls, plz, kindly, (can|could|would|will|might) (you|someone), (would|do) you mind, 1 number, thanks, thank you, thx, ty, sorry,
   sry, actually, lovely, for reference, if you (can|could), whenever you can, no rush, 다름이 아니라, 질문, 문의,
-  문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 싶어요, 급하게, 후딱,
+  문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 되겠습니까, 주시겠습니까, 주시겠어요, 보이시나요, 싶어요, 급하게, 후딱,
   얼른, 잠시, 잠깐만, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though,
   ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, is enough, will do, 때, 일 때,
   (이면|면) (돼요|됩니다|돼|충분해요), if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로,
-  보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~, i meant, i mean, btw,
+  도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~, i meant, i mean, btw,
   quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity,
   when you get a chance, opsgate, 좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 바랍니다, 부탁, 요청 (드립니다|드려요|드릴게요|합니다), (회신|송부|전달) (|바랍니다|부탁), 보세,
   (것|거) (같은데|같아서|같아요), 그러는데, 한 번에,
@@ -71,19 +71,19 @@ const AUXILIARIES = 'do, whose, have, has, had, having, ^(with|has|have|having) 
 
 /** Words of amount and manner. "All" and "only" are hints too. */
 const ADVERBS = `all, all of, every, everything, whatever, entire, whole, full, complete, overall, amount, volume, still, yet,
-  already, currently, current, at the moment, atm, again, exactly, roughly, approximately, approx, ballpark, about,
-  around, at all, ever, at (any|some) (point|time), thru, in order, etc, times, only, specifically, typically, usually, normally, 총, 전부, 전체,
+  already, currently, at the moment, atm, again, exactly, roughly, approximately, approx, ballpark, about,
+  around, at all, ever, at (any|some) (point|time), thru, in order, etc, times, only, specifically, 총, 전부, 전체,
   모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속, 자꾸, 이미, 벌써,
   실제로, 제대로, 잘, 그대로, 전반적으로, 대강, 얼추, 기준, 기준으로, 순, 순으로, 순서대로, 순서로, 순서, 포함, 포함해서`;
 
 /** Nouns that name the answer or the account, and not a part of either. */
-const NOUNS = `status, state, setting, settings, value, config, configuration, cloudflare, cf, account, dashboard,
-  subnet, cidr, figure, thingy, 대역, 정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플,
+const NOUNS = `status, state, value, cloudflare, cf, account, dashboard,
+  subnet, cidr, figure, thingy, 대역, 정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 값, 기록, 클플,
   클라우드플레어, 클라우드 플래어, 계정, 대시보드, ~, …, –, —, ", [, ]`;
 
 /** What Korean attaches to a noun: case markers, and forms of "to be" and "to do". */
-const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 에서는, 에선, 에서의, 서, 로, 으로, 로는, 으로는,
-  로의, 로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량, 요, 이요, 야, 이야, 임, 인,
+const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 서, 로는, 으로는,
+  로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량, 요, 이요, 야, 이야, 임, 인,
   인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니,
   일까요, 나, 이나, 랑, 이랑, 하고, 꺼, 껀, 만큼, 간, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 긴, 기는, 이었~,
   였~, 한, 하는, 하던, 했~, 함, 하고 있~, 하나, 하나요, 하니, 하는지, 당하~`;
@@ -104,7 +104,13 @@ export const FILLER: Declaration[] = [
   filler('it', 'it, its, they, their, there'),
   filler('that', 'that, this, 그, 저, 해당'),
   filler('from', 'from'),
+  filler('at', '', '에서, 에서는, 에선, 에서의'),
+  filler('to', '', '로, 으로, 로의'),
   filler('past', 'was, were, used to be'),
+  filler('now', 'current'),
+  filler('usual', 'typically, usually, normally, 보통, 평소, 평소엔'),
+  filler('left', 'left, remaining, 남았~, 남음, 남아'),
+  filler('setup', 'setting, settings, config, configuration, configured, set up, 설정, 설정값, 세팅'),
   filler('the', 'the, our, my'),
   filler(
     'vague',

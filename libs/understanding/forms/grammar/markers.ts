@@ -18,7 +18,7 @@ const JOINS = [
   means(
     { kind: 'versus' },
     `vs, vs., versus, (compared|comparing|relative|in comparison) (to|with|against), against, than,
-    (compare|compares|stack up) (to|with|against), (up|down) (from|vs), (up|down) on, (higher|lower|better|worse) than`,
+    (compare|compares|stack up) (to|with|against), (up|down) (from|vs), (higher|lower|better|worse) than`,
   ),
   means(
     { kind: 'versusAfter' },
@@ -52,7 +52,7 @@ const NEGATIONS = [
   ),
   means(
     { kind: 'noneAfter' },
-    `(하나도|한 개도|1 개도|1 건도|전혀|아예|) 없~, 빠진, 빠져 있는, 누락, 누락된, 미설정, 미등록, missing,
+    `(하나도|한 개도|1 개도|1 건도|전혀|아예|) 없~, 빠진, 빠져 있는, 비어 있는, 누락, 누락된, 미설정, 미등록, missing,
     not set (up|), unset, not configured, absent, (설정|등록|세팅) (이|) 안 (되~|하~), 안 걸린, 안 걸려 있는`,
   ),
   means({ kind: 'has' }, 'with, has, have, having, ^(with|has|have|having) (a|an), use, uses, using'),
@@ -88,7 +88,7 @@ const TESTS = [
   ...test(
     'contains',
     'contain~, match~, mention, mentions, mentioning, like, includes',
-    '포함, 포함(된|한|하는|되는|돼 있는|되어 있는), 들어간, 들어가는, 들어감, 포함됨, in (the|their|its) name, in (them|it)',
+    '포함, 포함(된|한|하는|되는|돼 있는|되어 있는), 들어간, 들어가는, 들어감, 들어가 있~, 포함됨, in (the|their|its) name, in (them|it)',
   ),
   ...test(
     'startsWith',
@@ -122,7 +122,7 @@ const ARRANGEMENTS = [
   means(
     { kind: 'everywhere' },
     `everywhere, anywhere, (account|fleet) wide, the fleet, (whole|entire) (account|fleet),
-    across the (account|fleet|board), 계정 전체, 전체 계정, 전사, 어디든, 어디에든`,
+    across the (account|fleet|board), across everything, 계정 전체, 전체 계정, 전사, 어디든, 어디에든`,
   ),
   means(
     { kind: 'by' },
@@ -151,6 +151,8 @@ const ARRANGEMENTS = [
     `how many, number of, count, counts, # of, num, (unique|distinct|different), 고유, 유니크, totals,
     몇 (개|건|번|회|곳|군데|개나|건이나|번이나), 개수, 갯수, 건수, 횟수, 수, 숫자, 카운트`,
   ),
+  means({ kind: 'distinct' }, 'unique, distinct, 고유, 유니크'),
+  means({ kind: 'etc' }, 'etc, and so on, and the like, 등, 등등, 이런 거, 같은 거'),
   means(
     { kind: 'list' },
     `(as a|) list, list them, which ones, what are they, name them, 목록, 리스트, 리스트업, 명단`,
@@ -181,7 +183,7 @@ const RANKINGS = [
   ),
   means(
     { kind: 'rank', direction: 'desc', of: 'moment' },
-    'peak, peaked, max, maximum, 피크, 최대, 최고점, 최고치, 정점',
+    'peak, peaked, max, maximum, 피크, 최대, 최고, 최고점, 최고치, 정점',
   ),
   means(
     { kind: 'rank', direction: 'desc', of: 'size' },

@@ -34,6 +34,9 @@ export type Marker =
   | 'breakdown'
   | 'share'
   | 'count'
+  | 'distinct'
+  /** "Etc." after values, which makes them examples. */
+  | 'etc'
   | 'top'
   | 'first'
   | 'sorted'
@@ -84,6 +87,10 @@ export type Hint =
   | 'all' // "every", "both"
   | 'sum' // "in total"
   | 'past' // "was"
+  | 'now' // "current"
+  | 'usual' // "normally"
+  | 'left' // "remaining"
+  | 'setup' // "configured", "settings"
   // How the message stands to the last one.
   | 'also' // "too" adds to it
   | 'only' // "just" narrows it
@@ -101,6 +108,8 @@ export type Hint =
   | 'is' // "are", ":"
   | 'place' // any preposition
   | 'from'
+  | 'at' // 에서 (at, from), after the term before
+  | 'to' // 로 (to), likewise
   | 'the'
   | 'that'
   // A noun such as "data", which may also be a name.

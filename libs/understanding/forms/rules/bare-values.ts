@@ -52,7 +52,9 @@ export const BARE_VALUE_RULES: Rule[] = [
 /** "When did traffic peak?" asks for an interval. In "when does it expire?", the verb has already named the date. */
 function when({ subject, terms, matched: [term] }: Site): Sense | [] | false {
   if (subject.kind === 'dataset')
-    return terms.some((other) => canBe(other, 'rank')) && { kind: 'timeUnit', grain: 'auto' };
+    return terms.some((other) => senseOf(other, 'subject')?.means?.grain)
+      ? []
+      : terms.some((other) => canBe(other, 'rank')) && { kind: 'timeUnit', grain: 'auto' };
   const isDate = (other: Term): boolean => {
     const name = (senseOf(other, 'field') ?? senseOf(other, 'verb'))?.name ?? senseOf(other, 'parts')?.parts.order?.by;
     return subject.fields[name ?? '']?.type === 'time';
@@ -62,11 +64,14 @@ function when({ subject, terms, matched: [term] }: Site): Sense | [] | false {
 
 /** "Where" adds nothing once a field says what is asked for. Korean also uses 어디 (where) for "which". */
 function where(site: Site): Sense | [] | false {
-  const { subject, terms, matched } = site;
+  const { subject, terms, matched, before, after } = site;
+  // "Zones where DNSSEC is off".
+  if (senseOf(before.at(-1), 'subject')?.isPlural && canBe(after[0], 'condition')) return [];
   if (subject.key && asksWhatClientRequested(site)) return { kind: 'field', name: subject.key };
   const meansWhich = subject.kind === 'dataset' || matched[0]?.language === 'ko';
   const saysWhat = (term: Term): boolean =>
     senseOf(term, 'field')?.isAskedFor === true ||
+    (subject.kind === 'resource' && senseOf(term, 'phrase')?.means.show !== undefined) ||
     (meansWhich && (canBe(term, 'field') || senseOf(term, 'parts')?.parts.by !== undefined));
   // "A랑 B 중에 어디가" (which of A and B).
   const offersChoice = terms.some((term) => hasSeveralPlaces(senseOf(term, 'parts')?.parts ?? {}));
@@ -83,7 +88,14 @@ function asksWhatClientRequested({ subject, terms, matched: [term] }: Site): boo
 }
 
 /** A word that is a value of two fields belongs to the one that is mentioned, here or in the last question. */
-function isPlainValue({ field }: SenseOf<'value'>, { subject, matched: [term], previous, terms }: Site): boolean {
+function isPlainValue(value: SenseOf<'value'>, site: Site): boolean {
+  const { field } = value;
+  const {
+    subject,
+    matched: [term],
+    previous,
+    terms,
+  } = site;
   if (!term || canBe(term, 'subject', 'phrase', 'field')) return false;
   const { where: conditions = [], show = [], by = [] } = previous;
   const named = terms.flatMap((other) => (other.typed === term.typed ? [] : (senseOf(other, 'field')?.name ?? [])));
@@ -91,5 +103,12 @@ function isPlainValue({ field }: SenseOf<'value'>, { subject, matched: [term], p
   const finer = Object.keys(subject.fields).filter((name) => said.includes(subject.fields[name]?.refines ?? ''));
   const mentioned = [...said, ...(named.length > 0 ? [] : finer)];
   const hasRival = term.senses.some((sense) => sense.kind === 'value' && mentioned.includes(sense.field));
-  return mentioned.includes(field) || (!hasRival && !subject.fields[field]?.valuesNeedName);
+  return mentioned.includes(field) || (!hasRival && (!subject.fields[field]?.valuesNeedName || isShared(value, site)));
+}
+
+/** "The share of requests that were blocked" is a rate that the subject has, so the value needs no field's name. */
+function isShared({ field, values }: SenseOf<'value'>, { subject, terms, after }: Site): boolean {
+  const rates = subject.kind === 'dataset' ? Object.values(subject.measures) : [];
+  const hasRate = rates.some(({ rateOf }) => rateOf?.field === field && rateOf.values.join() === values.join());
+  return hasRate && terms.some((term) => canBe(term, 'share')) && !after.some((term) => canBe(term, 'value', 'field'));
 }

@@ -23,6 +23,8 @@ type Reasons = Record<string, (pair: Pair) => boolean>;
 
 /** Why a value that follows a field is not that field's. */
 const NOT_THE_FIELD_BEFORE: Reasons = {
+  /** In "which zones is order-api on", the name is no zone's. */
+  nameIsNoZone: (pair) => pair.field.name === pair.site.subject.scope && isBareName(pair) && isPlural(pair) && !pair.op,
   /** A Korean verb comes after its value, so what follows it belongs to something else. */
   verbIsKorean: ({ field, fieldTerm }) => field.kind === 'verb' && fieldTerm?.language === 'ko',
   /** In "target of example.com", the word is a noun. */
@@ -33,6 +35,11 @@ const NOT_THE_FIELD_BEFORE: Reasons = {
     pair.field.kind === 'verb' && isBareName(pair) && declared(pair)?.literals?.includes('name') === false,
   /** In "referrers for example.com", the host is where to look. */
   hostIsScope: (pair) => isPossibleScope(pair) && !isQuotedValue(pair) && !isStated(pair) && !isSecondHost(pair),
+  /** In "did the rule match on example.com", the host is no text to look for. */
+  hostIsPlace: (pair) =>
+    isPossibleScope(pair) &&
+    (pair.op ?? declared(pair)?.match) === 'contains' &&
+    pair.valueTerm?.leads.includes('place') === true,
   /** "Hosts under example.com" are in that zone, and do not start with its name. */
   hostIsParent: (pair) => isPossibleScope(pair) && !pair.site.isSpelledOut && pair.op === 'startsWith',
   /** In `the expression for the "office only" rule`, the name is the rule's. */
@@ -45,6 +52,8 @@ const NOT_THE_FIELD_BEFORE: Reasons = {
 const NOT_THE_FIELD_AFTER: Reasons = {
   /** In "example.com points at", the host does the pointing. */
   verbIsEnglish: ({ field, fieldTerm }) => field.kind === 'verb' && fieldTerm?.language !== 'ko',
+  /** In "example.com으로 넘어온" (that came over to example.com), the host is not where they came from. */
+  valueIsDestination: (pair) => declared(pair)?.isOrigin === true && pair.fieldTerm?.leads.includes('to') === true,
   /** In "order-api 가리키는" (pointing at order-api), the field takes other literals than names. */
   nameDoesNotSuitVerb: (pair) => pair.field.kind === 'verb' && isBareName(pair) && !!declared(pair)?.literals,
   /** In "/fonts/ 리퍼러" (referrers of /fonts/), the path is the requests' own. */
@@ -110,7 +119,7 @@ export const CONDITION_RULES: Rule[] = [
   ]),
   // "Starting with /api" names no field. In "under example.com", the test is only a preposition.
   rule(['test', 'literal'], ([{ op }, literal], { subject, matched, previous }) => {
-    const isPlace = literal.shape === 'host' && canBe(matched[0], 'filler');
+    const isPlace = literal.shape === 'host' && (canBe(matched[0], 'filler') || matched[1]?.leads.includes('place'));
     return !isPlace && !isComparison(op) && asCondition(testedCondition(subject, literal, op, previous.by));
   }),
   // "/api 하위" (under /api).

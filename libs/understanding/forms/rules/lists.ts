@@ -1,7 +1,7 @@
 // Joins what is listed together, as in "404, 410 or 5xx", so that later rules see one value or one condition.
 import { isDeepStrictEqual } from 'node:util';
 import { asParts, canBe, type Joining, type Sense, type SenseOf } from '../grammar/sense.ts';
-import { rule, type Rule } from './rewrite.ts';
+import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, conditionOn, isComparison, isSameTest, negated } from './values.ts';
 
 /** Between two values, "and" means the same as "or": nothing is both a 404 and a 500. */
@@ -14,11 +14,21 @@ function listed(first: Sense, second: Sense, joined: Joining): Sense | false {
   return isAlike && { ...first, values: [...new Set([...first.values, ...second.values])], joined };
 }
 
+/**
+ * Whether two values that nothing joins have different parts to play. A preposition or a particle shows that. So does a
+ * Korean verb after two hosts, because the first says where to look: "example.com example.net 가리키는" (pointing at).
+ */
+function playApart(first: Sense, { matched: [, , , second], after: [next] }: Site): boolean {
+  if (second?.leads.length !== 0) return true;
+  return (
+    first.kind === 'literal' && first.shape === 'host' && next?.language === 'ko' && canBe(next, 'verb', 'testAfter')
+  );
+}
+
 export const VALUE_LIST_RULES: Rule[] = [
-  rule(['literal|value', 'comma?', 'and|or?', 'literal|value'], ([first, comma, join, second], { matched }) => {
-    // In "from example.org to example.com", the two have different parts to play.
-    const isApart = !comma && !join && (matched[3]?.leads.length ?? 0) > 0;
-    return !isApart && listed(first, second, join?.kind === 'or' && matched[2]?.typed !== '/' ? 'or' : 'and');
+  rule(['literal|value', 'comma?', 'and|or?', 'literal|value'], ([first, comma, join, second], site) => {
+    if (!comma && !join && playApart(first, site)) return undefined;
+    return listed(first, second, join?.kind === 'or' && site.matched[2]?.typed !== '/' ? 'or' : 'and');
   }),
   // "Mobile vs desktop".
   rule(['literal|value', 'versus|versusAfter', 'literal|value'], ([first, , second]) =>
@@ -50,6 +60,11 @@ export const CONDITION_LIST_RULES: Rule[] = [
   // "Status 404 or status 500".
   rule(['condition', 'comma?', 'and|or?', 'condition'], ([first, comma, join, second]) => {
     return (comma ?? join) && ['is', 'endsWith', 'startsWith'].includes(first.condition.op) && merged(first, second);
+  }),
+  // In "HIT, MISS etc.", the values are only examples of their field.
+  rule(['condition', 'comma?', 'etc'], ([{ condition }], { subject }) => {
+    if (condition.op !== 'is' || condition.values.length < 2) return undefined;
+    return subject.kind === 'dataset' ? asParts({ by: [condition.field] }) : { kind: 'unanswered' };
   }),
   // "Bots vs humans" is one condition and its opposite, so the share of one tells both.
   rule(['condition', 'versus|and', 'condition', 'breakdown|share?'], ([first, , second], { subject }) => {

@@ -91,6 +91,12 @@ export const NAME_RULES: Rule[] = [
     if (!isSearched(subject, field) || !isStated || (word.kind === 'unknown' && !isPlainWord(term))) return undefined;
     return (word.kind === 'unknown' || has) && [field, CONTAINS, word.kind === 'literal' ? word : asName(term)];
   }),
+  // "Is sendgrid in the SPF record?".
+  rule(['unknown', 'field'], ([, field], { subject, matched: [term, noun] }) => {
+    const isText = subject.kind === 'resource' && subject.fields[field.name]?.match === 'contains';
+    const isInside = noun?.leads.includes('place') === true && term?.leads.at(-1) === 'is';
+    return isText && isInside && isPlainWord(term) && [field, CONTAINS, asName(term)];
+  }),
   // In "user agent contains bot", the word is text, whatever else it means.
   rule(['field', 'has|test', 'phrase'], ([field], { subject, matched: [, verb, term] }) => {
     const isPlain =

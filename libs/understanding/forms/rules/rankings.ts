@@ -2,6 +2,7 @@
 import { Form } from '#libs/messages';
 import { asParts, canBe, isOptional, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { rule, type Rule } from './rewrite.ts';
+import { unitlessPeriod } from './time.ts';
 
 /** A number with a Korean word for counting things or ranks, such as "5개". */
 const COUNTED = /^\d+(?:개|건|곳|군데|위)$/;
@@ -18,9 +19,15 @@ export const LIMIT_RULES: Rule[] = [
   // "First 20".
   rule(['first', 'number'], ([, { values }]) => asParts({ top: values[0] })),
   // "Top 10", "worst 5".
-  rule(['top|rank', 'number'], ([ranking, number], { matched: [, term], after, subject }) => {
+  rule(['top|rank', 'number'], ([ranking, number], site) => {
+    const {
+      matched: [, term],
+      after,
+      subject,
+    } = site;
     // Of a figure, "the last 30" is a period that lacks its unit.
-    if (ranking.kind === 'rank' && ranking.of === 'time' && subject.kind === 'dataset') return { kind: 'unknown' };
+    if (ranking.kind === 'rank' && ranking.of === 'time' && subject.kind === 'dataset')
+      return unitlessPeriod(number, site) ?? { kind: 'unknown' };
     // "Top 500" may be a limit or a status, so the rules give up.
     const isRound = (number.values[0] ?? 0) % 100 === 0 && number.unit === undefined;
     if (isRound && canBe(term, 'literal')) return { kind: 'unknown' };

@@ -1,7 +1,7 @@
 // Reads where to look: everywhere, or in the zones and hosts that are named.
 import { isUsualHost, type Subject } from '#libs/forms';
 import { asParts, canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
-import { hostField, zoneOf } from '../subjects/hosts.ts';
+import { hostField, isZoneName, zoneOf } from '../subjects/hosts.ts';
 import { fieldFor } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { asCondition, conditionOn } from './values.ts';
@@ -18,15 +18,38 @@ function lastZone({ previous }: Site): string | undefined {
   return Array.isArray(scope) && scope.length === 1 ? zoneOf(scope[0] ?? '') : undefined;
 }
 
-function standsAlone({ previous, terms }: Site): boolean {
-  return (
-    (!Array.isArray(previous.scope) || !previous.scope.some(zoneOf)) &&
-    !terms.some((term) => senseOf(term, 'literal')?.shape === 'host')
+function hostsIn(terms: Term[]): string[] {
+  return terms.flatMap(
+    (term) => (senseOf(term, 'literal')?.shape === 'host' && senseOf(term, 'literal')?.values) || [],
   );
+}
+
+/** Whether neither the message nor the conversation has a full name that a short one could belong to. */
+function standsAlone({ previous: { scope }, terms }: Site): boolean {
+  return ![...(Array.isArray(scope) ? scope : []), ...hostsIn(terms)].some(zoneOf);
+}
+
+const isOfEvents = ({ subject }: Site): boolean => subject.kind === 'dataset' && subject.scope !== undefined;
+const isShortName = (term: Term): boolean => canBe(term, 'literal') && isUsualHost(term.typed.toLowerCase());
+
+/** "API requests on example.com" may be those to a path, so beside a zone a short name must be listed or follow "on". */
+function isPlaceName({ matched: [term], before, after }: Site): boolean {
+  const isListed = [before.at(-1), after[0]].some((other) => canBe(other, 'and', 'or', 'versus'));
+  return isListed || term?.typed === 'www' || canBe(before.at(-1), 'state');
 }
 
 /** These run early, so that a short name is a host like any other by the time that values are listed. */
 export const SHORT_HOST_RULES: Rule[] = [
+  // In "www and shop on example.com", the zone only completes the names.
+  rule(['unknown'], (_, site) => {
+    const name = site.matched[0]?.typed.toLowerCase() ?? '';
+    const [zone, ...others] = hostsIn(site.terms.filter((term) => !isShortName(term)));
+    const isOfZone = zone !== undefined && isZoneName(zone) && others.length === 0;
+    return isOfEvents(site) && isUsualHost(name) && isOfZone && isPlaceName(site) && asHost(`${name}.${zone}`);
+  }),
+  rule(['literal'], ([{ values }], { terms }) => {
+    return hostsIn(terms.filter(isShortName)).some((host) => values.join() === zoneOf(host)) && [];
+  }),
   // After example.com, "api" is api.example.com.
   rule(['unknown'], (_, site) => {
     const [zone, name = ''] = [lastZone(site), site.matched[0]?.typed];
@@ -49,8 +72,7 @@ export const SHORT_HOST_RULES: Rule[] = [
   // With no zone under discussion, the short name is the scope, and the reader finds its zone or asks for it.
   rule(['unknown'], (_, site) => {
     const name = site.matched[0]?.typed.toLowerCase() ?? '';
-    const isOfEvents = site.subject.kind === 'dataset' && site.subject.scope !== undefined;
-    return isOfEvents && isUsualHost(name) && standsAlone(site) && asHost(name);
+    return isOfEvents(site) && isUsualHost(name) && standsAlone(site) && asHost(name);
   }),
   // ".net" is the zone that ends so, but ".net domains" and "zones ending in .net" are all that do.
   rule(['test?', 'literal', 'testAfter?'], ([test, literal, testAfter], site) => {
@@ -98,6 +120,16 @@ export const EVERYWHERE_RULES: Rule[] = [
 ];
 
 export const SCOPE_RULES: Rule[] = [
+  // "Visits from example.org to example.com", "example.org에서 example.com으로".
+  rule(['literal', 'field?'], ([literal, field], { subject, matched: [term], before, after }) => {
+    const origin = Object.keys(subject.fields).find((name) => subject.fields[name]?.isOrigin);
+    const zones = hostsIn([...before, ...after]).map(zoneOf);
+    const isFrom = term?.leads.includes('from') || (after[0]?.leads[0] === 'at' && after[1]?.leads[0] === 'to');
+    if (literal.shape !== 'host' || !origin || !isFrom || (field && field.name !== origin)) return undefined;
+    if (zones.length === 0 || literal.values.some((host) => zones.includes(zoneOf(host)))) return undefined;
+    const values = literal.values.flatMap((host) => (isZoneName(host) ? [host, `*.${host}`] : host));
+    return asCondition({ field: origin, op: 'is', values });
+  }),
   // "The api host" says no more than "api".
   rule(['literal', 'field'], ([literal, { name, isPlural }], { matched }) => {
     return (

@@ -1,6 +1,6 @@
 // Gives each time phrase its part: the window, the period to compare with, the grain, or a condition on a date.
-import type { TimePhrase } from '#libs/forms';
-import { asParts, canBe, senseOf, type Sense, type Term } from '../grammar/sense.ts';
+import { readPeriod, type TimePhrase } from '#libs/forms';
+import { asParts, canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { isInventory, isLog } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
@@ -21,6 +21,33 @@ function within({ subject, isSpelledOut }: Site, name: string, phrase: TimePhras
   return isWindow
     ? asParts({ window: period })
     : { kind: 'condition', condition: { field: name, op: 'within', values: [period], ...(not && { not: true }) } };
+}
+
+/** The counts that people use for one unit only. "30" and "60" are as often days as minutes. */
+const USUAL_COUNTS = { minutes: [5, 10, 15, 20, 45], hours: [24, 48, 72] };
+const GRAIN_UNITS: Record<string, string> = { '1m': 'minutes', '1h': 'hours', '1d': 'days' };
+
+/** "Per day, last 7" counts days, and "in the last 15" minutes. Without "the", "last 10" may ask for ten events. */
+export function unitlessPeriod(
+  { values: [count = 0], unit, isCount }: SenseOf<'number'>,
+  site: Site,
+): Sense | undefined {
+  const {
+    terms,
+    matched: [last],
+    after: [next],
+  } = site;
+  if (unit || isCount || !/^last$/i.test(last?.typed ?? '') || (next && !canBe(next, 'comma', 'break')))
+    return undefined;
+  const [grain = ''] = terms.flatMap((term) => {
+    const phrase = senseOf(term, 'time')?.phrase;
+    return (
+      (phrase?.kind === 'grain' ? phrase : (senseOf(term, 'timeUnit') ?? senseOf(term, 'subject')?.means))?.grain ?? []
+    );
+  });
+  const [usual] = Object.entries(USUAL_COUNTS).find(([, counts]) => counts.includes(count)) ?? [];
+  const window = readPeriod(`last ${count} ${GRAIN_UNITS[grain] ?? (last?.leads.includes('the') ? usual : '')}`);
+  return window === undefined ? undefined : asParts({ window });
 }
 
 export const DATE_RULES: Rule[] = [

@@ -21,5 +21,8 @@ export function hasSeveralPlaces({ scope }: Pick<Form, 'scope'>): boolean {
 /** The field that host names are values of, when they are excluded or compared and so cannot be just the scope. */
 export function hostField(subject: Subject, hosts: string[]): string | undefined {
   const zoneField = subject.scope === 'self' ? subject.key : subject.scope;
-  return (hosts.every(isZoneName) ? zoneField : undefined) ?? fieldFor(subject, 'host');
+  return (
+    (hosts.every((host) => isZoneName(host) || host.startsWith('.')) ? zoneField : undefined) ??
+    fieldFor(subject, 'host')
+  );
 }

@@ -10,7 +10,7 @@ const ASKING =
   'check|top|and|or|but|not|no|that|those|ones?|by|per|from|with|for';
 const TENSED_VERB =
   'am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|' +
-  'went|broke|sent|had|goes|uses|used|ran|took|came|starts|ends|claims?|[a-z]{3,}ed';
+  'went|broke|sent|had|goes|uses|used|ran|took|came|starts|ends|shows|claims?|[a-z]{3,}ed';
 /** These verbs in -ing go on with the question ("hitting the API"), and are not about the speaker. */
 const QUALIFYING =
   '(?:us|hitt|com|go|contain|match|start|end|point|return|involv|affect|target|includ|count|show|hav|runn|serv|call|' +
@@ -30,14 +30,14 @@ const ENGLISH_ASIDES = [
   // A statement, which is a few words and then a verb that has a tense: "a customer complained".
   String.raw`(?!(?:${ASKING})\b)(?:(?!(?:that|which|who|where) )[\w-]+ ){1,6}(?:${TENSED_VERB})\b`,
   String.raw`(?:the )?[a-z]+(?:'s)? (?:over|done)$`,
-  String.raw`(?:i|we|they|he|she) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
+  String.raw`(?:i|we|they|he|she) (?:[a-z]+(?:ing|ed)|been|in|on)\b|just [a-z]+ed\b|need to (?!see|know|check)|sorry to `,
   // "Still pending after the migration".
   'after the (?:migration|move|cutover|transfer)$',
   // The speaker is left out: "tidying up", "just got paged".
   String.raw`(?!${QUALIFYING}\b)[a-z]{2,}ing (?:it|this|them|the|an?|our|my|some|over|up|out|down|off)\b`,
   String.raw`(?:just )?(?:${ACTIVITY})\b`,
   // A remark: "just curious", "board deck".
-  String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:i )?new here$`,
+  String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:i )?new here$|not sure\b`,
   String.raw`(?:[\w-]+ ){0,2}(?:deck|slides)$`,
 ];
 const ENGLISH_ASIDE = new RegExp(`^(?:${ENGLISH_ASIDES.join('|')})`, 'i');
@@ -87,7 +87,7 @@ const NARROWING = new RegExp(NARROWING_WORDS.join('|'), 'i');
 /** Splits a message into the question and the clauses that read as asides. Without asides, there is no split. */
 export function splitAsides({ text, literals }: Lifted): { question: string; asides: string } | undefined {
   const said = text.split(CLAUSE_END);
-  const clauses = said.length > 1 ? borrowLiterals(borrowPeriod(said), literals, isAside) : [];
+  const clauses = said.length > 1 ? borrowLiterals(borrowPeriod(said, isAside), literals, isAside) : [];
   // A statement at the end may announce a change: "캐시 비웁니다" (I am clearing the cache).
   const announces = (clause: string): boolean => clause === clauses.at(-1) && /(?<!입|려고 합)니다/.test(clause);
   const asides = clauses.filter((clause) => isAside(clause) && !announces(clause));

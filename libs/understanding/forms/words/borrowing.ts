@@ -21,14 +21,23 @@ export function hasLabelledLiteral(text: string): boolean {
 
 const isLabelled = (literal: string): boolean => /[a-z]/i.test(literal);
 
-export function borrowPeriod([opening = '', ...rest]: string[]): string[] {
+/** Words that give a period both its ends. After "it broke yesterday", the question may be about any time since. */
+const BOUNDED = /^(?:since|over|during|from|between)\b|\d ?(?:[-~]|to) ?\d|부터/i;
+
+export function borrowPeriod([opening = '', ...rest]: string[], isAside: (clause: string) => boolean): string[] {
   const [moment, ...others] = findTimePhrases(opening);
   // A bare "at 9" is no time phrase, but "since 9" is.
   const when =
     moment?.kind === 'period' && others.length === 0
       ? opening.slice(moment.start, moment.end)
       : /\bat \d{1,2}(?=[,.] *$)/.exec(opening)?.[0];
-  if (when === undefined || !rest.some((clause) => SINCE_THEN.test(clause))) return [opening, ...rest];
+  if (when === undefined) return [opening, ...rest];
+  if (!rest.some((clause) => SINCE_THEN.test(clause))) {
+    // "The load test ran 05:00-05:30, peak RPS?".
+    const bare = opening.replace(when, '');
+    const isLent = BOUNDED.test(when) && findTimePhrases(rest.join('')).length === 0;
+    return isLent && isAside(bare.replace(LABELLED_LITERAL, 'it')) ? [bare, ...rest, ` ${when}`] : [opening, ...rest];
+  }
   const since = /[가-힣]/.test(when)
     ? `${when.replace(/부터$/, '')}부터`
     : `since ${when.replace(/^(?:at|on|around) /i, '')}`;
@@ -55,7 +64,10 @@ export function borrowLiterals(clauses: string[], all: Literal[], isAside: (clau
     if (own.includes(shape)) return false;
     // A host says where to look, and a campaign's tag or an ID is mentioned only to be looked for.
     if (['host', 'pair', 'id', 'ray'].includes(shape)) return true;
-    return own.length === 0 && (/[가-힣]/.test(question) || (!OWN_DEED.test(opening) && ASKS_IF_ANY.test(question)));
+    return (
+      own.every((other) => other === 'host') &&
+      (/[가-힣]/.test(question) || (!OWN_DEED.test(opening) && ASKS_IF_ANY.test(question)))
+    );
   };
   const isImplied = pronouns.length === 0 && offered.every(isMeant);
   return isImplied ? [bare, `${[first, ...others].join(' ')} `, ...rest] : clauses;

@@ -8,30 +8,38 @@ import type { Span, Stretch, Token } from './tokens.ts';
 /** A label costs more than any declared words and less than one unknown word, so it is the last resort. */
 const LABEL_COST = 20;
 
-/** The nouns that end a description, by the shape of what is described. */
+/** The nouns that end an English description, by the shape of what is described. */
 const NOUNS: Partial<Record<Shape, string>> = {
-  path: 'page|video|file|endpoint|url|link|post|article|webhook|callback|페이지|영상|파일|이미지|배너|주소|링크|엔드포인트|글|기획전|이벤트|웹훅|콜백|API',
-  ip: 'ip|address|range|box|server|아이피|대역|주소|서버',
-  email: 'account|user|퇴사자|계정|사용자|직원',
-  pair: 'campaign|link|tag|캠페인|링크|태그',
+  path: 'page|video|file|endpoint|url|link|post|article|webhook|callback|feed|form',
+  ip: 'ip|address|range|box|server',
+  email: 'account|user',
+  pair: 'campaign|link|tag',
   host: 'site|domain|host|사이트|도메인|호스트',
 };
 /** An English description has an article or an owner, which keeps a verb from passing for one. */
 const ENGLISH = String.raw`\b(?:the|our|their) (?:[a-z][\w'-]* ){1,3}?`;
-/** A Korean one is a few bare nouns. A word with one of these endings is a verb, or has a particle. */
-const KOREAN = String.raw`(?<![^\s(])(?:(?:[A-Z]*[가-힣]+(?<![는은한된던고서에로을를가외른])|[A-Z]{2,}) ){1,3}?`;
+/** A word with one of these endings is a verb, or has a particle. */
+const KOREAN_NOUN = String.raw`(?:[A-Z]*[가-힣]+(?<![는은한된던고서에로을를가외른])|[A-Z]{2,})`;
+const KOREAN = String.raw`(?<![^\s(])(?:${KOREAN_NOUN} ){1,3}?`;
+const BEFORE_LITERAL = String.raw`(?: |(?=\())(?=\(?${PLACEHOLDER.source})`;
 const DESCRIBED = Object.entries(NOUNS).map(([shape, nouns]): [string, RegExp] => [
   shape,
-  new RegExp(`(?<words>${ENGLISH}|${KOREAN})(?:${nouns}|IP|URL)(?: |(?=\\())(?=\\(?${PLACEHOLDER.source})`, 'g'),
+  new RegExp(`(?<words>${ENGLISH}|${KOREAN})(?:${nouns}|IP|URL)${BEFORE_LITERAL}`, 'g'),
 ]);
+/** In Korean, any bare nouns before a literal name it, unless it is a host. After a path, only some nouns do. */
+const KOREAN_NAMES = [
+  new RegExp(String.raw`(?<![^\s(])(?:${KOREAN_NOUN} ){0,3}${KOREAN_NOUN}${BEFORE_LITERAL}`, 'g'),
+  new RegExp(String.raw`(?<=${PLACEHOLDER.source} )(?:${KOREAN_NOUN} ){1,2}(?:콜백|웹훅|피드)`, 'g'),
+];
+/** These say whose requests for a page are meant, and so do not name it: members, customers, new visitors, the app's. */
+const AUDIENCE = /(?:회원|고객|유저|사용자|방문자|신규|재방문|내부|외부|직원|봇)(?![가-힣])|앱 ?$/;
 /** A few words, and then brackets that hold a literal. */
 const DEFINED = new RegExp(
   String.raw`(?:${ENGLISH}|\b|(?<![^\s(])(?:[가-힣]+ )?)(?:[a-z]+ ?|[가-힣]+)(?=\([^()]{0,30}${PLACEHOLDER.source})`,
   'g',
 );
-/** "Product pages" beside /products/. Korean words cannot be told from the path, so the usual ones are listed. */
-const KIND_OF_PAGE =
-  /\b([a-z]{3,}) (?=pages|posts|articles|urls)|(?:상품|제품|블로그|뉴스|공지|도움말|기획전|이벤트) ?(?=페이지|글)/gi;
+/** A word that the path has too, as in "blog views" beside /blog/. Korean words cannot be told so, and are listed. */
+const KIND_OF_PAGE = /\b([a-z]{4,})\b|(?:상품|제품|블로그|뉴스|공지|도움말|기획전|이벤트) ?(?=페이지|글)/gi;
 const EXCLUDES = /빼|제외|말고/;
 const SITE_NAME = /(?:^| )(?:site|website|shop|store|blog|쇼핑몰|홈페이지|블로그|사이트) ?$/i;
 const LITERALS = new RegExp(`${PLACEHOLDER.source}+`);
@@ -51,7 +59,7 @@ export function findLabels(lifted: Lifted, tokens: Token[], matches: Match[], va
     );
   const hasValue = ({ from, to }: Span): boolean => values.some((value) => value.from < to && from < value.to);
   return labelWords(lifted)
-    .filter((word) => !hasValue(spanOf(word)))
+    .filter(({ start, end, nounEnd = end }) => !hasValue(spanOf({ start, end: nounEnd })))
     .filter((word) => word.isDefined === true || !isDeclared(spanOf(word)))
     .map(({ start, end, nounEnd = end }) => ({
       ...spanOf({ start, end: nounEnd }),
@@ -67,7 +75,7 @@ interface Word {
   /** Where the noun after a description's last word ends. It goes with that word. */
   nounEnd?: number;
   /** Set on the word that brackets define. It is a label even if another subject declares it. */
-  isDefined?: true;
+  isDefined?: boolean;
 }
 
 function labelWords({ text, literals }: Lifted): Word[] {
@@ -87,10 +95,20 @@ function labelWords({ text, literals }: Lifted): Word[] {
       wordsIn(all, index, { isDefined: true }).slice(shapesFrom(index).includes('path') ? -1 : 0),
     );
   const paths = literals.flatMap(({ shape, value }) => (shape === 'path' ? value.toLowerCase() : []));
+  const namesPages = (at: number): boolean => /^ (?:pages|posts|articles|urls)/i.test(text.slice(at));
   const kinds = found(KIND_OF_PAGE)
     .filter(([, word]) => paths.some((path) => (word ? path.includes(word.toLowerCase()) : !EXCLUDES.test(text))))
-    .flatMap(({ 0: all, index }) => wordsIn(all, index, { isDefined: true }));
-  return [...described, ...defined, ...kinds];
+    .flatMap(({ 0: all, index }) =>
+      wordsIn(all, index, { isDefined: !/^\w/.test(all) || namesPages(index + all.length) }),
+    );
+  const named = KOREAN_NAMES.flatMap((pattern, at) =>
+    found(pattern).flatMap(({ 0: all, index }) => {
+      const shape = at === 0 ? shapesFrom(index + all.length).at(-1) : paths.length > 0 && 'path';
+      const isName = shape === 'path' ? !AUDIENCE.test(all) : shape === 'ip' || shape === 'email' || shape === 'pair';
+      return isName ? wordsIn(all, index, {}).map((word) => ({ ...word, nounEnd: index + all.length })) : [];
+    }),
+  );
+  return [...described, ...defined, ...kinds, ...named];
 }
 
 function wordsIn(words: string, start: number, ofLast: Partial<Word>): Word[] {

@@ -22,6 +22,8 @@ export interface Evidence {
   ownWords: number;
   /** Whether one of those is no other subject's, apart from those about the same kind of thing. */
   hasDistinctWord: boolean;
+  /** Whether a word that is only a value here is the name of some other kind of thing. */
+  namesOtherSubject: boolean;
   /** Whether it has a verb that only this subject passes over, as "hitting" is for traffic. */
   hasOwnVerb: boolean;
 }
@@ -41,6 +43,7 @@ interface Step extends Stretch {
 const UNKNOWN_COST = 100;
 
 const isFiller = ({ kind }: Sense): boolean => kind === 'filler';
+const isField = ({ kind }: Sense): boolean => kind === 'field';
 
 export function splitTerms(words: Words, subject: Subject): Split {
   const steps = cheapestPath(words.tokens, stretchesByStart(words, subject));
@@ -149,7 +152,10 @@ function evidenceOf(steps: Stretch[], matches: Match[], subject: Subject): Evide
     entries.every((entry) => entry.subject?.kind === 'dataset' || entry.sense.kind === 'seeks');
 
   const own = steps.filter(({ senses }) => senses.some(({ kind }) => isDeclared(kind)) && !senses.some(isFiller));
+  const namesOther = (entry: Entry): boolean =>
+    entry.sense.kind === 'subject' && entry.subject?.scope !== 'self' && !isAlike(entry.subject);
   return {
+    namesOtherSubject: own.some((step) => !step.senses.some(isField) && entriesAt(step).some(namesOther)),
     ownWords: own.length,
     hasDistinctWord: own.some((step) => isDistinct(entriesAt(step))),
     hasOwnVerb: steps.some((step) => isOwnVerb(entriesAt(step))),

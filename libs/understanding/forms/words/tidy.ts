@@ -5,6 +5,7 @@ import { LONG_FORMS } from '../../vocabulary/chat-spellings.ts';
 import type { Shape } from '../grammar/sense.ts';
 import { FILTER_REWORDINGS } from './filters.ts';
 import { findLiterals, type Literal } from './literals.ts';
+import { withoutOccasions } from './occasions.ts';
 
 /** A tidied text, in which each literal is stood in for by one character of Unicode's private area. */
 export interface Lifted {
@@ -31,9 +32,6 @@ const SPOKEN_ENDING = /(?<![\w가-힣])(?:닷 ?(?:컴|넷|오알지|오르그)|d
 const NOT_A_CODE =
   /\b(?!(?:POSTS?|PUTS?|PATCH|DELETE|A(?= RECORD)|GETS|GET(?= (?:REQ|VS|AND|OR))|(?<=(?:FROM|IN|THE) )US)\b)[A-Z]+\b/g;
 
-/** Things that a team does at a known time: a deployment, a cut-over, a launch, an outage and so on. */
-const KOREAN_EVENT = '(?:배포|전환|오픈|출시|점검|푸시|발송|장애|이전|작업|롤백)(?:한|하고|된)?';
-
 const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/[^\S\n]+/g, ' '],
   ...FILTER_REWORDINGS,
@@ -42,40 +40,34 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   // The time grammar looks for its words at the start of a word, and people run Korean words together.
   [/(?<=[가-힣])(?=오늘|어제|그저께|(?:지난|이번|저번) ?[주달])(?<!지)/g, ' '],
   [/(?<=오늘|어제)(?=[1-5]\d\d(?!\d))/g, ' '],
+  // "몇 건이었어요" (how many was it?) ends as a correction does.
+  [/(?<=몇 ?[가-힣]{0,3}?)(?:이었|였)어요/g, '요'],
+  // "Views-wise".
+  [/-wise\b| wise(?=\W*$)/g, ''],
+  // After 만 (only), 따로 (apart) asks for no breakdown.
+  [/(?<=만) 따로/g, ''],
   // 오늘자 is "today's".
   [/(?<=오늘|어제)자/g, ''],
   // "example.com's" and "404ing" lose their endings.
   [/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, ''],
   // 이래요 (they say that it is) is only a polite ending here.
   [/이래요(?![가-힣])/g, '요'],
-  // "Since the deploy at 14:00" is "since 14:00", and so is "14시 배포 이후".
-  [/\b(since|after) (?:the |we |it )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b|the \d)/gi, '$1 '],
-  // "뉴스레터 보낸 10시 이후" (since 10, when the newsletter was sent) is "10시 이후".
-  [
-    /(?<![가-힣])[가-힣]{2,6} (?:보낸|나간|발송한|배포한|오픈한) (?=(?:오[전후] )?\d\d?시(?: ?\d\d?분)? ?(?:이?후|부터))/g,
-    '',
-  ],
-  // So is "since the 14:00 deploy".
-  [/\b(since|after) the (\d\d?(?::\d\d|[ap]m)) (?:deploy\w*|release|launch|push|change|cutover|rollout)\b/gi, '$1 $2'],
   // After an article, "a" is a type of record.
   [/\b(the|an|all|our|any) a(?= records?\b)/g, '$1 A'],
-  // "Since the release (the 12th)".
-  [/\b(since|after) (?:the )?[a-z]+ \((the \d\d?[a-z]{2}|[a-z]+day|\d\d?:\d\d)\)/gi, '$1 $2'],
-  [new RegExp(String.raw`(?<=\d시|\d분|:\d\d)에? ${KOREAN_EVENT} (?=이?후|뒤|부터)`, 'g'), ' '],
   // 주세용 is a playful 주세요 (please).
   [/(?<=[세나어아해가까데좀예에돼])[여용염욤](?![가-힣])/g, '요'],
   // After a literal, 이거 (this one) only repeats it.
   [/(?<=[\uE000-\uF8FF]) 이거(?= )/g, ''],
   // 연내 is "within this year".
   [/(?<![가-힣])연내(?:에|로)?(?![가-힣])/g, '올해'],
-  // A holiday's name adds nothing to its dates: "삼일절 연휴 3/1~3/3".
-  [/(?<![가-힣])(?:(?:설날?|추석|[가-힣]{2,3}[절날]) ?)?연휴 (?=\d\d?(?:\/|월))/g, ''],
   // 샵 is "shop", the host.
   [/(?<![가-힣])샵(?![가-힣])/g, 'shop'],
   // 10개국 is "10 countries".
   [/(?<=\d ?)개국(?!가)/g, '개 국가'],
   // In "막힌 적은" (ever blocked), 적은 is not "few".
   [/(?<=[힌난뜬온린된한본]) ?적은(?! ?[순거것곳데])/g, ' 적이'],
+  // The time grammar would take the "on" of "up on yesterday" for its own.
+  [/\b(?:up or down|up|down) on (?=yesterday|last |the (?:day|week|month|year) before)/gi, 'vs '],
   // "Requests/day".
   [/(?<=[a-z])\/(day|hour|hr|min|minute|week|month)\b/gi, ' per $1'],
   // In "3일 전까지 넓혀" (widen it as far as 3 days ago), the time is where the period starts.
@@ -123,7 +115,7 @@ function tidy(typed: string): string {
   const isShouted =
     !/(?<![\w-])[a-z]+(?![\w-])|[가-힣]/.test(said) && /\b(?:ON|IN|FOR|BY|THE|TOP|HOW|WHAT|WHICH|LAST)\b/.test(said);
   const plain = plainText(isShouted ? said.replace(NOT_A_CODE, (word) => word.toLowerCase()) : said);
-  return REWORDINGS.reduce((text, [loose, wording]) => text.replace(loose, wording), plain)
+  return withoutOccasions(REWORDINGS.reduce((text, [loose, wording]) => text.replace(loose, wording), plain))
     .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, longForm)
     .trim();
 }

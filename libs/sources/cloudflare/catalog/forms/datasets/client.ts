@@ -119,7 +119,11 @@ export const clientDimensions = {
     ko: '봇 점수, 봇 스코어',
   },
   ja3: { column: 'ja3Hash', en: 'JA3 fingerprint, JA3, JA3 hash', ko: 'JA3 지문, JA3 (핑거프린트|해시)' },
-  ja4: { column: 'ja4', en: 'JA4 fingerprint, JA4, TLS fingerprint', ko: 'JA4 지문, (JA4|TLS) (지문|핑거프린트)' },
+  ja4: {
+    column: 'ja4',
+    en: 'JA4 fingerprint, JA4, JA4s, TLS fingerprint',
+    ko: 'JA4 지문, (JA4|TLS) (지문|핑거프린트)',
+  },
 } satisfies Record<string, Dimension>;
 
 /** Among firewall events, a bare "bot" means what a bot rule caught, so only traffic has these. */

@@ -135,9 +135,9 @@ export const firewall: CloudflareDataset = {
   ],
   phrases: [...requestPhrases, ...clientPhrases],
   filler: {
-    en: `fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt, behind,
+    en: `fire~, match, matched, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt, behind,
       access~, reach~, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us`,
-    ko: `걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 터지~,
+    ko: `걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 띄우~, 터지~,
       스캔, 스캔하~, 접근, 접근하~, 접근하다, 접속하다, 들어오다, 시도, 대역, 트래픽, 애들, 사람, 사용자, 유저`,
   },
   // The latest events are a list, and not a ranking.

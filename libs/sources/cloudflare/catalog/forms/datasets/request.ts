@@ -106,6 +106,7 @@ export const requestDimensions = {
       'referrer, referer, (referrer|referer|referring) (host|site|domain), referral, traffic source',
       '리퍼러, 레퍼러, 리퍼럴, 유입 (경로|출처|사이트|도메인), 유입처, 어디 (서|에서) (타고|유입|넘어오~)',
     ),
+    isOrigin: true,
     verbs: { en: 'referred (by|from), linked from', ko: '타고 (온|들어온), 넘어온' },
   },
   httpVersion: {
@@ -134,7 +135,18 @@ export const requestDimensions = {
   },
 } satisfies Record<string, Dimension>;
 
+/** The tags that advertising networks add to a link. */
+const LINK_TAGS = 'gclid fbclid msclkid ttclid utm_source utm_medium utm_campaign'.split(' ');
+
 export const requestPhrases: Shorthand[] = [
+  ...LINK_TAGS.map((tag) =>
+    meaning(`${tag} (in the (URL|query|query string)|)`, `${tag} (붙어서|붙은|달린)`, {
+      field: 'query',
+      op: 'contains',
+      values: [`${tag}=`],
+    }),
+  ),
+  meaning('(OPTIONS|CORS|) preflight (request|)', '프리플라이트', is('method', 'OPTIONS')),
   meaning('GET request', 'GET 요청', is('method', 'GET')),
   meaning('POST request', 'POST 요청', is('method', 'POST')),
   ...['PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'].map((name) =>

@@ -16,6 +16,7 @@ export const storage: CloudflareDataset = {
   table: 'r2StorageAdaptiveGroups',
   key: 'bucket',
   keyNames: ['bucket'],
+  takesBareNames: true,
   measures: {
     size: {
       en: `size, how (big|large), stored (data|bytes), space used, disk usage, (size|) in (MB|GB|TB),

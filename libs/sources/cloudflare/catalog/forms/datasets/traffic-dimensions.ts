@@ -31,6 +31,10 @@ export const trafficDimensions = {
     column: 'cacheStatus',
     en: 'cache status, cf-cache-status, cache (result|state|statuses)',
     ko: '캐시 상태, 캐시 (결과|스테이터스)',
+    note: {
+      en: 'Cached is hit, stale or updating, and uncached is miss, expired, bypass or dynamic. The two do not add up to the total: a revalidated response is neither, and what a Worker, a block or a redirect answers has no cache status.',
+      ko: '캐시됨은 hit, stale, updating이고 캐시 안 됨은 miss, expired, bypass, dynamic입니다. revalidated는 어느 쪽도 아니고 Workers, 차단, 리다이렉트 응답은 캐시 상태가 없으므로, 둘을 더해도 전체보다 적습니다.',
+    },
     open: true,
     values: {
       hit: value('cache hit, ^HIT', '캐시 히트, 캐시 적중'),
@@ -68,8 +72,16 @@ export const trafficDimensions = {
         'bmp',
         'tiff',
       ),
-      font: value('font', '폰트, 글꼴', 'woff', 'woff2', 'ttf', 'otf', 'eot'),
-      video: value('video', '동영상, 비디오, 영상', 'mp4', 'webm', 'mpeg', 'm3u8', 'mp2t'),
+      font: value('font, font file', '폰트, 글꼴, 폰트 파일', 'woff', 'woff2', 'ttf', 'otf', 'eot'),
+      video: value(
+        'video, video file',
+        '동영상, 비디오, 영상, (동영상|영상) 파일',
+        'mp4',
+        'webm',
+        'mpeg',
+        'm3u8',
+        'mp2t',
+      ),
     },
   },
   device: {

@@ -77,7 +77,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     ...total('count', 'count'),
   },
   bytes: {
-    en: 'data transfer, bandwidth, bandwidth (usage|used|hog|consumer|eater), bytes, (data|bytes) (served|transferred|sent), transfer, egress, BW, data (usage|volume), (in|how many) (MB|GB|TB|gigabyte|terabyte), how much data',
+    en: 'data transfer, bandwidth, bandwidth (usage|used|hog|consumer|eater), bytes, (data|bytes) (served|transferred|sent), transfer, egress, BW, data (usage|volume), (in|how many) (MB|GB|TB|gigabyte|terabyte), ^GB, how much data',
     ko: '전송량, 대역폭, 대역폭 사용량, 데이터 (전송량|사용량), 트래픽 (용량|전송량), 바이트, 밴드위스, 용량, 몇 (MB|GB|TB|기가|테라|메가)',
     ...total(BYTES, 'bytes'),
   },

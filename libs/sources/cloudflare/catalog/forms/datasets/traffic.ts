@@ -26,13 +26,18 @@ const names: Shorthand[] = [
     means: { by: ['status', 'originStatus'], where: [is('status', '5xx')] },
   },
   {
+    en: 'edge (vs|and) origin (status|status code)',
+    ko: '엣지 (vs|대) 오리진 상태 코드',
+    means: { by: ['status', 'originStatus'] },
+  },
+  {
     en: '(most viewed|most visited|most read|most popular|popular) (page|article|content)',
     ko: '인기 (페이지|글|콘텐츠), (제일|가장|) 많이 (본|보는|조회된|방문한) 페이지',
     means: { show: ['pageViews'], by: ['path'], ...most() },
   },
   {
     en: '(busiest|peak) (hour|time|time of day), rush hour, traffic peak',
-    ko: '피크 (시간|시간대|타임), 트래픽 (피크|최고점), (붐비는|바쁜) (시간|시간대), (제일|가장|젤) 몰리는 시간, (몇 시에|언제) (제일|가장|젤) (붐비~|바빠|바빠요)',
+    ko: '피크 (시간|시간대|타임), 트래픽 (피크|최고점), (제일|가장|젤|) (붐비는|붐빈|바쁜|바빴던) (시간|시간대), (제일|가장|젤) 몰리는 시간, (몇 시에|언제) (제일|가장|젤) (붐비~|바빠|바빠요)',
     means: { grain: '1h', ...most() },
   },
   {
@@ -45,7 +50,7 @@ const names: Shorthand[] = [
     ko: '(피크|최대|최고) (RPS|초당 요청|초당 요청 수)',
     means: { show: ['perSecond'], grain: '1m', top: 1, ...most() },
   },
-  { en: '(busiest|peak) day', ko: '(붐빈|붐비는|바쁜|바빴던) 날', means: { grain: '1d', ...most() } },
+  { en: '(busiest|peak|biggest) day', ko: '(붐빈|붐비는|바쁜|바빴던) 날', means: { grain: '1d', ...most() } },
   { en: '(quietest|least busy) day', ko: '(한산한|한가한|조용한) 날', means: { grain: '1d', ...least } },
   {
     en: 'latency percentiles, response time percentiles',
@@ -53,6 +58,9 @@ const names: Shorthand[] = [
     means: { show: ['originTimeP50', 'originTimeP95', 'originTimeP99'] },
   },
 ];
+
+/** The kinds of file that people name without the dot. */
+const EXTENSIONS = 'png jpg jpeg gif webp avif svg mp4 webm mp3 zip exe dmg apk woff2 php'.split(' ');
 
 const phrases: Shorthand[] = [
   ...requestPhrases,
@@ -107,7 +115,19 @@ const phrases: Shorthand[] = [
     op: 'under',
     values: [1.2],
   }),
-  { en: 'cache (misses vs hits|hits vs misses)', ko: '캐시 히트 대 미스', means: { by: ['cacheStatus'] } },
+  {
+    en: 'cache (misses vs hits|hits vs misses), (cache|) hit/miss (/dynamic|/bypass|), (being|getting) cached, cached (vs|versus|and|or) (uncached|not cached)',
+    ko: '캐시 히트 대 미스, 캐시 (잘|제대로|) 되고 있~',
+    means: { by: ['cacheStatus'] },
+  },
+  {
+    en: 'where in the world (are|is|do|does), what part of the world',
+    ko: '어느 나라 사람',
+    means: { by: ['country'] },
+  },
+  ...EXTENSIONS.map((ending) =>
+    meaning(ending, `${ending} 파일`, { field: 'path', op: 'endsWith', values: [`.${ending}`] }),
+  ),
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
     en: 'mobile (and|/) desktop, desktop (and|/) mobile',
@@ -146,9 +166,9 @@ export const traffic: CloudflareDataset = {
   filler: {
     en: `serve~, taken, hit~, hammer~, handle~, receive~, return~, throw~, threw, thrown, attempt, looked at, (any|some) love, bring~, brought, been up to, send~, sent, come~, came, come~ in, get~, got, see~,
       saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetches, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
-      eat~, do~, doing, visited, visiting, go~ to, went through, land~, inbound, pattern, probe~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, volume`,
+      eat~, do~, doing, visited, visiting, opened, go~ to, went through, land~, inbound, pattern, probe~, poll~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 가져가~, 긁~,
-      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 불리~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
+      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 불리~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 고객, 애들, 엣지, 사용량, 접속 (시|할 때), 도달`,
   },
   // The asker's own device is no filter, and an address that is in use is a record's.
   unanswered: {

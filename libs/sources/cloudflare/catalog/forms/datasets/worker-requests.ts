@@ -24,6 +24,7 @@ export const workerRequests: CloudflareDataset = {
   table: 'workersInvocationsAdaptive',
   key: 'worker',
   keyNames: ['worker'],
+  takesBareNames: true,
   measures: {
     requests: {
       en: 'invocations, requests, req, calls, executions, runs',

@@ -139,7 +139,7 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
       means: { show: ['service', 'rule'] },
     },
   ],
-  filler: { en: 'look up, request, event, detail, happen~, recent', ko: '요청, 이벤트, 상세, 최근' },
+  filler: { en: 'look up, request, event, detail, happen~, fired, triggered, recent', ko: '요청, 이벤트, 상세, 최근' },
   examples: [
     { en: 'ray ID 8c55d1e2f3a04b97 on example.com', ko: 'example.com Ray ID 8c55d1e2f3a04b97' },
     { en: 'firewall log for 203.0.113.50 on example.com', ko: 'example.com 203.0.113.50 방화벽 로그' },

@@ -38,7 +38,7 @@ export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> 
     {
       en: `(what|which) workers (are|) (on|running on), worker (is|) (runs|running|sits|sitting) (on|at|for|behind|in front of),
         worker (handles|serves|is handling|is serving|is on|is behind|is in front of),
-        workers (attached|bound|mapped|routed) to, workers running on`,
+        workers (attached|bound|mapped|routed) to, workers running on, routed to workers, (routed|mounted) on`,
       ko: `(붙은|붙어 있는|걸린|걸려 있는|연결된|물린|물려 있는|도는|처리하는|타는) 워커,
         (어느|어떤|무슨) 워커 (가|) (타~|돌~|받~|처리하~|붙어 있~)`,
       means: {},

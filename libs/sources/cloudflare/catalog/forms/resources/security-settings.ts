@@ -139,7 +139,7 @@ export const securitySettings: Record<string, SiteField> = {
     ko: '브라우저 무결성 검사, 브라우저 무결성 (체크|확인)',
   }),
   challengePassage: setting('challenge_ttl', z.number(), {
-    en: 'challenge passage, challenge TTL',
+    en: 'challenge passage, challenge passage time, challenge TTL',
     ko: '챌린지 유효 시간, 챌린지 (통과 시간|TTL)',
     type: 'number',
     unit: 'seconds',

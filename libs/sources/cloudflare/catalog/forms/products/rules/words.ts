@@ -32,6 +32,11 @@ export const NAMES: Shorthand[] = [
     '(WAF|웹 방화벽|와프) (설정|켜져 있~|적용돼 있~|활성화돼 있~)',
     inFamilies(...WAF),
   ),
+  meaning('login rate limit (rule|)', `로그인 ${RATE_LIMIT_KO} (룰|규칙|)`, inFamilies('rateLimit'), {
+    field: 'text',
+    op: 'contains',
+    values: ['login'],
+  }),
   meaning('firewall (setting|config|configuration|setup)', '방화벽 설정', inFamilies(...SECURITY)),
   meaning(
     'IP (block|deny|black|ban) list, IP bans, (blacklisted|blocklisted|banned) IP',
@@ -135,7 +140,7 @@ export const PHRASES: Shorthand[] = [
 
 export const FILLER: Words = {
   en: `configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current,
-    existing, $, affect~, cover~, protect~`,
+    existing, entries, $, affect~, cover~, protect~`,
   ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 배포되~, 순서대로, 현재, 누르면, 만들어 (둔|놓은)',
 };
 

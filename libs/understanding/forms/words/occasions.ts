@@ -1,0 +1,49 @@
+// People say what happened at a time before they give it: "since the deploy at 14:00", "광고 나간 21:50~22:20" (when the ad
+// aired). The time says all that the occasion does, so the occasion is taken out.
+import { findTimePhrases } from '#libs/forms';
+
+/** Things that a team does at a known time: a deployment, a cut-over, a launch, an outage and so on. */
+const EVENT = 'deploy\\w*|release|launch|push|change|cutover|rollout';
+const KOREAN_EVENT = '(?:배포|전환|오픈|출시|점검|푸시|발송|장애|이전|작업|롤백)(?:한|하고|된)?';
+/** What the team did, as a clause that describes a time: sent, aired, opened, switched, put up. */
+const KOREAN_DEED = '보낸|나간|바꾼|올린|(?:발송|배포|오픈|방송|출시|전환|시작)한';
+/** The nouns that end a name for some days: the period, the first day, the day itself, the holidays, just after. */
+const KOREAN_OCCASION = '기간|첫날|당일|연휴|직후';
+
+/** Each finds an occasion, and has in its group `time` the text from where its time must begin. */
+const OCCASIONS = [
+  // "Since the deploy at 14:00", "since the freeze started Friday".
+  /(?<=\b(?:since|after) )(?:the|we|it) (?:[a-z]+ ){1,3}?(?:at |on |(?<=(?:started|began) ))(?=(?<time>.+))/gi,
+  // "On Black Friday (Nov 28)", "since the release (the 12th)". The time is what the brackets hold.
+  /(?<=\b(?:since|after|on|over|during) )(?:[a-z]+ ){1,3}\((?<time>[^()]{1,40})\)/gi,
+  new RegExp(String.raw`(?<![가-힣\w])(?:[A-Z가-힣]{2,6} ){1,2}(?:${KOREAN_DEED}) (?=(?<time>.+))`, 'g'),
+  new RegExp(
+    String.raw`(?<![가-힣\w])(?:(?:세일|행사|이벤트|오픈|출시|설날?|추석|[가-힣]{2,3}[절날]) ?){1,2}(?:${KOREAN_OCCASION}) ?(?:\((?<time>[^()]{1,40})\)|(?=(?<rest>.+)))`,
+    'g',
+  ),
+];
+
+/** The occasion may follow its time too: "since the 14:00 deploy", "14시 배포 이후". */
+const AFTER_ITS_TIME: [loose: RegExp, plain: string][] = [
+  [new RegExp(String.raw`\b(since|after) the (\d\d?(?::\d\d|[ap]m)) (?:${EVENT})\b`, 'gi'), '$1 $2'],
+  [new RegExp(String.raw`(?<=\d시|\d분|:\d\d)에? ${KOREAN_EVENT} (?=이?후|뒤|부터)`, 'g'), ' '],
+];
+
+export function withoutOccasions(text: string): string {
+  const plain = AFTER_ITS_TIME.reduce((said, [loose, wording]) => said.replace(loose, wording), text);
+  return OCCASIONS.reduce((said, occasion) => said.replace(occasion, timeAlone), plain);
+}
+
+function timeAlone(occasion: string, ...match: unknown[]): string {
+  const { time, rest } = match.at(-1) as Record<string, string | undefined>;
+  const said = time ?? rest ?? '';
+  if (!beginsWithMoment(said)) return occasion;
+  return occasion.endsWith(')') ? said : '';
+}
+
+/** A day or a time of day. A bare "9" is one only here, and "the last hour" is counted from now. */
+function beginsWithMoment(text: string): boolean {
+  const [first] = findTimePhrases(text);
+  const isNamed = first?.start === 0 && first.kind === 'period' && !/^(?:last \d|now|recently)/.test(first.past ?? '');
+  return isNamed || /^\d\d?(?![\w가-힣.])/.test(text);
+}
