@@ -53,6 +53,18 @@ export async function undoOrResume(env: Environment, to: 'undo' | 'resume', id: 
   printResult(await connectClient(env).settle(`/requests/${encodeURIComponent(id)}/${to}`), output);
 }
 
+export async function extend(
+  env: Environment,
+  id: string,
+  { minutes, ...output }: Output & { minutes?: number },
+): Promise<void> {
+  printResult(await connectClient(env).settle(`/requests/${encodeURIComponent(id)}/extend`, { minutes }), output);
+}
+
+export async function takeOffer(env: Environment, id: string, number: number, output: Output): Promise<void> {
+  printResult(await connectClient(env).settle(`/requests/${encodeURIComponent(id)}/offers/${number}`), output);
+}
+
 export async function freeze(env: Environment, frozen: boolean): Promise<void> {
   await connectClient(env).call(frozen ? 'POST' : 'DELETE', '/freeze');
   console.log(frozen ? 'Changes are frozen.' : 'Changes can be approved again.');

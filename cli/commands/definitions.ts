@@ -35,6 +35,11 @@ function seconds(text: string): number {
   throw new InvalidArgumentError(`Give up to ${MAX_TIMEOUT_SECONDS} seconds.`);
 }
 
+function wholeNumber(text: string): number {
+  if (/^[1-9]\d*$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, from 1.');
+}
+
 export function defineCommands(opsgate: Command): void {
   setUpCommands(opsgate);
   launchCommands(opsgate);
@@ -196,6 +201,18 @@ function approvalCommands(approvals: Command): void {
       .argument('<id>', "the request's id, or that of any of its plans")
       .action(async (id: string, output: Output) => (await load()).undoOrResume(loadEnvironment(), to, id, output));
   }
+  command('extend', 'plan more time for a change that has a time limit; that plan needs its own approval')
+    .argument('<id>', "the request's id, or that of any of its plans")
+    .option('--minutes <count>', 'how much more (default: as long as it was asked for)', wholeNumber)
+    .action(async (id: string, options: Output & { minutes?: number }) =>
+      (await load()).extend(loadEnvironment(), id, options),
+    );
+  command('request', 'ask for a change that an answer offered; it needs approval like any other')
+    .argument('<id>', "the answer's id")
+    .argument('<number>', "the offer's number, from 1", wholeNumber)
+    .action(async (id: string, number: number, output: Output) =>
+      (await load()).takeOffer(loadEnvironment(), id, number, output),
+    );
   approvals
     .command('freeze')
     .description('stop all changes at once')

@@ -6,9 +6,10 @@ import { call } from '../client/api.ts';
 import { TimelineLink } from '../audit/timeline.tsx';
 import { useResource, type Resource } from '../client/resource.ts';
 import { Badge, Note } from '../components/marks.tsx';
-import { Empty, Fold, Loaded } from '../components/states.tsx';
-import type { ChangeList, ChangeView, Identity } from '../client/views.ts';
+import { Empty, Fold, Loaded, Outage } from '../components/states.tsx';
+import type { ActiveView, ChangeList, ChangeView, Identity } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
+import { Active } from './active.tsx';
 import { Change } from './change.tsx';
 import { Waiting } from './waiting.tsx';
 
@@ -25,10 +26,11 @@ const USUAL = say(
 
 export function Approvals({ identity, pending }: { identity: Identity; pending: Resource<ChangeList> }): VNode {
   const past = useResource<ChangeList>('/changes/past', PAST_EVERY_MS);
+  const active = useResource<ActiveView>('/active', PAST_EVERY_MS);
   const [focusedId, setFocusedId] = useState<string>();
   const freezing = useAction();
   const frozen = pending.data?.frozen;
-  const reload = (): Promise<void> => pending.reload().then(past.reload);
+  const reload = (): Promise<void> => pending.reload().then(past.reload).then(active.reload);
 
   // A plan that leaves the pending list joins the history, so the history is reloaded.
   useEffect(() => void (past.data && past.reload()), [pending.data?.changes.map(({ id }) => id).join()]);
@@ -73,6 +75,9 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
           </>
         )}
       </Loaded>
+
+      {active.data && <Active active={active.data} onRevisit={focusRequest} />}
+      <Outage resource={active} />
 
       <h2>{say('History', '이력')}</h2>
       <Loaded resource={past}>

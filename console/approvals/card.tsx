@@ -1,8 +1,8 @@
 import { Check, Timer } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { useAction } from '../client/action.ts';
-import { call, serverNow } from '../client/api.ts';
+import { call } from '../client/api.ts';
+import { useSecondsUntil } from '../client/countdown.ts';
 import { Diff, Facts, Note, ToneIcon } from '../components/marks.tsx';
 import { Working } from '../components/states.tsx';
 import type { CardView } from '../client/views.ts';
@@ -52,15 +52,6 @@ export function Card({ card, onDecided }: Props): VNode {
       )}
     </section>
   );
-}
-
-function useSecondsUntil(deadline: string): number {
-  const [now, setNow] = useState(serverNow);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(serverNow()), 1_000);
-    return () => clearInterval(timer);
-  }, []);
-  return Math.max(0, Math.floor((Date.parse(deadline) - now) / 1_000));
 }
 
 function Decision(props: { id: string; open: NonNullable<CardView['open']> } & Pick<Props, 'onDecided'>): VNode {

@@ -1,4 +1,4 @@
-import { ExternalLink } from 'lucide-preact';
+import { ExternalLink, ShieldCheck } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
 import { Facts, Note } from '../components/marks.tsx';
 import { Plot } from '../components/plot.tsx';
@@ -14,10 +14,12 @@ interface Props {
   reply: ReplyView;
   onSuggest: (text: string) => void;
   onChoose: (choice: ChoiceView) => void;
+  /** Called with the number of an offer, from 1. */
+  onOffer: (number: number) => void;
 }
 
-export function Answer({ reply, onSuggest, onChoose }: Props): VNode {
-  const { id, paragraphs, code, facts, plots, choices, tables, notices, links, isComplete } = reply;
+export function Answer({ reply, onSuggest, onChoose, onOffer }: Props): VNode {
+  const { id, paragraphs, code, facts, plots, offers, choices, tables, notices, links, isComplete } = reply;
   const notes = notices.map((notice) => (
     <Note key={notice} tone={isComplete ? 'neutral' : 'warn'}>
       {notice}
@@ -48,6 +50,16 @@ export function Answer({ reply, onSuggest, onChoose }: Props): VNode {
       {plots.map((plot, index) => (
         <Plot key={index} plot={plot} />
       ))}
+      {offers.length > 0 && (
+        <div class="row">
+          {offers.map((label, index) => (
+            <button key={index} class="button" data-acts onClick={() => onOffer(index + 1)}>
+              <ShieldCheck />
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
       {choices.length > 0 && (
         <div class="row suggestions">
           {choices.map((choice) => (

@@ -33,7 +33,7 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, 
   const { reply, error } = useReply(turn.id, stamp);
   const [typed] = useState(turn.words);
   const question = typed ?? reply?.question;
-  const rating = useAction();
+  const action = useAction();
   const article = useRef<HTMLElement>(null);
   const isSettled = reply !== undefined && reply.stage !== 'working';
 
@@ -52,6 +52,11 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, 
     onTurn({ ...turn, rating: given });
   }
 
+  async function takeOffer(number: number): Promise<void> {
+    const { id } = await call<{ id: string }>('POST', `/requests/${turn.id}/offers/${number}`);
+    onTurn({ id });
+  }
+
   return (
     <article class="stack" ref={article}>
       {question && <h2 class="question">{question}</h2>}
@@ -62,10 +67,15 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, 
           {reply?.change && <Change change={reply.change} onDecided={onDecided} onRevisit={(id) => onTurn({ id })} />}
         </div>
         {reply && (
-          <Answer reply={reply} onSuggest={onSuggest} onChoose={(choice) => onChoose(choice, reply.language)} />
+          <Answer
+            reply={reply}
+            onSuggest={onSuggest}
+            onChoose={(choice) => onChoose(choice, reply.language)}
+            onOffer={(number) => action.run(() => takeOffer(number))}
+          />
         )}
       </div>
-      {(error ?? rating.error) && <Note tone="bad">{(error ?? rating.error)?.message}</Note>}
+      {(error ?? action.error) && <Note tone="bad">{(error ?? action.error)?.message}</Note>}
       {isSettled && (
         <footer class="evidence">
           <Evidence reply={reply} />
@@ -79,7 +89,7 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, 
                   title={title}
                   data-acts
                   aria-pressed={turn.rating === value}
-                  onClick={() => rating.run(() => rate(value))}
+                  onClick={() => action.run(() => rate(value))}
                 >
                   <Icon />
                 </button>

@@ -19,6 +19,7 @@ export {
   Offer,
   Reply,
   replyTo,
+  RevisitOffer,
   textReply,
   sourcesUsed,
   Status,
@@ -44,7 +45,7 @@ export {
 export { isDirectChannel, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, decodeStage, type Stage } from './stage.ts';
-export { ActiveChange, Notice } from './timed.ts';
+export { ActiveChange, KeptNotice, Notice } from './timed.ts';
 export {
   CONSUMER,
   inboxPrefix,

@@ -4,9 +4,10 @@ import { Answer, Triage } from './answer/answer.ts';
 import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
 import { Amendments, Card } from './card.ts';
 import { Choice, Form, Row } from './form.ts';
-import { isGranted, RecipeCall, Request } from './request.ts';
+import { isGranted, RecipeCall, Request, Revisit } from './request.ts';
 import { Route } from './route.ts';
 import { encodeStage, type Stage } from './stage.ts';
+import { KeptNotice } from './timed.ts';
 
 export const Status = z.enum([
   'working',
@@ -36,6 +37,10 @@ export const Offer = z.object({
 });
 export type Offer = z.infer<typeof Offer>;
 
+/** An undo or an extension that a reader can ask for with one click, when their words could mean several. */
+export const RevisitOffer = z.object({ label: z.string(), revisit: Revisit });
+export type RevisitOffer = z.infer<typeof RevisitOffer>;
+
 /** The most offers of one reply. Slack shows no more buttons than this in a row. */
 export const MAX_OFFERS = 25;
 
@@ -59,11 +64,13 @@ export const Reply = z.object({
   rows: z.array(Row).optional(),
   /** The drill-downs of `form`. With no `route`, they are the readings that are offered in place of an answer. */
   choices: z.array(Choice).optional(),
-  offers: z.array(Offer).optional(),
+  offers: z.array(z.union([Offer, RevisitOffer])).optional(),
   /** The programs that ran to their end, in order. A model or the team wrote them. */
   programs: z.array(z.string()).optional(),
   /** One card for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
   cards: z.array(Card).optional(),
+  /** Later news of the change, oldest first. Ingest adds it when it reads a stored reply. */
+  notices: z.array(KeptNotice).optional(),
   /** What this request's plan did to the cards of earlier requests, keyed by the ids of those requests. */
   amends: z.record(z.string(), Amendments).optional(),
 });

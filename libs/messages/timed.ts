@@ -39,3 +39,7 @@ export const Notice = z.object({
   amends: z.record(z.string(), Amendments).optional(),
 });
 export type Notice = z.infer<typeof Notice>;
+
+/** A notice as it is kept with its request's result. */
+export const KeptNotice = Notice.omit({ request: true, amends: true });
+export type KeptNotice = z.infer<typeof KeptNotice>;

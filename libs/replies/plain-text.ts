@@ -28,11 +28,13 @@ export function plainText(reply: Reply): string {
   const sections = [
     reading ? `${reading}\n${headline}` : headline,
     ...cardSections(reply),
+    noticeLines(reply),
     ...paragraphs,
     ...(answer.code ?? []),
     textTable(facts.map(({ label, value }) => [label, value])),
     ...plots.map((plot) => sparklines(plot, request)),
     ...figures.map((table) => tableText(table, request)),
+    offerLines(reply),
     [
       ...evidence.notices.map((notice) => `! ${notice}`),
       ...(evidence.links ?? []).map(({ label, url }) => `${label}: ${url}`),
@@ -61,6 +63,18 @@ function cardSections({ cards = [], request }: Reply): string[] {
     ...earlier.map((card) => [`${before} ${cardHeadline(card, language)}`, ...cardLines(card, language)].join('\n')),
     commands.map((command) => `$ ${command}`).join('\n'),
   ];
+}
+
+function noticeLines({ notices = [], request: { id, language, timezone } }: Reply): string {
+  const lines = notices.map(({ at, text }) => `${formatCell(at, 'time', timezone)}  ${text[language]}`);
+  const isEnding = notices.at(-1)?.kind === 'ending';
+  return [...lines, ...(isEnding ? [`$ ${commandName()} approvals extend ${id}`] : [])].join('\n');
+}
+
+function offerLines({ offers = [], request }: Reply): string {
+  return offers
+    .map(({ label }, index) => `${label}\n$ ${commandName()} approvals request ${request.id} ${index + 1}`)
+    .join('\n');
 }
 
 /** Lays out rows so that their columns line up in a terminal, where a Korean letter is two cells wide. */

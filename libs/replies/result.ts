@@ -1,6 +1,6 @@
 import type { Language } from '#libs/base';
 import { cardHash } from '#libs/changes';
-import type { Card, CardStep, Reply } from '#libs/messages';
+import type { Card, CardStep, Notice, Reply } from '#libs/messages';
 import { toCsv } from './csv.ts';
 import { plainText } from './plain-text.ts';
 
@@ -33,6 +33,10 @@ export interface Result extends Pick<
   approval?: ResultPlan & { hash: string };
   /** Every plan of the request, oldest first, with each step's outcome. */
   plans?: ResultPlan[];
+  /** The changes that can be asked for from this result, by their `number`. */
+  offers?: { number: number; label: string }[];
+  /** Later news of the change, oldest first. */
+  notices?: (Pick<Notice, 'at' | 'kind'> & { text: string })[];
 }
 
 export function toResult(reply: Reply): Result {
@@ -50,6 +54,8 @@ export function toResult(reply: Reply): Result {
     programs: reply.programs,
     approval: pending && { ...toResultPlan(pending, request.language), hash: cardHash(pending) },
     plans: cards?.map((card) => toResultPlan(card, request.language)),
+    offers: reply.offers?.map(({ label }, index) => ({ number: index + 1, label })),
+    notices: reply.notices?.map(({ at, kind, text }) => ({ at, kind, text: text[request.language] })),
     evidence,
   };
 }

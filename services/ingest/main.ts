@@ -3,10 +3,10 @@
 //
 // Each folder imports only the folders that are listed on the lines below it:
 //   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
-//   requests/                   turns a submission into a signed request
+//   requests/                   turns a submission, or a click on an offer, into a signed request
 //   commands/                   messages that ingest answers itself, such as "undo" or "freeze changes"
 //   decisions/ reviews/         approve, reject, undo and freeze; ratings and saved recipes
-//   replies/                    takes replies off the bus, and decides who may see them
+//   replies/                    takes replies and notices off the bus, and decides who may see them
 //   results/                    what is kept in Redis about each request
 import { createApiKeys } from '#libs/access';
 import { createSigner } from '#libs/messages';
@@ -19,8 +19,11 @@ import { createDecisions } from './decisions/decisions.ts';
 import { createHttpServer } from './http/server.ts';
 import { mcpRoutes } from './mcp/index.ts';
 import { watchDeadlines } from './replies/deadlines.ts';
+import { relayNotices } from './replies/notices.ts';
 import { relayReplies } from './replies/relay.ts';
 import { createIntake } from './requests/intake.ts';
+import { createOffers } from './requests/offers.ts';
+import { createActiveList } from './results/active-changes.ts';
 import { createChangeIndex } from './results/change-index.ts';
 import { openResults } from './results/results.ts';
 import { createReviews } from './reviews/reviews.ts';
@@ -35,11 +38,13 @@ export async function start(service: Service): Promise<Running> {
   const keys = createApiKeys({ redis, sealer: service.sealer('access'), adminDigest, defaultSources });
   const results = await openResults({ redis, sealer: service.sealer('conversations'), log, now });
   const changeIndex = createChangeIndex(service, results);
+  const listActive = createActiveList(service);
   const reviews = createReviews(service);
-  const decisions = createDecisions({ ...service, results, changeIndex, sign });
-  const runCommand = createCommands({ ...service, results, changeIndex, reviews }, catalogs);
+  const decisions = createDecisions({ ...service, results, changeIndex, listActive, sign });
+  const runCommand = createCommands({ ...service, results, changeIndex, listActive, reviews }, catalogs);
   const intake = createIntake({ ...service, results, decisions, runCommand, sign });
-  const context = { ...service, keys, intake, decisions, changeIndex, reviews, results };
+  const takeOffer = createOffers({ redis, results, intake, decisions });
+  const context = { ...service, keys, intake, decisions, takeOffer, changeIndex, listActive, reviews, results };
 
   const http = createHttpServer(results);
   void http.register(async (scope) => apiRoutes(scope, context), { prefix: '/v1' });
@@ -58,6 +63,7 @@ export async function start(service: Service): Promise<Running> {
     ));
 
   relayReplies({ ...service, results, changeIndex }, slack);
+  relayNotices({ ...service, results }, slack);
   const stopWatching = watchDeadlines(service, results);
   await listen(http, service, 'OPSGATE_PORT');
 

@@ -1,12 +1,14 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { isFinal, type Reply } from '#libs/messages';
+import { isFinal, StepId, TimeLimit, type Reply } from '#libs/messages';
 import { isFrozen, setFrozen } from '../decisions/freeze.ts';
 import { keyAsker, requireCaller, HttpError, keySubject } from '../http/caller.ts';
 import { openOnce, type OpenOnceContext } from '../http/idempotency.ts';
 import type { HttpContext } from '../http/server.ts';
-import { NO_SUCH_REQUEST, resultFor, waitForResult } from '../http/visibility.ts';
+import { NO_SUCH_REQUEST, requireOwnReply, resultFor, waitForResult } from '../http/visibility.ts';
+import { isStandalone } from '../results/request-markers.ts';
 
+const MAX_MINUTES = Number(TimeLimit.maxValue) / 60_000;
 const STATUS_CODES = { unknown: 404, rights: 403, conflict: 409 };
 
 const Body = z.strictObject({
@@ -19,13 +21,24 @@ const Body = z.strictObject({
   hash: z.string().optional(),
 });
 
+const Steps = z.object({ steps: z.array(StepId).min(1).optional() });
+const Minutes = z.int().min(1).max(MAX_MINUTES);
+const REVISIT_BODIES = {
+  undo: Steps,
+  resume: z.object({}),
+  extend: Steps.extend({ minutes: Minutes.optional() })
+    .strict()
+    .transform(({ steps, minutes }) => ({ steps, byMs: minutes && minutes * 60_000 })),
+};
+const NO_SUCH_OFFER = 'That result has no such offer. Offers are numbered from 1.';
+
 type ById = { Params: { id: string } };
 
 export function approvalRoutes(
   scope: FastifyInstance,
-  context: OpenOnceContext & Pick<HttpContext, 'policy' | 'trail' | 'decisions' | 'changeIndex'>,
+  context: OpenOnceContext & Pick<HttpContext, 'policy' | 'trail' | 'decisions' | 'takeOffer' | 'changeIndex'>,
 ): void {
-  const { redis, results, decisions, changeIndex } = context;
+  const { redis, results, decisions, takeOffer, changeIndex } = context;
 
   scope.get('/approvals', async (request) => {
     const key = requireCaller(request, 'ask', 'approve');
@@ -62,19 +75,34 @@ export function approvalRoutes(
     return warning ? { ...result, text: `${warning}\n\n${result.text}` } : result;
   });
 
-  for (const to of ['undo', 'resume'] as const) {
+  for (const to of ['undo', 'resume', 'extend'] as const) {
     scope.post<ById>(`/requests/:id/${to}`, async (request) => {
       const key = requireCaller(request, 'ask', 'approve');
       // The id may be a plan id, because a card shows the id of its plan.
       const id = (await changeIndex.byPlan(request.params.id))?.request.id ?? request.params.id;
-      const opened = await openOnce(context, request, { id, to }, async (envelope) => {
-        const shown = await decisions.revisit(envelope, { id, to });
+      const revisit = { id, to, ...REVISIT_BODIES[to].parse(request.body ?? {}) };
+      const opened = await openOnce(context, request, revisit, async (envelope) => {
+        const shown = await decisions.revisit(envelope, revisit);
         if (!shown) throw new HttpError(404, NO_SUCH_REQUEST);
         return shown;
       });
       return waitForResult(results, key, opened);
     });
   }
+
+  scope.post<{ Params: { id: string; number: string } }>('/requests/:id/offers/:number', async (request) => {
+    const key = requireCaller(request, 'ask');
+    const { id, number } = request.params;
+    const reply = await requireOwnReply(results, key, id);
+    const opened = await openOnce(context, request, { id, number }, async (envelope) => {
+      const { conversation } = isStandalone(reply.request) ? envelope : reply.request;
+      const clicker = { ...envelope, conversation, timezone: reply.request.timezone };
+      const shown = await takeOffer(clicker, reply, Number(number) - 1);
+      if (!shown) throw new HttpError(404, NO_SUCH_OFFER);
+      return shown;
+    });
+    return waitForResult(results, key, opened);
+  });
 
   scope.route({
     method: ['POST', 'DELETE'],

@@ -2,6 +2,7 @@ import type { Words } from '#libs/forms';
 import type { RecipeCall, ReplyBody, Request, Turn } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { CommandWords, SlotValues } from '#libs/understanding';
+import type { ListActive } from '../results/active-changes.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
@@ -13,6 +14,7 @@ export interface CommandContext extends Pick<
 > {
   results: Pick<Results, 'read'>;
   changeIndex: Pick<ChangeIndex, 'list'>;
+  listActive: ListActive;
   reviews: Reviews;
 }
 

@@ -17,7 +17,7 @@ import {
   stepTitle,
 } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { isFinal, type Asker, type Card, type Reply, type Status, type StepState } from '#libs/messages';
+import { isFinal, type Asker, type Card, type Notice, type Reply, type Status, type StepState } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { maySeeCalls } from '../replies/private-replies.ts';
 import type { CardView, ChangeView, Tone } from './views.ts';
@@ -53,6 +53,8 @@ const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<Ret
     failed: 'bad',
   };
 
+const NOTICE_TONES: Partial<Record<Notice['kind'], Tone>> = { ending: 'waiting', lifted: 'good', not_lifted: 'bad' };
+
 /**
  * Builds the view of a change. It holds no data from a source that the viewer is not granted, so any approver may see
  * it.
@@ -62,8 +64,8 @@ export async function changeView(
   viewer: Viewer,
   { redis, now, timings }: Pick<Service, 'redis' | 'now' | 'timings'>,
 ): Promise<ChangeView> {
-  const { request, status, evidence, cards = [] } = reply;
-  const offers = nextActions(cards);
+  const { request, status, evidence, cards = [], notices = [] } = reply;
+  const offers = { ...nextActions(cards), extend: notices.at(-1)?.kind === 'ending' };
   const seesData = maySeeCalls(viewer.asker, reply);
   const pending = cards.find(({ state }) => state === 'pending');
   const pendingState = pending && (await readPendingState(pending, reply, redis, now() - timings.ingest.stalledCardMs));
@@ -76,8 +78,15 @@ export async function changeView(
     tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
     notices: status === 'working' && seesData ? evidence.notices : [],
     cards: cards.map((card) => cardView(card, viewer, card === pending ? pendingState : undefined)),
+    news: notices
+      .filter(({ kind }) => kind !== 'effect' || seesData)
+      .map(({ at, kind, text }) => ({
+        at: formatInstant(at, viewer.timezone),
+        text: text[viewer.language],
+        tone: NOTICE_TONES[kind] ?? 'neutral',
+      })),
     // Nothing is offered while the program is still running after a round, because another card may follow.
-    offers: (['undo', 'resume'] as const).filter((to) => isFinal(reply) && offers[to]),
+    offers: (['undo', 'resume', 'extend'] as const).filter((to) => isFinal(reply) && offers[to]),
   };
 }
 

@@ -6,17 +6,18 @@ import { isRecord, Language } from '#libs/base';
 import type { Reply } from '#libs/messages';
 import { toCsv } from '#libs/replies';
 import { isFrozen } from '../decisions/freeze.ts';
-import { keyAsker, requireCaller, HttpError } from '../http/caller.ts';
+import { keyAsker, keySubject, requireCaller, HttpError } from '../http/caller.ts';
 import { openOnce, type OpenOnceContext } from '../http/idempotency.ts';
 import type { HttpContext } from '../http/server.ts';
 import { isAuthor, owns, requireOwnReply } from '../http/visibility.ts';
 import { parseForm } from '../requests/input.ts';
 import type { Submission } from '../requests/intake.ts';
 import { MAX_LISTED } from '../results/change-index.ts';
+import { activeView } from './active-view.ts';
 import { changeView } from './change-view.ts';
 import { readerLocale } from './locale.ts';
 import { replyView } from './reply-view.ts';
-import type { ChangeList, ChangeView, Stamps } from './views.ts';
+import type { ActiveView, ChangeList, ChangeView, Stamps } from './views.ts';
 
 /** How long a poll is held open. It is short, because a browser has only six connections for all of a page's polls. */
 const WAIT_MS = 900;
@@ -47,9 +48,9 @@ function parseQuestion(body: unknown): Pick<Submission, 'input' | 'conversation'
 
 export function replyRoutes(
   scope: FastifyInstance,
-  context: OpenOnceContext & Pick<HttpContext, 'policy' | 'intake' | 'changeIndex'>,
+  context: OpenOnceContext & Pick<HttpContext, 'policy' | 'intake' | 'changeIndex' | 'listActive'>,
 ): void {
-  const { policy, redis, intake, results, changeIndex } = context;
+  const { policy, redis, intake, results, changeIndex, listActive } = context;
 
   /** Builds the view of the cards of the key's own request, in the language and time zone of the question. */
   async function ownChange(key: ApiKey, reply: Reply): Promise<ChangeView | undefined> {
@@ -94,6 +95,11 @@ export function replyRoutes(
     const table = (await ownReply(request)).answer.tables?.[Number(request.params.table)];
     if (!table) throw new HttpError(404, 'That answer has no such table.');
     return { csv: toCsv([table]) };
+  });
+
+  scope.get('/active', async (request): Promise<ActiveView> => {
+    const key = requireCaller(request, 'ask', 'approve');
+    return activeView(await listActive(keySubject(key)), readerLocale(request));
   });
 
   scope.get('/changes/:which', async (request): Promise<ChangeList> => {

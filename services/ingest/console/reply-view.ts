@@ -50,6 +50,7 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
     tables: tables.map((table) => tableView(table, request)),
     plots: toPlots(answer).map((plot) => plotView(plot, request)),
     choices,
+    offers: (reply.offers ?? []).map(({ label }) => label),
     change,
     isComplete: evidence.complete,
     notices: evidence.notices,

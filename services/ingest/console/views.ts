@@ -83,7 +83,27 @@ export interface ChangeView {
   notices: string[];
   /** Oldest first. */
   cards: CardView[];
-  offers: ('undo' | 'resume')[];
+  /** Later news of the change, oldest first. */
+  news: { at: string; text: string; tone: Tone }[];
+  offers: ('undo' | 'resume' | 'extend')[];
+}
+
+/** The timed changes that stand now. */
+export interface ActiveView {
+  changes: {
+    /** The request to undo or extend, and which of its steps. The page sends the steps back as they are. */
+    id: string;
+    steps: object[];
+    title: string;
+    requester: string;
+    approver: string;
+    endsAt: string;
+    /** `endsAt` in the reader's time zone. */
+    end: string;
+    trouble: string | undefined;
+  }[];
+  /** How many more stand, which could not be read. */
+  unread: number;
 }
 
 export interface ChangeList {
@@ -109,6 +129,8 @@ export interface ReplyView {
   tables: TableView[];
   plots: PlotView[];
   choices: ChoiceView[];
+  /** The labels of the changes that a click asks for. The page sends back only an offer's number. */
+  offers: string[];
   change: ChangeView | undefined;
   isComplete: boolean;
   notices: string[];

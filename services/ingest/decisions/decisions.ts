@@ -1,5 +1,5 @@
-// Handles what people do with a card, from any interface: approve, reject, undo or resume. A click is checked here, so
-// that the person learns of a refusal at once, and is then signed. The approval service checks everything again.
+// Handles what people do with a card, from any interface: approve, reject, undo, resume or extend. A click is checked
+// here, so that the person learns of a refusal at once, and is then signed. The approval service checks it again.
 import { randomUUID } from 'node:crypto';
 import { clipBetweenValues, type Language, type Phrase } from '#libs/base';
 import {
@@ -20,14 +20,17 @@ import {
   type Decision,
   type Reply,
   type Request,
+  type Revisit,
   type Sign,
 } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { markWorking } from '../replies/progress.ts';
+import type { ListActive } from '../results/active-changes.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
+import { stepName, stepsInEffect, titleOf, type StandingStep } from '../results/standing.ts';
 import { isFrozen } from './freeze.ts';
-import { belongsTo, revisitOnce, type Clicker, type Revisit } from './revisits.ts';
+import { askOnce, belongsTo, isOwnElsewhere, revisitSubject, type Clicker } from './revisits.ts';
 
 /** A click on Approve or Reject. `hash` identifies the card that the person saw, if the interface sends it. */
 export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
@@ -48,7 +51,7 @@ export type DecisionResult =
 export interface Decisions {
   decide(click: Click): Promise<DecisionResult>;
   /**
-   * Asks to undo or resume an earlier request. Returns the id of the request that will answer with a card or a refusal.
+   * Asks to undo, resume or extend an earlier request. Returns the id of the request that will answer with a card or a refusal.
    * Returns undefined when the clicker may not see the earlier request.
    */
   revisit(clicker: Clicker, revisits: Revisit): Promise<string | undefined>;
@@ -59,6 +62,7 @@ export interface Decisions {
 interface DecisionsOptions extends Pick<Service, 'bus' | 'redis' | 'policy' | 'now' | 'trail'> {
   results: Pick<Results, 'has' | 'store' | 'summary'>;
   changeIndex: Pick<ChangeIndex, 'byPlan'>;
+  listActive: ListActive;
   sign: Sign;
 }
 
@@ -103,7 +107,7 @@ const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
 type Denial = Pick<Extract<DecisionResult, { kind: 'denied' }>, 'why' | 'reason'>;
 
 export function createDecisions(options: DecisionsOptions): Decisions {
-  const { bus, redis, policy, now, results, changeIndex, sign } = options;
+  const { bus, redis, policy, now, results, changeIndex, listActive, sign } = options;
   const clicks = openClicks(redis);
 
   async function checkClick(click: Click, card: Card, { asker, asOf }: Request): Promise<Denial | undefined> {
@@ -138,19 +142,23 @@ export function createDecisions(options: DecisionsOptions): Decisions {
     });
   }
 
-  /** An approver may undo or resume any change. The change's author may too, even after someone else has resumed it. */
+  /** An approver may revisit any change. The change's author may too, even after someone else has resumed it. */
   async function mayRevisit(clicker: Clicker, reply: Reply): Promise<boolean> {
-    if (isApprover(clicker.asker, policy)) return true;
+    if (isApprover(clicker.asker, policy) || isOwnElsewhere(reply, clicker)) return true;
     const resumed = await resumedRequests(reply.request, (id) => results.summary(id));
     return [reply.request, ...resumed].some((request) => belongsTo(request, clicker));
   }
 
-  async function openRevisit(clicker: Clicker, revisits: Revisit, earlier: Request): Promise<void> {
-    const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = clicker;
-    const { language } = earlier;
-    const input = {
-      text: `${REVISIT_LABELS[revisits.to][language]}: ${clipBetweenValues(requestText(earlier), QUOTED_CHARS)}`,
-    };
+  /** `named` holds the steps that the revisit names, if it does. They are quoted in place of the earlier words. */
+  async function openRevisit(
+    clicker: Clicker,
+    revisits: Revisit,
+    earlier: Request,
+    named: StandingStep[],
+  ): Promise<void> {
+    const { id, asOf, asker, origin, conversation, timezone = earlier.timezone, language = earlier.language } = clicker;
+    const quoted = named.length > 0 ? titleOf(named, language) : requestText(earlier);
+    const input = { text: `${REVISIT_LABELS[revisits.to][language]}: ${clipBetweenValues(quoted, QUOTED_CHARS)}` };
     const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
     const trail = options.trail(request);
     trail.add('question', { revisits }, 'asked');
@@ -190,11 +198,23 @@ export function createDecisions(options: DecisionsOptions): Decisions {
       return { kind: 'sent', seen, whyStalled: async () => ((await clicks.isHeard(decision)) ? undefined : message) };
     },
 
-    async revisit(clicker, revisits) {
-      const earlier = await results.summary(revisits.id);
-      if (!earlier || !(await mayRevisit(clicker, earlier))) return undefined;
+    async revisit(clicker, asked) {
+      const [reply, { changes }] = await Promise.all([results.summary(asked.id), listActive(clicker)]);
+      const names = asked.steps && new Set(asked.steps.map(stepName));
+      const isMeant = ({ request, step }: StandingStep): boolean =>
+        request.id === asked.id && (names?.has(stepName(step)) ?? true);
+      const active = asked.to === 'resume' ? [] : changes.filter(isMeant);
+      const own = reply && (await mayRevisit(clicker, reply)) ? reply : undefined;
+      const earlier = (own ?? active[0])?.request;
+      if (!earlier) return undefined;
       if (await results.has(clicker.id)) return clicker.id;
-      return revisitOnce({ redis, results }, clicker, revisits, () => openRevisit(clicker, revisits, earlier.request));
+
+      // In an incident, anyone who can see an active change may ask about its steps. They learn nothing else of it.
+      const revisits = own ? asked : { ...asked, steps: active.map(({ step }) => step) };
+      const standing = own && active.length === 0 ? stepsInEffect(own).filter(isMeant) : active;
+      return askOnce({ redis, results }, clicker, revisitSubject(revisits), () =>
+        openRevisit(clicker, revisits, earlier, revisits.steps ? standing : []),
+      );
     },
 
     async deny(clicker, target, reason) {

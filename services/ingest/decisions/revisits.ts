@@ -1,9 +1,11 @@
-// A revisit is a new request about an earlier change. It either undoes the change, or resumes it by planning the
-// unfinished steps again.
+// A revisit is a new request about an earlier change. It undoes the change, extends its time limit, or resumes it by
+// planning the unfinished steps again.
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
+import type { Language } from '#libs/base';
 import { UNDO_SECONDS } from '#libs/changes';
-import { replyDestination, type Request } from '#libs/messages';
+import { replyDestination, whoAsked, type Reply, type Request, type Revisit } from '#libs/messages';
+import { isInChannel, isPrivate } from '../replies/private-replies.ts';
 import { claim } from '../results/claims.ts';
 import type { Results } from '../results/results.ts';
 
@@ -12,11 +14,10 @@ import type { Results } from '../results/results.ts';
  */
 const OPEN_WITHIN_MS = 15_000;
 
-export type Revisit = NonNullable<Request['revisits']>;
-
 /** Who clicked a button, and where. `id` becomes the id of any request that the click opens. */
 export interface Clicker extends Pick<Request, 'id' | 'asOf' | 'asker' | 'origin' | 'conversation'> {
   timezone?: string | undefined;
+  language?: Language | undefined;
 }
 
 /** Identifies a request's audience, which sees the same cards: a Slack thread, or all the conversations of one key. */
@@ -34,17 +35,28 @@ export function belongsTo(earlier: Request, clicker: Clicker): boolean {
   return audience(clicker) === audience(earlier) || (!isShared && clicker.asker.id === earlier.asker.id);
 }
 
+/** Whether a Slack member asked for the earlier request too, and it was no more private than where they are now. */
+export function isOwnElsewhere(earlier: Reply, clicker: Clicker): boolean {
+  if (whoAsked(clicker).kind !== 'member' || clicker.asker.id !== earlier.request.asker.id) return false;
+  return !isInChannel(clicker) || (isInChannel(earlier.request) && !isPrivate(earlier));
+}
+
+/** Names a revisit for `askOnce`. Other steps or another length make another revisit. */
+export function revisitSubject({ id, to, steps, byMs }: Revisit): string {
+  return [to, id, ...(steps || byMs ? [hash('sha256', JSON.stringify([steps, byMs]))] : [])].join(':');
+}
+
 /**
- * Calls `open` to start the clicker's request, unless the same audience has already asked for this revisit and that
+ * Calls `open` to start the clicker's request, unless the same audience has already asked for `subject` and that
  * request is still open. Returns the id of whichever request will answer.
  */
-export async function revisitOnce(
+export async function askOnce(
   { redis, results }: { redis: Redis; results: Pick<Results, 'summary'> },
   clicker: Clicker,
-  { id, to }: Revisit,
+  subject: string,
   open: () => Promise<void>,
 ): Promise<string> {
-  const key = `changes:${to}:${id}:${hash('sha256', audience(clicker))}`;
+  const key = `changes:${subject}:${hash('sha256', audience(clicker))}`;
   const take = (ended = ''): Promise<string> => claim(redis, key, clicker.id, ended, OPEN_WITHIN_MS);
 
   let holder = await take();

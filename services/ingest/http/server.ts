@@ -6,6 +6,8 @@ import { messageOf, OpsError, type Logger } from '#libs/base';
 import type { Service } from '#libs/runtime';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Intake } from '../requests/intake.ts';
+import type { TakeOffer } from '../requests/offers.ts';
+import type { ListActive } from '../results/active-changes.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
@@ -25,7 +27,9 @@ export interface HttpContext
   keys: ApiKeys;
   intake: Intake;
   decisions: Decisions;
+  takeOffer: TakeOffer;
   changeIndex: ChangeIndex;
+  listActive: ListActive;
   reviews: Reviews;
   results: Results;
 }

@@ -44,6 +44,8 @@ export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
     answer,
     data: undefined,
     programs: undefined,
+    // A change's effect is told in figures from its source.
+    notices: reply.notices?.filter(({ kind }) => kind !== 'effect' || maySeeCalls(keyAsker(key), reply)),
     evidence: { ...evidence, calls: [], notices: [], links: [], basis: [] },
   });
 }

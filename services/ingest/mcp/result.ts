@@ -52,8 +52,8 @@ export async function toAgentResult(stored: Reply, agentTokens: AgentTokens, rep
 
 /**
  * Removes from the reply's text whatever the agent also gets as JSON. In text, a value loses the field name that marks
- * it as personal or secret. The cards are removed too, because their text holds the commands to approve or reject them,
- * and those commands are meant for people.
+ * it as personal or secret. The cards and offers are removed too, because their text holds commands that are meant for
+ * people.
  */
 function proseOnly(reply: Reply): Reply {
   const { reading, headline, paragraphs } = reply.answer;
@@ -62,6 +62,7 @@ function proseOnly(reply: Reply): Reply {
     answer: reply.data === undefined ? reply.answer : { reading, headline, paragraphs },
     evidence: { ...reply.evidence, basis: undefined },
     cards: undefined,
+    offers: undefined,
   };
 }
 

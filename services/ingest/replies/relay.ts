@@ -19,7 +19,7 @@ import type { Results } from '../results/results.ts';
 import { isInChannel, isPrivate } from './private-replies.ts';
 
 /** With back-off, these attempts take about a quarter of an hour, so that an answer survives a Slack outage. */
-const DELIVERY_ATTEMPTS = 32;
+export const DELIVERY_ATTEMPTS = 32;
 
 const TOKENS_NOTICE = {
   en: 'Personal data is shown as tokens here. Ask in a direct message to see the values.',
@@ -33,6 +33,7 @@ export interface ReplyPoster {
   /** Shows the request's latest reply, which it gets by calling `latest`. If it throws, the delivery is retried. */
   deliver(requestId: string, latest: () => Promise<Reply | undefined>): Promise<void>;
   announce(announcement: Payload<'announcements'>): Promise<void>;
+  notify(notice: Payload<'notices'>): Promise<void>;
   stop(): Promise<void>;
 }
 

@@ -8,6 +8,7 @@ import {
   textReply,
   type Classified,
   type Received,
+  type RecipeCall,
   type Request,
   type Sign,
   type Turn,
@@ -34,6 +35,8 @@ export interface Envelope extends Pick<Request, 'asOf' | 'asker' | 'origin' | 'c
 /** A question, a form or a program, as an interface received it. */
 export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
   input: Input;
+  /** The change that `input` puts in words, if it came from an offer. The words are then not read again. */
+  change?: RecipeCall;
   /** The language to answer in. Without it, the question's or the conversation's is used. */
   language?: Language | undefined;
   /** The message that began the thread, such as an alert. */
@@ -113,7 +116,8 @@ export function createIntake(options: IntakeOptions): Intake {
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
       // A read-only request runs no command, because most commands change opsgate itself, as freezing or saving a
       // recipe does.
-      const command = request.readOnly ? undefined : await runCommand(request, history);
+      const { change } = submission;
+      const command = request.readOnly ? undefined : change ? { change } : await runCommand(request, history);
       if (command && 'undo' in command) {
         // The question's audit event is sent first. The log keeps only one question for each request, and that should
         // be the asker's own words.

@@ -3,9 +3,19 @@ import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
 import { amend, UNDO_SECONDS } from '#libs/changes';
-import { requestDeadline, isEnd, isFinal, Reply, decodeStage, Turn, type Amendments } from '#libs/messages';
+import {
+  requestDeadline,
+  isEnd,
+  isFinal,
+  Reply,
+  decodeStage,
+  Turn,
+  type Amendments,
+  type Notice,
+} from '#libs/messages';
 import { openTimers, type Timers } from '#libs/runtime';
 import { createLargeReads, type LargeReads } from './large-reads.ts';
+import { noticeField, splitNotices } from './notices.ts';
 import { recordFields, KEEP_SECONDS, SETTLED, STORE } from './record.ts';
 
 /** How often `waitFor` polls. It also listens for a wake-up message, but that message is lost if Redis restarts. */
@@ -37,6 +47,8 @@ export interface Results extends Pick<LargeReads, 'readAs'> {
    * Records what later plans did to this request's cards, such as undoing a step. Later reads include these amendments.
    */
   addAmendments(id: string, amendments: Amendments): Promise<void>;
+  /** Keeps a notice with its request's cards. The same notice is kept once. */
+  addNotice(notice: Notice): Promise<void>;
   /**
    * Whether a reply was stored for this request. True even if the reply was deleted to make room and cannot be read.
    */
@@ -95,7 +107,13 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
     if (!sealed) return undefined;
     const stored = Reply.parse(sealer.open(sealed, `result:${id}`));
     const reply = whyPartial ? markedPartial(stored, whyPartial) : stored;
-    return reply.cards ? amend(reply, await redis.hgetall(amendmentsKey(id))) : reply;
+    if (!reply.cards) return reply;
+    const { amendments, notices } = splitNotices(sealer, await redis.hgetall(amendmentsKey(id)));
+    return { ...amend(reply, amendments), notices: notices.length > 0 ? notices : undefined };
+  }
+
+  async function addAmendments(id: string, amendments: Amendments): Promise<void> {
+    await Promise.all([redis.hset(amendmentsKey(id), amendments), redis.expire(amendmentsKey(id), UNDO_SECONDS)]);
   }
 
   async function readLarge(id: string): Promise<Reply | undefined> {
@@ -138,9 +156,8 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
       if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, justStored);
       return stored === 1;
     },
-    async addAmendments(id, amendments) {
-      await Promise.all([redis.hset(amendmentsKey(id), amendments), redis.expire(amendmentsKey(id), UNDO_SECONDS)]);
-    },
+    addAmendments,
+    addNotice: (notice) => addAmendments(notice.request.id, noticeField(sealer, notice)),
     has: async (id) => (await redis.exists(`result:${id}`)) === 1,
     read,
     readAs,

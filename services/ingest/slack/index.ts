@@ -10,6 +10,7 @@ import type { Catalog } from '#libs/sources/kit';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { ReplyPoster } from '../replies/relay.ts';
 import type { Intake } from '../requests/intake.ts';
+import type { TakeOffer } from '../requests/offers.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
@@ -32,6 +33,7 @@ import { createAnnouncer } from './replies/announcements.ts';
 import { createCardPost } from './replies/card-post.ts';
 import { createCards } from './replies/cards.ts';
 import { createDelivery } from './replies/delivery.ts';
+import { createNotifier } from './replies/notices.ts';
 import { createPrivateThreads } from './replies/private-threads.ts';
 import { BUTTON_ID } from './view/buttons.ts';
 
@@ -42,7 +44,8 @@ export interface SlackOptions extends Pick<Service, 'policy' | 'redis' | 'log' |
   defaultSources: string[];
   intake: Intake;
   decisions: Decisions;
-  results: Pick<Results, 'read'>;
+  takeOffer: TakeOffer;
+  results: Pick<Results, 'read' | 'summary'>;
   changeIndex: Pick<ChangeIndex, 'open'>;
   reviews: Pick<Reviews, 'rate'>;
   /** The HTTP server. It must not be listening yet, because the route for Slack's events is added to it. */
@@ -104,6 +107,7 @@ export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
   return {
     deliver: async (requestId, latest) => (await session()).deliver(requestId, latest),
     announce: async (announcement) => (await session()).announce(announcement),
+    notify: async (notice) => (await session()).notify(notice),
     async stop() {
       isStopped = true;
       // Not awaited, so that a sign-in which is still under way does not hold up the stop.
@@ -114,7 +118,7 @@ export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
 }
 
 async function signIn(options: SlackOptions): Promise<Session> {
-  const { settings, policy, catalogs, defaultSources, intake, decisions, results, reviews, redis, log, now } = options;
+  const { settings, policy, catalogs, defaultSources, intake, decisions, results, redis, log, now } = options;
   const timings = options.timings.ingest;
   const api = createSlackApi(settings, redis, log, timings.slackCallMs);
   const self = await identify(api);
@@ -133,7 +137,7 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
   const threads = createThreads(api, redis, self, directory);
   const onUserMessage = createMessageListener({ self, access, threads, intake, withPost, redis, now });
-  const handleClick = createClickHandler({ decisions, intake, results, reviews, markTriage: triages.mark });
+  const handleClick = createClickHandler({ ...options, markTriage: triages.mark });
   return {
     async onMessage(body, retry) {
       await Promise.all([onUserMessage(body, retry), onOwnMessage(body)]);
@@ -151,6 +155,7 @@ async function signIn(options: SlackOptions): Promise<Session> {
     }),
     deliver,
     announce: createAnnouncer(policy.slack, withPost, directory, log),
+    notify: createNotifier({ policy: policy.slack, access, results, privateThreads, directory, withPost, log }),
     stopWatching: watchDepartures({ ...options, directory }, timings.departuresMs),
   };
 }

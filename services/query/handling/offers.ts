@@ -1,5 +1,5 @@
 import { actionRefusal, writableSources } from '#libs/changes';
-import { MAX_OFFERS, whoAsked, type Offer, type Request } from '#libs/messages';
+import { MAX_OFFERS, whoAsked, type Offer, type Reply, type Request } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 
@@ -12,13 +12,15 @@ export type OfferDeps = Pick<Service, 'redis' | 'policy'>;
 export async function usableOffers(
   { redis, policy }: OfferDeps,
   request: Request,
-  offers: Offer[] = [],
+  offers: Reply['offers'] = [],
 ): Promise<Offer[] | undefined> {
   if (offers.length === 0 || whoAsked(request).kind === 'agent') return undefined;
   const writable = (await writableSources(redis)) ?? [];
   const allowed = catalogs
     .flatMap(({ name, changes }) => (writable.includes(name) ? (changes?.actions ?? []) : []))
     .filter((action) => !actionRefusal(action, policy));
-  const usable = offers.filter(({ action }) => allowed.some(({ name }) => name === action));
+  const usable = offers
+    .filter((offer) => 'action' in offer)
+    .filter(({ action }) => allowed.some(({ name }) => name === action));
   return usable.length > 0 ? usable.slice(0, MAX_OFFERS) : undefined;
 }

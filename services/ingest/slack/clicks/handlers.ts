@@ -6,15 +6,18 @@ import type { Decisions } from '../../decisions/decisions.ts';
 import type { Clicker } from '../../decisions/revisits.ts';
 import { isPrivate } from '../../replies/private-replies.ts';
 import type { Intake } from '../../requests/intake.ts';
+import type { TakeOffer } from '../../requests/offers.ts';
 import type { Results } from '../../results/results.ts';
 import { codeAnswer, whyCodeIsWithheld } from '../../reviews/show-code.ts';
 import { RATED, type Reviews } from '../../reviews/reviews.ts';
 import {
+  isChoice,
   isMark,
   isReview,
   type ButtonAction,
   type Choose,
   type Decide,
+  type Extend,
   type Mark,
   type Review,
   type Revisit,
@@ -27,6 +30,10 @@ const SETTLED = {
 const NOT_YOURS = {
   en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
   ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
+};
+const ALREADY_ASKED = {
+  en: 'That has been asked for already, and its card is in this thread.',
+  ko: '이미 요청되었습니다. 카드는 이 스레드에 있습니다.',
 };
 const EXPIRED = {
   en: 'That answer has expired: answers are kept for a day. Ask the question again.',
@@ -44,7 +51,8 @@ export type ClickResult =
 interface HandlerOptions {
   decisions: Pick<Decisions, 'decide' | 'revisit'>;
   intake: Pick<Intake, 'submit'>;
-  results: Pick<Results, 'read'>;
+  takeOffer: TakeOffer;
+  results: Pick<Results, 'read' | 'summary'>;
   reviews: Pick<Reviews, 'rate'>;
   markTriage: (reply: Reply, mark: Mark, clicker: Clicker) => Promise<ClickResult>;
 }
@@ -54,8 +62,13 @@ export type HandleClick = (buttonAction: ButtonAction, clicker: Clicker) => Prom
 
 const told = (headline: string): ClickResult => ({ kind: 'told', answer: { headline } });
 
+/** `opened` is the request that answers a click. If an earlier click opened it, this one has nothing new to show. */
+function askedOnce(opened: string, clicker: Clicker, language: Language): ClickResult {
+  return opened === clicker.id ? { kind: 'submitted' } : told(ALREADY_ASKED[language]);
+}
+
 export function createClickHandler(options: HandlerOptions): HandleClick {
-  const { decisions, intake, results, reviews, markTriage } = options;
+  const { decisions, intake, takeOffer, results, reviews, markTriage } = options;
 
   async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<ClickResult> {
     const decided = await decisions.decide({ planId, hash, verdict: to, decider: asker });
@@ -70,6 +83,16 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
     return (await decisions.revisit(clicker, { id, to }))
       ? { kind: 'submitted' }
       : { kind: 'refused', reason: NOT_YOURS };
+  }
+
+  async function extend(
+    { requestId: id, noticeId }: Extend,
+    clicker: Clicker,
+    language: Language,
+  ): Promise<ClickResult> {
+    const notice = (await results.summary(id))?.notices?.find((each) => each.id === noticeId);
+    const opened = notice && (await decisions.revisit(clicker, { id, to: 'extend', steps: notice.steps }));
+    return opened ? askedOnce(opened, clicker, language) : { kind: 'refused', reason: NOT_YOURS };
   }
 
   async function review({ requestId, to }: Review, clicker: Clicker, language: Language): Promise<ClickResult> {
@@ -89,19 +112,25 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
     return reply && isShownTo(clicker, reply) ? markTriage(reply, buttonAction, clicker) : told(EXPIRED[language]);
   }
 
-  /** Submits the chosen form as a question of the clicker's own, so it is read with the clicker's rights. */
-  async function choose({ requestId, at }: Choose, clicker: Clicker, language: Language): Promise<ClickResult> {
+  /** Submits the chosen form or change as a request of the clicker's own, so it has the clicker's rights. */
+  async function choose({ to, requestId, at }: Choose, clicker: Clicker, language: Language): Promise<ClickResult> {
     const reply = await results.read(requestId);
-    const choice = reply && isShownTo(clicker, reply) && reply.choices?.[at];
-    if (!choice) return told(EXPIRED[language]);
+    if (!reply || !isShownTo(clicker, reply)) return told(EXPIRED[language]);
     // Direct messages are one conversation across threads, so the click joins the answer's and not the thread's.
     const { conversation } = isPrivate(reply) ? clicker : reply.request;
+    if (to === 'offer') {
+      const opened = await takeOffer({ ...clicker, conversation }, reply, at);
+      return opened ? askedOnce(opened, clicker, language) : { kind: 'refused', reason: NOT_YOURS };
+    }
+    const choice = reply.choices?.[at];
+    if (!choice) return told(EXPIRED[language]);
     await intake.submit({ ...clicker, conversation, language, input: { form: choice.form } });
     return { kind: 'submitted' };
   }
 
   return (buttonAction, clicker) => {
-    if (buttonAction.to === 'choose') return choose(buttonAction, clicker, buttonAction.language);
+    if (isChoice(buttonAction)) return choose(buttonAction, clicker, buttonAction.language);
+    if (buttonAction.to === 'extend') return extend(buttonAction, clicker, buttonAction.language);
     if (isMark(buttonAction)) return mark(buttonAction, clicker, buttonAction.language);
     if (isReview(buttonAction)) return review(buttonAction, clicker, buttonAction.language);
     return 'planId' in buttonAction

@@ -134,6 +134,14 @@ export function slackUserId(actor: string | undefined): string | undefined {
   return actor?.startsWith('slack:') ? actor.slice('slack:'.length) : undefined;
 }
 
+/** Names an asker or a decider. Anyone can choose any display name, so a member's id is shown with it. */
+export async function displayName(directory: Pick<Directory, 'person'>, actor: string): Promise<string> {
+  const id = slackUserId(actor);
+  if (id === undefined) return actor;
+  const person = await directory.person(id).catch(() => undefined);
+  return person?.name ? `${person.name} (${id})` : id;
+}
+
 /**
  * Adds a cache to a lookup. Concurrent lookups share one call. A failure is not cached, and a failed lookup never falls
  * back on an expired value.

@@ -3,10 +3,11 @@
 import type { Logger, Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
 import { replyDestination, sourcesUsed, type Card, type Reply } from '#libs/messages';
+import { isPrivate } from '../../replies/private-replies.ts';
 import type { Access } from '../access/access.ts';
 import { isRefusal, SlackFailure } from '../client/api.ts';
 import type { ShowCard } from './card-post.ts';
-import { expandRecipients, slackUserId, type Directory } from '../client/directory.ts';
+import { displayName, expandRecipients, type Directory } from '../client/directory.ts';
 import type { Post, WithPost } from '../posts/posts.ts';
 import type { CardContext } from '../view/card-text.ts';
 
@@ -37,26 +38,18 @@ export type ShowCards = (post: Post, reply: Reply, cards: Card[]) => Promise<voi
 export function createCards({ policy, access, directory, withPost, showCard, log }: CardsOptions): ShowCards {
   const { approvers, approvalsChannel } = policy;
 
-  /** Anyone can choose any display name, so the id is shown with it. */
-  async function displayName(actor: string): Promise<string> {
-    const id = slackUserId(actor);
-    if (id === undefined) return actor;
-    const person = await directory.person(id).catch(() => undefined);
-    return person?.name ? `${person.name} (${id})` : id;
+  /** The approvers to mention on a card in a channel: the others, while it waits for a second person. */
+  function awaited({ state, needsSecondPerson, person }: Card): string[] {
+    return state === 'pending' && needsSecondPerson ? approvers.filter((id) => id.toLowerCase() !== person) : [];
   }
 
   async function toCardContext(reply: Reply, card: Card): Promise<CardContext> {
-    const [requester, decider] = await Promise.all([displayName(card.requester), displayName(card.decidedBy ?? '')]);
+    const [requester, decider] = await Promise.all([
+      displayName(directory, card.requester),
+      displayName(directory, card.decidedBy ?? ''),
+    ]);
     const obstacles = approvers.length === 0 ? [NO_APPROVERS] : [];
     return { reply, card, obstacles, nameOf: (actor) => (actor === card.requester ? requester : decider) };
-  }
-
-  /** Whether the reply goes to a direct message, and draws on a source that this channel is not granted. */
-  function isKeptFrom(channel: string, reply: Reply): boolean {
-    const { kind, isShared } = replyDestination(reply.request);
-    if (kind !== 'thread' || isShared) return false;
-    const sources = [...sourcesUsed(reply), ...(reply.evidence.personalSources ?? [])];
-    return sources.some((source) => !access.isGrantedTo(channel, source));
   }
 
   /** Sends the card to the approvers by direct message. An unreachable approver does not keep it from the others. */
@@ -72,12 +65,12 @@ export function createCards({ policy, access, directory, withPost, showCard, log
   }
 
   async function showCopies(reply: Reply, channel: string, contexts: CardContext[]): Promise<void> {
-    const isPrivate = isKeptFrom(channel, reply);
-    if (!isPrivate && (await directory.channel(channel)).isSharedExternally)
+    const isKept = isKeptFrom(access, channel, reply);
+    if (!isKept && (await directory.channel(channel)).isSharedExternally)
       throw new SlackFailure('channel_is_shared', {});
     for (const context of contexts.filter(({ card }) => card.steps.some(({ state }) => state !== 'in_place'))) {
       await withPost(copyId(reply.request.id, channel, context), (post) => {
-        if (!isPrivate) return showCard(post, { channel }, context);
+        if (!isKept) return showCard(post, { channel }, { ...context, mentions: awaited(context.card) });
         if (post.shown === undefined) return showToApprovers(context);
         // The program read the private source after this card was copied to the channel. The copy is kept up to date,
         // but without the notices, which could reveal something about that source.
@@ -106,13 +99,22 @@ export function createCards({ policy, access, directory, withPost, showCard, log
       const isOutOfSight = approvalsChannel === undefined && !thread.isShared;
       const obstacles = [...(isOutOfSight ? [OUT_OF_SIGHT] : []), ...(copyFailure ? [notCopied(copyFailure)] : [])];
       for (const [index, context] of contexts.entries()) {
+        const mentions = thread.isShared ? awaited(context.card) : [];
         const show = (post: Post): Promise<void> =>
-          showCard(post, thread, { ...context, obstacles: [...context.obstacles, ...obstacles] });
+          showCard(post, thread, { ...context, mentions, obstacles: [...context.obstacles, ...obstacles] });
         await (index === 0 ? show(firstPost) : withPost(`${firstPost.id}:round:${index + 1}`, show));
       }
     }
     if (copyFailure?.retryable) throw copyFailure;
   };
+}
+
+/** Whether the reply goes to a direct message, and draws on a source that this channel is not granted. */
+export function isKeptFrom(access: Pick<Access, 'isGrantedTo'>, channel: string, reply: Reply): boolean {
+  const { kind, isShared } = replyDestination(reply.request);
+  if (kind !== 'thread' || (isShared && !isPrivate(reply))) return false;
+  const sources = [...sourcesUsed(reply), ...(reply.evidence.personalSources ?? [])];
+  return sources.some((source) => !access.isGrantedTo(channel, source));
 }
 
 function notCopied({ reason }: SlackFailure): Phrase {

@@ -1,6 +1,6 @@
 // Renders an answer as one Slack message. What does not fit Slack's limits is cut, and attached as a file.
 import { HELP, type Reply, type Status } from '#libs/messages';
-import { buttonRow, choiceRow, REVIEWS, type FixedAction } from './buttons.ts';
+import { buttonRow, choiceRows, REVIEWS, type FixedAction } from './buttons.ts';
 import type { Attachment, Content } from '../posts/posts.ts';
 import { answerBlocks } from './blocks.ts';
 import { layOut, type Layout, type LayoutOptions } from './layout.ts';
@@ -33,7 +33,7 @@ export function richView(reply: Reply, uploadFailure?: string): AnswerView {
     { maxCharts: MAX_CHARTS, uploadFailure },
     (layout) => ({
       text: notificationText(layout.headline),
-      blocks: [...answerBlocks(layout, reply.request), ...choiceRow(reply), ...buttonRow(reviewButtons(reply))],
+      blocks: [...answerBlocks(layout, reply.request), ...choiceRows(reply), ...buttonRow(reviewButtons(reply))],
     }),
     blocksFit,
   );

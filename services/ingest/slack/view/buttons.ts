@@ -1,18 +1,24 @@
 import type { ActionsBlock, Button } from '@slack/types';
 import { z } from 'zod';
 import { clip, Language, type Phrase } from '#libs/base';
-import type { Reply } from '#libs/messages';
+import type { Reply, Request } from '#libs/messages';
 
 const MAX_LABEL_CHARS = 75;
 
 const Decide = z.object({ to: z.enum(['approve', 'reject']), planId: z.string(), hash: z.string() });
 const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string() });
+/** The notice says which of the request's steps are ending. */
+const Extend = z.object({ to: z.literal('extend'), requestId: z.string(), noticeId: z.string() });
 const Review = z.object({ to: z.enum(['rate_good', 'rate_bad', 'show_code']), requestId: z.string() });
 /** `at` is the index of the item that the triage card showed, so that a click on an outdated card is ignored. */
 const Mark = z.object({ to: z.enum(['keep', 'close', 'back', 'finish']), requestId: z.string(), at: z.int() });
-/** `at` is an index into the reply's choices. The form stays with the reply, since it can hold personal data. */
-const Choose = z.object({ to: z.literal('choose'), requestId: z.string(), at: z.int() });
+/**
+ * `at` is an index into the reply's choices or offers. The form or the change stays with the reply, since it can hold
+ * personal data, and so that a click cannot alter it.
+ */
+const Choose = z.object({ to: z.enum(['choose', 'offer']), requestId: z.string(), at: z.int() });
 export type Choose = z.infer<typeof Choose>;
+export type Extend = z.infer<typeof Extend>;
 export type Mark = z.infer<typeof Mark>;
 export type Decide = z.infer<typeof Decide>;
 export type Revisit = z.infer<typeof Revisit>;
@@ -20,7 +26,7 @@ export type Review = z.infer<typeof Review>;
 
 /** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
 export const ButtonAction = z
-  .discriminatedUnion('to', [Decide, Revisit, Review, Mark, Choose])
+  .discriminatedUnion('to', [Decide, Revisit, Extend, Review, Mark, Choose])
   .and(z.object({ language: Language }));
 export type ButtonAction = z.infer<typeof ButtonAction>;
 
@@ -37,6 +43,7 @@ const APPEARANCE: Record<FixedAction['to'], { label: Phrase; style?: Button['sty
   reject: { label: { en: 'Reject', ko: '거부' }, style: 'danger' },
   undo: { label: { en: 'Undo', ko: '되돌리기' } },
   resume: { label: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' } },
+  extend: { label: { en: 'Extend', ko: '연장' } },
   rate_good: { label: { en: '👍', ko: '👍' } },
   rate_bad: { label: { en: '👎', ko: '👎' } },
   show_code: { label: { en: 'Show code', ko: '코드 보기' } },
@@ -56,18 +63,27 @@ export function isMark(buttonAction: ButtonAction): buttonAction is ButtonAction
   return Mark.safeParse(buttonAction).success;
 }
 
-/** Whether the button is under an answer, and so for those who may ask there. The other buttons are on cards. */
-export function isUnderAnswer(buttonAction: ButtonAction): boolean {
-  return isReview(buttonAction) || isMark(buttonAction) || buttonAction.to === 'choose';
+export function isChoice(buttonAction: ButtonAction): buttonAction is ButtonAction & Choose {
+  return Choose.safeParse(buttonAction).success;
 }
 
-export function choiceRow({ request: { id, language }, choices = [] }: Reply): ActionsBlock[] {
-  const elements = choices.map(({ label }, at): Button => ({
+/** Whether the button is under an answer, and so for those who may ask there. The other buttons are on cards. */
+export function isUnderAnswer(buttonAction: ButtonAction): boolean {
+  return isReview(buttonAction) || isMark(buttonAction) || isChoice(buttonAction);
+}
+
+/** The changes that a reply offers, and then its next questions. */
+export function choiceRows({ request, offers = [], choices = [] }: Reply): ActionsBlock[] {
+  return [...choiceRow(request, 'offer', offers), ...choiceRow(request, 'choose', choices)];
+}
+
+function choiceRow({ id, language }: Request, to: Choose['to'], labelled: { label: string }[]): ActionsBlock[] {
+  const elements = labelled.map(({ label }, at): Button => ({
     type: 'button',
     // The ids of one block's buttons must differ.
-    action_id: `button:1:choose:${at}`,
+    action_id: `button:1:${to}:${at}`,
     text: { type: 'plain_text', text: clip(label, MAX_LABEL_CHARS), emoji: false },
-    value: JSON.stringify({ to: 'choose', requestId: id, at, language } satisfies ButtonAction),
+    value: JSON.stringify({ to, requestId: id, at, language } satisfies ButtonAction),
   }));
   return elements.length > 0 ? [{ type: 'actions', elements }] : [];
 }

@@ -20,6 +20,8 @@ export interface CardContext {
   nameOf: (actor: string) => string;
   /** The reasons, if any, why approvers cannot approve or reject the card in Slack. */
   obstacles: Phrase[];
+  /** The ids of the members and user groups to mention. */
+  mentions?: string[];
 }
 
 /** The text of a card, before it is laid out as blocks or as plain text. */

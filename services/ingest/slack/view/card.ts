@@ -15,6 +15,7 @@ import {
   type CardText,
   type CardSizes,
 } from './card-text.ts';
+import { withMentions } from './mentions.ts';
 import { fencedCard } from './text.ts';
 
 /** These sizes are tried in turn, largest first, until the card fits. Steps are dropped before warnings are. */
@@ -92,7 +93,7 @@ function largestCard(
       ...terminalFallback(context, obstacles),
     ];
     const warnings = [...cardText.warnings, ...remarks.map((remark) => remark[language])];
-    return { content: render({ ...cardText, warnings }, isCut), isCut };
+    return { content: withMentions(render({ ...cardText, warnings }, isCut), context.mentions), isCut };
   }
   const viewIn = (sizes: CardSizes): CardView => toView(shortCardText(context, sizes), true);
 
