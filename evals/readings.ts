@@ -3,11 +3,12 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { sayForm } from '#libs/forms';
-import { MAX_ROWS, type Form, type Row, type Turn } from '#libs/messages';
+import type { Turn } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { subjectsOf } from '#libs/sources/kit';
 import { createCommandMatcher, createMatcher, previousTurn } from '#libs/understanding';
 import { allCommands } from '../services/ingest/operator.ts';
+import { madeUpRows } from './made-up-rows.ts';
 
 const Message = z.object({
   text: z.string(),
@@ -21,19 +22,6 @@ const matcher = createMatcher(catalogs);
 const matchCommand = createCommandMatcher(allCommands(catalogs).filter(({ isTentative }) => !isTentative));
 const subjects = subjectsOf(catalogs);
 const presets = new Map(catalogs.flatMap((catalog) => Object.entries(catalog.presets ?? {})));
-
-function inWords(form: Form): string {
-  const subject = subjects.find(({ name }) => name === form.of);
-  return subject ? sayForm(form, subject, 'en') : form.of;
-}
-
-/** Nothing is read here, so a row's value is its own description, such as "<path of row 1>". */
-function madeUpRows({ of, by, top = 3 }: Form): Row[] {
-  const { key = '' } = subjects.find(({ name }) => name === of) ?? {};
-  const rowAt = (index: number): Row =>
-    Object.fromEntries((by ?? [key]).map((field) => [field, `<${field} of row ${index + 1}>`]));
-  return Array.from({ length: Math.min(top, MAX_ROWS) }, (_, index) => rowAt(index));
-}
 
 for (const line of process.argv.slice(2).flatMap((file) => readFileSync(file, 'utf8').trim().split('\n'))) {
   const history: Turn[] = [];
@@ -50,7 +38,8 @@ for (const line of process.argv.slice(2).flatMap((file) => readFileSync(file, 'u
     const match = matcher(text, previousTurn({ history }, matcher, catalogs));
     const { recipe } = match;
     const form = match.form ?? (recipe && presets.get(recipe.name)?.(recipe.params));
-    print(form ? inWords(form) : recipe && `${recipe.name} ${JSON.stringify(recipe.params)}`);
-    history.push({ id: '', text, recipe, form, rows: form && madeUpRows(form), sources: [] });
+    const subject = subjects.find(({ name }) => name === form?.of);
+    print(form && subject ? sayForm(form, subject, 'en') : recipe && `${recipe.name} ${JSON.stringify(recipe.params)}`);
+    history.push({ id: '', text, recipe, form, rows: form && subject && madeUpRows(form, subject), sources: [] });
   }
 }

@@ -150,6 +150,8 @@ export interface Resource extends Parts {
   kind: 'resource';
   /** The `time` field that a form's `window` selects by. Without it, the resource takes no window. */
   time?: string;
+  /** The fields that tell apart the things which share a `key`, as the records of one name do. */
+  tellsApart?: string[];
   /** Set on the things that make a host exist. "Is it set up?" then asks for them. */
   holdsHosts?: true;
   /** The fields that are offered as buttons under an answer, to count by. */

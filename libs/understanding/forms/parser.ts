@@ -6,7 +6,7 @@ import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
 import { canBe } from './grammar/sense.ts';
 import { isWorthALook, isWorthOffering, loosened, placeAlone } from './nearest.ts';
-import { explainsTrouble, isInventory } from './subjects/traits.ts';
+import { explainsTrouble, isInventory, sharesKind } from './subjects/traits.ts';
 import { withoutRemarks } from './thread/remarks.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
 import { fieldFor } from './subjects/traits.ts';
@@ -92,10 +92,19 @@ function attempt(lifted: Lifted, subjects: Subject[], thread: Thread): Attempt {
 }
 
 function attemptWithoutRemarks(said: Lifted, subjects: Subject[], thread: Thread): Attempt | undefined {
-  const text = thread.form ? withoutRemarks(said.text) : said.text;
+  const hasValue = (text: string): boolean =>
+    lookUp({ ...said, text }, lexiconOf(subjects)).matches.some(({ from, to, entries }) =>
+      entries.some(
+        ({ sense, subject, words, exact }) =>
+          sense.kind === 'value' &&
+          subject === thread.subject &&
+          (words.length > 0 ? !exact && words.join('').length > 2 : to - from > 1),
+      ),
+    );
+  const text = thread.form ? withoutRemarks(said.text, hasValue) : said.text;
   if (text === said.text) return undefined;
   const plain = attempt({ ...said, text }, subjects, thread);
-  const candidates = plain.candidates.filter(({ isEdit }) => isEdit);
+  const candidates = plain.candidates.filter(({ isEdit, carries }) => isEdit || carries);
   return candidates.length > 0 ? { ...plain, candidates } : undefined;
 }
 
@@ -119,7 +128,12 @@ function possibleSubjects(words: Words, subjects: Subject[], thread: Thread): Su
   const knowsShape = (subject: Subject): boolean => hasRayId && fieldFor(subject, 'ray') !== undefined;
   return subjects.filter(
     (each) =>
-      touched.has(each) || knowsEnding(each) || knowsShape(each) || each.implied === true || each === thread.subject,
+      touched.has(each) ||
+      knowsEnding(each) ||
+      knowsShape(each) ||
+      each.implied === true ||
+      each === thread.subject ||
+      sharesKind(each, thread.subject),
   );
 }
 

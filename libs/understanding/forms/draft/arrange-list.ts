@@ -15,6 +15,9 @@ interface Question extends Draft<Resource> {
 /** The endings that make a Korean noun describe another: 프록시된 (proxied). */
 const DESCRIBING = /[된한는](?:거|것|데)?$/;
 
+/** 열린 건 is "the open ones". */
+const THE_ONES = /[린진] ?[건거것](?:들?[은만]?)\W*$/;
+
 export function arrangeList(draft: Draft<Resource>, isFollowUp: boolean): Parts[] | undefined {
   // A list has no figure that could grow, be shared or be cut into hours.
   if (hasLoose(draft, 'growth', 'share', 'timeUnit')) return undefined;
@@ -31,7 +34,10 @@ export function arrangeList(draft: Draft<Resource>, isFollowUp: boolean): Parts[
 function narrows({ name, isAskedFor }: SenseOf<'field'>, typed: string, draft: Draft): boolean {
   const { subject, parts, isNamed, isSpelledOut } = draft;
   if (subject.fields[name]?.type !== 'flag') return false;
-  const isAdjective = (isNamed && parts.scope !== 'all' && !isAskedFor && !parts.show) || DESCRIBING.test(typed);
+  const isAdjective =
+    (isNamed && parts.scope !== 'all' && !isAskedFor && !parts.show) ||
+    DESCRIBING.test(typed) ||
+    THE_ONES.test(draft.text);
   return (isAdjective && !isSpelledOut) || hasHint(draft, 'only', 'pronoun');
 }
 

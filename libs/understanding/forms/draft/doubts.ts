@@ -30,7 +30,7 @@ const ENGLISH_QUESTION =
   /(?:^ *|[,.] (?:and )?)(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b|\bwhy\b|왜/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION =
-  /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|거야|건가|여부|[켜꺼]져\s?있\S*)요?(?![가-힣])|언제|[인된진] ?(?:거|것)들?만?$/;
+  /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|거야|건가|여부|[켜꺼]져\s?있\S*)요?(?![가-힣])|언제|어디|[인된진] ?(?:거|것)들?만?$/;
 
 /** A word for this many settings at once, such as "TLS settings", switches none of them on. */
 const MANY_COLUMNS = 4;

@@ -1,5 +1,5 @@
 // The words with which a message points back: at the last question, at an earlier one, or at a row of the answer.
-import { PLEASE, type Declaration } from './declaration.ts';
+import { afterAnswer, PLEASE, type Declaration } from './declaration.ts';
 import type { Hint, Sense } from './sense.ts';
 
 const means = (sense: Sense, words: string, suffixes?: string): Declaration => ({ sense, words, suffixes });
@@ -9,8 +9,8 @@ const filler = (hint: Hint | undefined, words: string): Declaration => means({ k
 const row = (position: number, en: string, ko: string): Declaration =>
   means(
     { kind: 'row', position },
-    `(the|that) (${en}) 1, (the|that|) (${en}) (row|entry|result|item), (row|#) ${position},
-    ${position} (등|위) (그거|꺼|거|은|는|만${position === 1 ? '|' : ''}), (${ko}) (에|) (꺼|거|것|놈|애|항목|줄)`,
+    `(the|that) (${en}) 1, ${position > 1 ? `the (${en}),` : ''} (the|that|) (${en}) (row|entry|result|item|guy|offender), (row|#|number) ${position},
+    ${position} (등|위) (그거|꺼|거|은|는|만${position === 1 ? '|' : ''}), (${ko}) (에|) (꺼|거|것|놈|애|항목|줄|)`,
   );
 
 const POINTERS = [
@@ -20,7 +20,9 @@ const POINTERS = [
   row(4, 'fourth|4th', '네 번째|4 번째'),
   row(5, 'fifth|5th', '다섯 번째|5 번째'),
   means({ kind: 'latest' }, '(the|) (last|latest|newest|most recent) 1, (마지막|제일 최근|가장 최근|최신) (꺼|거|것)'),
-  means({ kind: 'same' }, '(the|that|) same, 같은, 동일한, 똑같은, (그 분|그 사람|걔|그 놈) (의|)'),
+  means({ kind: 'same' }, '(the|that|) same, 같은, 동일한, 똑같은, 걔 (의|)'),
+  means({ kind: 'person' }, 'he, she, him, his, her, (that|this) (guy|person), (그|이|저) (분|사람|놈) (의|)'),
+  afterAnswer({ kind: 'top' }, 'the big, 위에, 위에서'),
 ];
 
 const WIDENINGS = [
@@ -43,7 +45,7 @@ const INTERJECTIONS = `지금까지, wow, whoa, yikes, 와, 우와, 가능하십
 /** What people say as they correct themselves, or react to an answer. */
 const REACTIONS = `no wait, wait no, odd, (낮|높|많|적|심하) 네, longer list, (seems|looks) (high|low|odd|off), my bad, my mistake, nvm, wrong (1|zone|domain|site|host|path|url|day|date|link), typo,
   (that is|thats|its|it is|) too (many|much|long|noisy), too spread out, (thats|that is) (a lot|odd|weird|high|low),
-  (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타, 였어요, 였음, 였네요, 이었어요`;
+  (its|it is|thats|that is|they are) (just|) noise, 너무 많~, 잘못 (말했~|썼~|쳤~), 실수, 오타`;
 
 /** Verbs that act on the answer, and so cannot be orders about anything else. */
 const EDITS = `for comparison, stretch to, (the|) tag is, 좁혀, 넓혀, redo, rerun, re run, run (it|that|this), try, start from, zoom out (to|), break (it|that) out, apologies, perhaps, maybe, stretch (it|that|) to,
@@ -86,7 +88,7 @@ const HINTS = [
   ),
   filler(
     'pronoun',
-    '(on|with) (those|them), on it, whats left, what is left, (그|저) 분들, (that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들|나라들|국가들|IP들|경로들|존들), 저거, 얘들, 걔, 걔들',
+    '(on|with) (those|them), on it, whats left, what is left, (그|저) 분들, (is|was|does|did|of|for|about|) (that|this) 1, 1 of (them|those), behind (them|those|that|it), (그|이|저) (것들|애들|놈들|나라들|국가들|IP들|경로들|존들), 저거, 얘들, 걔, 걔들',
   ),
   // "From that" is one term, and still points at the next word in "from that IP".
   filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
@@ -102,7 +104,8 @@ const HINTS = [
 ];
 
 const SEEKING = `downloading, calling, 호출하~, 호출해, 요청하~, 요청해, asking for, asked for, looking at, look at, looked at, reading, going after, requesting, fetching, pulling,
-  scraping, hitting, 가져가~, 긁어가~, 긁~, 받아가~, 찌르~, 때리~, 몰리~`;
+  scraping, hitting, landing, going, headed, heading, targeting, probing, poking at, browsing, visiting, trying to (reach|get|access),
+  접속하~, 노리~, 두드리~, 건드리~, 찾아가~, 가져가~, 긁어가~, 긁~, 받아가~, 찌르~, 때리~, 몰리~`;
 
 /** Short ways to ask for a part of the last answer, or to set it beside another. */
 const REQUESTS = [
@@ -130,6 +133,24 @@ const REQUESTS = [
     `(remove|drop|clear) (the|all|all the) (filter|filters), (no|without) filters, unfiltered, 필터 (다|전부|) (없이|빼고)`,
   ),
   means({ kind: 'all' }, 'all over, all of them'),
+  afterAnswer(
+    { kind: 'when' },
+    `when did (it|that|they|this|those|these) (start|begin|kick off) (happening|), when was the first (1|), (so i can|to) see when (it|they) (started|began),
+    (언제|몇 시) 부터 (그랬~|그런|났~|난|나는|늘었~|생긴|시작됐~|시작된|시작했~) (건지|거야|건데|)`,
+  ),
+  ...[
+    ['1m', 'minute', '분'],
+    ['1w', 'week', '주'],
+    ['1mo', 'month', '달'],
+  ].flatMap(([grain = '', en, ko]) => [
+    afterAnswer({ kind: 'timeUnit', grain }, `(which|what) ${en}, (어느|무슨) ${ko}`),
+    afterAnswer(
+      { kind: 'parts', parts: { grain, order: { direction: 'desc' } } },
+      `(peak|busiest|biggest|highest|top) ${en}, (제일|가장|젤) (많은|많았던|높은|높았던|몰린) ${ko}`,
+    ),
+  ]),
+  means({ kind: 'count' }, '(just|only) (give me|tell me|) (the|a) (number|count)'),
+  afterAnswer({ kind: 'breakdown' }, 'break (it|that|them|those) (down|up)'),
 ];
 
 export const FOLLOW_UPS: Declaration[] = [...REQUESTS, ...POINTERS, ...WIDENINGS, ...HINTS];

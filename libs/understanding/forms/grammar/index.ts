@@ -2,8 +2,9 @@
 import { FILLER } from './filler.ts';
 import { FOLLOW_UPS } from './follow-ups.ts';
 import { MARKERS } from './markers.ts';
+import { TALK } from './talk.ts';
 
-export const GRAMMAR = [...MARKERS, ...FILLER, ...FOLLOW_UPS];
+export const GRAMMAR = [...MARKERS, ...FILLER, ...FOLLOW_UPS, ...TALK];
 
 /** The endings that ask, state, describe or join. */
 const MOODS =

@@ -171,7 +171,7 @@ const RANKINGS = [
   means(
     { kind: 'rank', direction: 'desc' },
     `most, the most, highest, heaviest, busiest, noisiest, chattiest, loudest, hottest, greatest, descending, desc,
-    most (common|frequent|frequently|often|popular|active), (highest|most|largest|biggest) first, a lot of, lots of,
+    most (common|frequent|frequently|often|popular|active), (highest|most) first, a lot of, lots of,
     which is (bigger|higher|more), high, (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순,
     주요, 인기, 많은 (거|것|곳|데|애들)`,
   ),

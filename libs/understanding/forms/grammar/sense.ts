@@ -61,6 +61,8 @@ export type Marker =
   /** Stands for something in the last answer: "the same IP", "the latest one". */
   | 'same'
   | 'latest'
+  /** "He" or "she": the one person or client of the last answer. */
+  | 'person'
   /** A verb such as "looking at", whose object is what a client requests. */
   | 'seeks'
   /** "The other end" of a ranking. */
@@ -93,6 +95,7 @@ export type Hint =
   | 'setup' // "configured", "settings"
   // How the message stands to the last one.
   | 'also' // "too" adds to it
+  | 'beside' // "next to it" compares, if what it adds is a period
   | 'only' // "just" narrows it
   | 'back' // "what about" goes on from it
   | 'pronoun' // "those" stands for its answer

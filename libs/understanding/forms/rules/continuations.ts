@@ -1,22 +1,28 @@
 // Reads the fragments that the last question completes: a step back in time, a bare value, a thing to compare with.
 import { dayAfter, earlierPeriod, isUsualHost, readPeriod } from '#libs/forms';
-import type { Condition } from '#libs/messages';
-import { asParts, canBe, isOptional, senseOf, type Sense, type Term } from '../grammar/sense.ts';
+import type { Condition, Operator } from '#libs/messages';
+import { asParts, canBe, isOptional, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { isFreeText, isInventory } from '../subjects/traits.ts';
+import { isFreeText, isInventory, namesOwnThing } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
+import { isPlainWord } from './names.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
+import { asCondition, conditionOn } from './values.ts';
 
 /** In formal Korean, 전일, 전주 and 전월 are yesterday, last week and last month, whatever was asked before. */
 const FROM_NOW = /^전[일주월년]/;
 /** No ordinary word has a digit or a capital inside it. */
 const CODE_WORD = /[a-z][\dA-Z]/;
 
+/** A version at the end of a value, which is no address. */
+const VERSION = /(?<![\d.])\d(?:\.\d+)$/;
+
 const compares = ({ terms }: Site): boolean =>
   terms.some((term) => canBe(term, 'versus', 'versusAfter', 'compare', 'growth'));
 
 /** Whether the matched words are all that the message says. */
-const isAlone = ({ before, after }: Site): boolean => [...before, ...after].every(isOptional);
+const isAlone = ({ before, after }: Site): boolean =>
+  [...before, ...after].every((term) => isOptional(term) || canBe(term, 'and'));
 
 /** After `utm_source=naver`, a bare "kakao" is another source, and after a search for a text, another text. */
 function likeLastCondition(value: string, { subject, previous }: Site): Sense | undefined {
@@ -37,9 +43,26 @@ function siblingHost(label: string, { previous: { scope } }: Site): Sense | unde
   return asParts({ scope: [host.replace(/^[^.]+/, label.toLowerCase())] });
 }
 
+function pointedAt(field: string, word: Term | undefined, { subject, isFollowUp }: Site): Sense | false {
+  const isText = isFollowUp && isInventory(subject) && isFreeText(subject.fields[field]) && isPlainWord(word);
+  return isText && { kind: 'condition', condition: { field, op: 'contains', values: [word?.typed ?? ''] } };
+}
+
+function boundOnGroups(number: SenseOf<'number'>, op: Operator, site: Site): Sense | undefined {
+  const { subject, previous, before, after } = site;
+  const field = previous.by?.find((name) => subject.fields[name]?.type === 'number');
+  const namesOther = canBe(before.at(-1), 'field', 'measure') || canBe(after[0], 'measure');
+  return field === undefined || namesOther ? undefined : asCondition(conditionOn(subject, field, number, op));
+}
+
 const isTime = (term: Term): boolean => canBe(term, 'time');
 
 export const CONTINUATION_RULES: Rule[] = [
+  // "Put last month next to it".
+  rule(['time'], ([time], site) => {
+    const isBeside = site.isFollowUp && site.hints.has('beside') && time.phrase.kind !== 'grain' && !compares(site);
+    return isBeside && site.before.length === 0 && [{ kind: 'versus' }, time];
+  }),
   rule(['followUp'], ([word], site) => {
     const { answered, matched } = site;
     const typed = matched[0]?.typed ?? '';
@@ -69,6 +92,21 @@ export const CONTINUATION_RULES: Rule[] = [
       ? siblingHost(typed, site)
       : likeLastCondition(typed, site);
   }),
+  // After one bucket, a word that stands alone names another. If none has that name, the reader asks back.
+  rule(['unknown'], (_, site) => {
+    const {
+      subject,
+      previous,
+      matched: [term],
+    } = site;
+    const isName = namesOwnThing(subject, previous.where) && isAlone(site) && isPlainWord(term);
+    const isOffered =
+      (site.before.length > 0 || site.hints.has('back')) && !site.hints.has('it') && !site.hints.has('which');
+    return isName && isOffered && { kind: 'literal', shape: 'name', values: [term?.typed ?? ''] };
+  }),
+  // After an answer by bot score, "under 30" is of the score, and not of each group's requests.
+  rule(['test', 'number'], ([{ op }, number], site) => boundOnGroups(number, op, site)),
+  rule(['number', 'testAfter'], ([number, { op }], site) => boundOnGroups(number, op, site)),
   // After the records that point at one name, "or github.io" is another. A bare name may be that or a zone.
   rule(['or?', 'literal'], ([or, { shape, values }], site) => {
     const last = site.previous.where?.at(-1);
@@ -91,11 +129,46 @@ export const CONTINUATION_RULES: Rule[] = [
     const window = form?.window && dayAfter(form.window);
     return form && (window ? asParts({ window }) : { kind: 'unanswered' });
   }),
-  // A bare "when?" asks for the same events over time.
+  // "When?" asks for the same events over time. With a word such as "most", it asks for one interval.
+  rule(['when'], (_, { isFollowUp, subject, before, after }) => {
+    const asksForMore = [...before, ...after].some((term) => canBe(term, 'rank', 'field', 'timeUnit', 'byAfter'));
+    return isFollowUp && subject.kind === 'dataset' && !asksForMore && asParts({ grain: 'auto' });
+  }),
+  // After the last 30 minutes, "last 5" is of minutes too.
+  rule(['rank', 'number'], ([{ of }, { values, unit }], { subject, previous }) => {
+    const [, period] = /^last (?:\d+ )?(minute|hour|day)/.exec(previous.window ?? '') ?? [];
+    const length = previous.window === 'last hour' ? 'minute' : period;
+    const window =
+      of === 'time' && !unit && subject.kind === 'dataset' && length && readPeriod(`last ${values[0]} ${length}s`);
+    return window ? asParts({ window }) : undefined;
+  }),
+  // A word that nothing declares is a part of what is pointed at: "any going to heroku?".
   rule(
-    ['when'],
-    (_, site) => site.isFollowUp && site.subject.kind === 'dataset' && isAlone(site) && asParts({ grain: 'auto' }),
+    ['verb', 'unknown'],
+    ([{ name }], site) => site.matched[0]?.language === 'en' && pointedAt(name, site.matched[1], site),
   ),
+  rule(
+    ['unknown', 'verb'],
+    ([, { name }], site) => site.matched[1]?.language === 'ko' && pointedAt(name, site.matched[0], site),
+  ),
+  // After deals.example.com, "jobs." is jobs.example.com.
+  rule(['unknown', 'break'], (_, site) => {
+    const [label, dot] = site.matched;
+    const isLabel = dot?.typed === '.' && /^[a-z\d]+$/.test(label?.typed ?? '') && site.hints.size > 0 && isAlone(site);
+    return (
+      isLabel && site.subject.kind === 'resource' && site.subject.holdsHosts && siblingHost(label?.typed ?? '', site)
+    );
+  }),
+  // After TLS 1.3, a bare "1.2" is a version too, and so is "3.2" after ShopApp/3.1.
+  rule(['number'], ([number], { subject, previous: { where = [] }, before, after, matched: [term] }) => {
+    const last = where.findLast(({ values }) => values.length === 1 && VERSION.test(String(values[0])));
+    const isBare = ![...before, ...after].some(
+      (other) => canBe(other, 'field', 'test', 'testAfter') && !isOptional(other),
+    );
+    if (!last || !isBare || !/^\d\.\d+$/.test(term?.typed ?? '')) return undefined;
+    const values = [String(last.values[0]).replace(VERSION, term?.typed ?? '')];
+    return asCondition(conditionOn(subject, last.field, number) ?? { ...last, values });
+  }),
   // "Latency for each" keeps the groups.
   rule(
     ['by'],

@@ -24,7 +24,7 @@ const isElsewhere = (term: Term | undefined): boolean => term?.leads.includes('p
 
 const CONTAINS: Sense = { kind: 'test', op: 'contains' };
 
-const isPlainWord = (term: Term | undefined): boolean =>
+export const isPlainWord = (term: Term | undefined): boolean =>
   !canBe(term, 'filler') && ![DERIVED_WORD, ADJECTIVE, IDIOM].some((words) => words.test(term?.typed ?? ''));
 
 /** No ordinary word has a digit or a capital inside it, as "log4j" and "ShopApp" do. */

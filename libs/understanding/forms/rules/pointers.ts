@@ -1,9 +1,11 @@
 // Reads the words that stand for something in the last answer, such as "the first one" and "that IP".
-import type { Row } from '#libs/messages';
-import { asParts, canBe, type Sense, type Term } from '../grammar/sense.ts';
+import type { Subject } from '#libs/forms';
+import type { Condition, Form, Row } from '#libs/messages';
+import { asParts, canBe, senseOf, type Sense, type Term } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { isLog, takesShape } from '../subjects/traits.ts';
+import { fieldFor, isFreeText, isLog, takesShape } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
+import { isPlainWord } from './names.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
 /** A shorter word could be a part of any row's text by chance. */
@@ -19,13 +21,31 @@ function picked({ subject }: Site, field: string, value: string): Sense {
 }
 
 /** A group is known by what it was grouped by, and a thing by its zone and its name. A log's entries have no name. */
+export function rowConditions(row: Row, { by, scope }: Form, subject: Subject): Condition[] | undefined {
+  const { key = '', fields } = subject;
+  const isNamed = !isLog(subject) || takesShape(fields[key], 'id');
+  const own = isNamed ? [subject.scope, key, ...(subject.kind === 'resource' ? (subject.tellsApart ?? []) : [])] : [];
+  // The last question may have said the zone already, and a host there says more.
+  const names = (by ?? own).filter(
+    (name) => name && name !== 'self' && !(name === subject.scope && scope?.length === 1),
+  );
+  const conditions = names.map((field = ''): Condition => ({ field, op: 'is', values: [row[field] ?? ''] }));
+  return conditions.length > 0 && conditions.every(({ values }) => values[0]) ? conditions : undefined;
+}
+
 function pickedRow(row: Row | undefined, site: Site): Sense[] | undefined {
-  const { subject, previous, answered } = site;
-  const names = answered.by ?? (isLog(subject) ? [] : [subject.scope, subject.key]);
-  const fields = names.filter((name): name is string => name !== undefined && name !== 'self');
-  const isComplete =
-    fields.length > 0 && fields.every((name) => row?.[name] ?? (name === subject.scope && previous.scope));
-  return isComplete ? fields.flatMap((name) => (row?.[name] ? picked(site, name, row[name]) : [])) : undefined;
+  const conditions = row && rowConditions(row, site.previous, site.subject);
+  return conditions?.map(({ field, values }) => picked(site, field, String(values[0])));
+}
+
+/** In "the checkout one", a word that nothing declares is a part of a name. */
+export function namedOne(terms: Term[]): [word: Term, one: Term] | undefined {
+  const at = terms.findIndex((term, index) => {
+    const isWord = senseOf(term, 'literal')?.shape === 'name' || (canBe(term, 'unknown') && isPlainWord(term));
+    return isWord && term.leads.at(-1) === 'the' && senseOf(terms[index + 1], 'number')?.values[0] === 1;
+  });
+  const [word, one] = [terms[at], terms[at + 1]];
+  return word && one && [word, one];
 }
 
 /** "That IP" has one meaning only if the last question, or every row of its answer, has the same one. */
@@ -52,10 +72,21 @@ function sharedValue(site: Site, field: string): Sense[] {
 /** After an answer by user agent, "okhttp" is a part of some rows. After one by host, "legacy" begins one. */
 function partOfRows(word: string, site: Site): Sense | undefined {
   const { subject, answered } = site;
-  const [field, ...others] = answered.by ?? [];
-  if (field === undefined || others.length > 0 || word.length < MIN_PART_CHARS) return undefined;
-  const values = answered.rows.flatMap((row) => row[field] ?? []);
+  if (word.length < MIN_PART_CHARS) return undefined;
   const lower = word.toLowerCase();
+  // A list has several columns, and the word must be in just one of them.
+  const hasWord = (name: string): boolean =>
+    isFreeText(subject.fields[name]) &&
+    answered.rows.some((row) =>
+      row[name]
+        ?.toLowerCase()
+        .split(/[^a-z\d]/)
+        .includes(lower),
+    );
+  const [field, ...others] = answered.by ?? Object.keys(subject.fields).filter(hasWord);
+  if (field === undefined || others.length > 0) return undefined;
+  if (!answered.by) return { kind: 'condition', condition: { field, op: 'contains', values: [word] } };
+  const values = answered.rows.flatMap((row) => row[field] ?? []);
   if (subject.fields[field]?.match === 'contains') {
     const [part] = values.flatMap((value) => {
       const at = value.toLowerCase().indexOf(lower);
@@ -73,17 +104,37 @@ function partOfRows(word: string, site: Site): Sense | undefined {
   return only === undefined || rivals.length > 0 ? undefined : picked(site, field, only);
 }
 
+function firstRows([count = 0]: number[], { answered: { by = [], rows }, previous }: Site): Sense[] | undefined {
+  const [field = '', ...others] = by;
+  const values = rows.slice(0, count).flatMap((row) => row[field] ?? []);
+  const isKnown = others.length === 0 && values.length === count && previous.order?.direction !== 'asc';
+  return isKnown ? [{ kind: 'condition', condition: { field, op: 'is', values } }] : undefined;
+}
+
 export const POINTER_RULES: Rule[] = [
+  // In "the second rule" and "1등 존", the noun only says what the rows are.
+  rule(['row', 'field|subject'], ([row, noun], { answered: { by, rows }, matched: [, term] }) => {
+    const isOfRows = noun.kind === 'field' ? by?.includes(noun.name) : !by && rows.length > 0 && !noun.means;
+    return isOfRows && !noun.isPlural && term?.leads.length === 0 && row;
+  }),
   // "The first one", "1등".
   rule(['row'], ([{ position }], site) => pickedRow(site.answered.rows[position - 1], site)),
+  // "Except the top 3" leaves out the first rows of a ranking.
+  rule(['not', 'top', 'number'], ([not, , { values }], site) => firstRows(values, site)?.toSpliced(0, 0, not)),
+  rule(['top', 'number', 'notAfter'], ([, { values }, not], site) => firstRows(values, site)?.concat(not)),
   rule(['latest'], (_, { subject }) => {
     const by = subject.kind === 'resource' ? subject.time : undefined;
     return by !== undefined && asParts({ order: { by, direction: 'desc' }, top: 1 });
   }),
   // "The same user agent", "that IP". The thread itself knows what "that zone" is.
-  rule(['same', 'field'], ([, { name }], site) => name !== site.subject.scope && sharedValue(site, name)),
+  rule(['same|person', 'field'], ([, { name }], site) => name !== site.subject.scope && sharedValue(site, name)),
   rule(['field'], ([{ name, isPlural }], site) => {
     return isPointedAt(site.matched[0]) && !isPlural && name !== site.subject.scope && sharedValue(site, name);
+  }),
+  rule(['same', 'literal'], ([, literal], { isFollowUp }) => isFollowUp && literal.shape === 'ip' && literal),
+  rule(['person'], (_, site) => {
+    const field = fieldFor(site.subject, 'email') ?? fieldFor(site.subject, 'ip');
+    return (field !== undefined && pinned(site, field)) || { kind: 'unanswered' };
   }),
   // In "how often has that rule fired?", the rule is the one of the last answer, and no grouping.
   rule(['subject'], ([{ means }], site) => {
@@ -109,6 +160,13 @@ export const POINTER_RULES: Rule[] = [
     return (isOfHost === true || isLinked === true) && [{ kind: 'filler' }, named];
   }),
   rule(['unknown'], (_, site) => partOfRows(site.matched[0]?.typed ?? '', site)),
+  rule(['unknown|literal', 'number'], (_, { subject, isFollowUp, answered: { by = [] }, matched }) => {
+    const [word] = namedOne(matched.filter((term) => term !== undefined)) ?? [];
+    const field = subject.kind === 'resource' ? (by[0] ?? subject.text ?? subject.key) : by[0];
+    if (!word || !isFollowUp || field === undefined || !isFreeText(subject.fields[field])) return undefined;
+    const values = senseOf(word, 'literal')?.values ?? [word.typed];
+    return { kind: 'condition', condition: { field, op: 'contains', values } };
+  }),
   // After an answer by path, "the /blog ones" are those under it. So is a bare "/blog", if the rows have only those.
   rule(['literal'], ([{ shape, values }], { subject, answered, hints, matched: [term], after: [next] }) => {
     const field = subject.key ?? '';
@@ -120,13 +178,13 @@ export const POINTER_RULES: Rule[] = [
     return values.every(isFolder) && { kind: 'condition', condition: { field, op: 'startsWith', values } };
   }),
   // In "the SPF one", "one" is no number.
-  rule(['number'], ([{ values }], { isFollowUp, before, after, matched: [term] }) => {
-    const hasArticle = before.at(-1)?.leads.some((lead) => lead === 'the' || lead === 'wish');
+  rule(['number'], (_, { isFollowUp, before, after, matched: [term] }) => {
     const isPronoun =
-      values[0] === 1 &&
-      (hasArticle || term?.leads.at(-1) === 'which') &&
-      !canBe(before.at(-1), 'top', 'rank', 'first');
-    return isFollowUp && isPronoun && !canBe(after[0], 'field', 'subject') && [];
+      term?.typed === '1' &&
+      (term.leads.length > 0 || before.length > 0) &&
+      !canBe(before.at(-1), 'top', 'rank', 'first', 'test', 'field') &&
+      !canBe(after[0], 'testAfter', 'measure', 'timeUnit');
+    return isFollowUp && isPronoun && (isPointedAt(term) || !canBe(after[0], 'field', 'subject')) && [];
   }),
   // "Now Taiwan" turns to something else, and names no time.
   rule(['time'], (_, { isFollowUp, before, after, matched: [term] }) => {
@@ -140,7 +198,7 @@ export const POINTER_RULES: Rule[] = [
   }),
   // "What were they looking at?" and "어디 찔렀어" (where did it poke?) ask for the paths.
   rule(['where?', 'seeks'], ([where], { subject, isFollowUp, hints, terms, after, matched: [asked] }) => {
-    const asks = where ? /^어디(?!서)/.test(asked?.typed ?? '') : hints.has('which');
+    const asks = where ? /^어디(?!서)|^where/i.test(asked?.typed ?? '') && !hints.has('from') : hints.has('which');
     const saysWhat =
       terms.some((term) => canBe(term, 'field', 'measure', 'count', 'unit')) || canBe(after[0], 'literal');
     return (
@@ -153,9 +211,10 @@ export const POINTER_RULES: Rule[] = [
   }),
   // In "받아간 IP" (the IPs that fetched it), the field says what is asked for.
   rule(['seeks'], (_, { isFollowUp, terms }) => isFollowUp && terms.some((term) => canBe(term, 'field')) && []),
-  // "One host or all of them?" is answered by host.
+  // "Is it all from one host?" and "one host or all of them?" are answered by host.
   rule(
-    ['number', 'field', 'or', 'all|everywhere'],
-    ([{ values }, field], { isFollowUp }) => isFollowUp && values[0] === 1 && field,
+    ['number', 'field', 'or?', 'all|everywhere?'],
+    ([, field, or], { isFollowUp, subject, hints, matched: [one] }) =>
+      isFollowUp && subject.kind === 'dataset' && one?.typed === '1' && (!!or || hints.has('question')) && field,
   ),
 ];

@@ -56,7 +56,8 @@ export const SHORT_HOST_RULES: Rule[] = [
     return (
       zone !== undefined &&
       USUAL_HOSTS.test(name) &&
-      !site.previous.by?.includes('path') &&
+      // Among paths, the word may be a folder, unless the same is asked for there.
+      (!site.previous.by?.includes('path') || site.hints.has('back')) &&
       asHost(`${name.toLowerCase()}.${zone}`)
     );
   }),

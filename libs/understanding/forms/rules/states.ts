@@ -66,6 +66,8 @@ export const STATE_RULES: Rule[] = [
   rule(['field', 'hasAfter'], ([{ name }], site) => {
     const { subject, after, isSpelledOut, matched } = site;
     const onlyAsks = hintsOf(matched[1]?.senses ?? []).includes('question') || subject.fields[name]?.type === 'time';
+    // In "어떤 룰에 걸린" (caught by which rule?), the field is what is asked for.
+    if (matched[0]?.leads.at(-1) === 'which') return undefined;
     return (isSpelledOut || !onlyAsks) && !canBe(after[0], 'notAfter') && presence(site, name, true);
   }),
 

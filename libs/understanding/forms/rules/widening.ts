@@ -140,6 +140,12 @@ export const LIFTING_RULES: Rule[] = [
   // "건수 말고 비율로" (as a rate, and not as a count).
   rule(['count', 'notAfter'], (_, { isFollowUp }) => isFollowUp && removal('count')),
   rule(['not', 'count'], (_, { isFollowUp }) => isFollowUp && removal('count')),
+  // "Counts, not percentages".
+  rule(['count', 'comma?', 'not', 'share'], ([count], { isFollowUp }) => isFollowUp && count),
+  rule(['share', 'notAfter', 'count'], ([, , count], { isFollowUp }) => isFollowUp && count),
+  // "Not the whole zone, just api" names what it replaces.
+  rule(['not', 'parts', 'comma', 'parts'], ([, old, , wanted]) => !!old.parts.scope && !!wanted.parts.scope && wanted),
+  rule(['parts', 'notAfter', 'parts'], ([old, , wanted]) => !!old.parts.scope && !!wanted.parts.scope && wanted),
   // "The other end" turns the order round, unless the message says how.
   rule(['reverse'], (_, { previous: { order, by }, terms, subject }) => {
     if (terms.some((term) => canBe(term, 'rank') || senseOf(term, 'parts')?.parts.order)) return [];

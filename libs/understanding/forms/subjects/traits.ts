@@ -58,3 +58,9 @@ export function fieldFor({ fields, key }: Subject, shape: Shape): string | undef
   const keyField = fields[key ?? ''];
   return declared ?? (shape === 'name' && isFreeText(keyField) && !keyField?.literals ? key : undefined);
 }
+
+/** An outcome says how a request ended, as its status does. The other fields say who asked for what. */
+export function isOutcome(subject: Subject, field: string): boolean {
+  const measures = subject.kind === 'dataset' ? Object.keys(subject.measures) : [];
+  return fieldsSplitBy(subject, measures).includes(field) || /status|service/i.test(field);
+}

@@ -1,15 +1,15 @@
 // When a conversation moves to another subject, it is often still about the same things: "requests from 203.0.113.7",
 // and then "how many were blocked?". Dropping the address would answer another question.
 import { findFault, type Subject } from '#libs/forms';
-import type { Condition, Form } from '#libs/messages';
+import type { Condition } from '#libs/messages';
 import { hasHint, isPlural, type Draft } from '../draft/draft.ts';
 import type { Shape } from '../grammar/sense.ts';
 import { isZoneName } from '../subjects/hosts.ts';
 import {
   fieldFor,
-  fieldsSplitBy,
   isInventory,
   isLog,
+  isOutcome,
   namesOwnThing,
   sharesKind,
   takesShape,
@@ -17,11 +17,7 @@ import {
 } from '../subjects/traits.ts';
 import { findLiterals } from '../words/literals.ts';
 import { asksWhoOrWhen, MAKE_IT, onlyRanks, pointsAtThings } from './links.ts';
-
-export interface Earlier {
-  form: Form;
-  subject: Subject;
-}
+import type { Earlier } from './thread.ts';
 
 /**
  * Returns the conditions that a question with no scope of its own takes over from the last one. Undefined means that
@@ -36,10 +32,21 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const crossesLists = hasMoved && (subject.kind === 'resource' || earlier.subject.kind === 'resource');
   // "Only the proxied ones" picks among the rows of the last answer, and another subject has other rows.
   if (crossesLists && hints.has('only')) return undefined;
+  // After a setting, "what did that block?" is not about everything that was blocked.
+  if (
+    earlier.subject.scope === 'self' &&
+    earlier.form.show &&
+    !subject.implied &&
+    subject.kind === 'dataset' &&
+    hints.has('pronoun')
+  )
+    return undefined;
   if (hasMoved && MAKE_IT.test(draft.text)) return undefined;
   if (hasMoved && isAboutUnknown(earlier, draft)) return undefined;
 
   const things = sharedThings(earlier, draft);
+  // A thing's name says which is meant, whatever else was asked of it.
+  if (hasMoved && things.length > 0) return translated(things, things, subject);
   if (things.length === 0 && asksForHistory(earlier, draft)) return undefined;
   if (asksOfPlace(earlier, draft)) return [];
   // A ranking of the things that were listed must not become one of paths.
@@ -65,7 +72,8 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const countsSome = /^how many (?:were|was|got)\b/i.test(draft.text);
   if (hasHint(draft, 'pronoun', 'only') || countsSome || !saysWhat || asksWhatChanged)
     return translated(where, things, subject);
-  if (crossesLists && !isNamed && !subject.implied && things.length === 0) return undefined;
+  const isDated = isLog(subject) && parts.window !== undefined;
+  if (crossesLists && !isNamed && !isDated && !subject.implied && things.length === 0) return undefined;
 
   // A literal, such as an address or a path, is what the conversation is about. It stays wherever it fits.
   const literals = hasMoved
@@ -107,9 +115,8 @@ function describesRequests(
   { subject: to, parts: { where = [] } }: Draft,
 ): boolean {
   if (from.kind !== 'dataset' || to.kind !== 'dataset' || !from.scope || !(field in to.fields)) return false;
-  const splits = [from, to].flatMap((each) => fieldsSplitBy(each, Object.keys(each.measures)));
-  const isOutcome = (name: string): boolean => splits.includes(name) || /status|service/i.test(name);
-  return !isOutcome(field) && where.every((own) => isOutcome(own.field));
+  const isOfOutcome = (name: string): boolean => isOutcome(from, name) || isOutcome(to, name);
+  return !isOfOutcome(field) && where.every((own) => isOfOutcome(own.field));
 }
 
 /** A fragment keeps the last figure, and no other subject has a challenge solve rate or a Worker's invocations. */
@@ -119,12 +126,11 @@ function losesFigure({ form: { show = [] }, subject }: Earlier): boolean {
 
 /** With no zone to share, a bare "any records left?" can only be about the things that were just listed. */
 function standsAlone(draft: Draft, { form, subject }: Earlier): boolean {
-  if (!form.where?.length) return true;
   const { where, by, having, show } = draft.parts;
   // After some events, "which rule?" asks for the one behind them, and a list would give them all.
   const picksOne = draft.hints.has('which') && !isPlural(draft) && (where ?? by ?? show) === undefined;
   if (picksOne && subject.kind === 'dataset' && draft.subject.kind === 'resource') return false;
-  if (Array.isArray(form.scope)) return true;
+  if (!form.where?.length || Array.isArray(form.scope)) return true;
   // "Any zones with no SPF too?" looks through the zones anew.
   if (draft.subject.scope === 'self' && draft.isNamed && where) return true;
   const isWhole = (where ?? by ?? having) !== undefined || subject === draft.subject || isPlural(draft);

@@ -1,5 +1,6 @@
 // Decides what a follow-up's condition does to the earlier conditions on the same field.
 import type { Condition } from '#libs/messages';
+import { isSame } from '../draft/draft.ts';
 
 export function hasCondition(field: string, conditions: Condition[] = []): boolean {
   return conditions.some((condition) => condition.field === field);
@@ -46,7 +47,8 @@ function effectOf(
   // After 5xx, "except 503" keeps the 5xx. Any other new value takes the place of the old one.
   const stays = (other: Condition): boolean =>
     isOtherBound || (not === true && !other.not && other.values.some((value) => !values.includes(value)));
-  // After "except bots", "include bots" only lifts the exclusion.
-  const lifts = adds && !not && rivals.length > 0 && rivals.every((other) => other.not);
+  // After "except bots", "include bots" only lifts the condition. So does "other people too" after one person.
+  const isOpposite = (other: Condition): boolean => (not ? !other.not && isSame(other.values, values) : !!other.not);
+  const lifts = adds && rivals.length > 0 && rivals.every(isOpposite);
   return { replaced: rivals.filter((other) => !stays(other)), made: lifts ? [] : [condition] };
 }

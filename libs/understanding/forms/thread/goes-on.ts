@@ -5,8 +5,8 @@ import { asks } from '../draft/doubts.ts';
 import { hasLoose, type Draft } from '../draft/draft.ts';
 import { isInventory, namesOwnThing, sharesKind } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
-import { sharedThings, type Earlier } from './carried.ts';
-import type { Thread } from './thread.ts';
+import { sharedThings } from './carried.ts';
+import type { Earlier, Thread } from './thread.ts';
 
 export function goesOnFrom(
   earlier: Earlier,
@@ -16,12 +16,13 @@ export function goesOnFrom(
 ): boolean {
   const { subject, parts } = draft;
   if (subject.kind === 'report') return hasLoose(draft, 'phrase') && asks(draft);
+  if (linked && sharesKind(subject, earlier.subject)) return evidence.ownWords > 0 || draft.isNamed;
   if (linked && subject.kind === 'dataset') return evidence.hasOwnVerb || hasLoose(draft, 'phrase');
-  if (linked) return parts.show !== undefined || hasLoose(draft, 'phrase');
+  if (linked) return parts.show !== undefined || hasLoose(draft, 'phrase') || (isInventory(subject) && !!parts.where);
   // With a zone under discussion, the name of a setting is a question.
   if (subject.scope === 'self')
     return Array.isArray(earlier.form.scope) && parts.show?.some((name) => isSetting(subject.fields[name])) === true;
-  return evidence.ownWords > 0 && isOfSameKind(earlier, draft);
+  return (evidence.ownWords > 0 || parts.order !== undefined) && isOfSameKind(earlier, draft);
 }
 
 /** Many things have a name, a status or a date, so those show no subject. */

@@ -1,9 +1,11 @@
 // Two subjects can be about the same things: a rule, the events that it caused, and the changes that made it. A subject
 // declares such links with `sameThings`. This decides whether a message follows one.
-import type { Condition } from '#libs/messages';
+import type { Subject } from '#libs/forms';
+import type { Condition, Row } from '#libs/messages';
 import { hasHint, hasLoose, isPlural, type Draft } from '../draft/draft.ts';
-import { isInventory, isLog } from '../subjects/traits.ts';
-import { allRows, type Thread } from './thread.ts';
+import { isInventory, isLog, namesOwnThing, sharesKind, takesShape } from '../subjects/traits.ts';
+import { hasCondition } from './conditions.ts';
+import { allRows, type Earlier, type Thread } from './thread.ts';
 
 /** "Make it…" edits the last question or gives an order. It never opens another subject. */
 export const MAKE_IT = /\bmake (?:it|that)\b/i;
@@ -11,14 +13,58 @@ export const MAKE_IT = /\bmake (?:it|that)\b/i;
 const WAS_IT_CHANGED = /(?:바뀐|변경된|수정된) ?(?:거야|건가|거임|거예요|건지)/;
 const WHO_OR_WHEN = /\bwh(?:o|en)\b|\bhow long\b|누[가구군]|언제/i;
 
+/** These stand for one thing. 그거 and 얘 are "that one". */
+const SINGULAR =
+  /\b(?:its?|that(?! (?:time|day|week|period|window|zone))(?: 1)?)\b|그거|이거|이건|그건|[얘걔](?![네들])/i;
+
 /** Returns the last answer's things as conditions of the draft's subject, if the message is about those things. */
-export function linkedConditions(draft: Draft, { form, subject: other, rows }: Thread): Condition[] | undefined {
+export function linkedConditions(draft: Draft, thread: Thread): Condition[] | undefined {
+  const { form, subject: other } = thread;
   const { subject, parts } = draft;
   const looksElsewhere =
     parts.scope !== undefined && !pointsAtThings(draft) && !(isLog(subject) && hasOnlyPhrase(draft));
-  if (!form || other === subject || looksElsewhere || MAKE_IT.test(draft.text) || !asksOfSameThings(draft))
+  if (!form || !other || other === subject || looksElsewhere || MAKE_IT.test(draft.text)) return undefined;
+  const rows = allRows(thread);
+  const declared = asksOfSameThings(draft) ? subject.sameThings?.(form, rows) : undefined;
+  return declared ?? listedThings(draft, { form, subject: other }, rows);
+}
+
+/** Zones, and things such as Workers, have the same name in every subject that is about them. */
+function listedThings(draft: Draft, { form, subject: other }: Earlier, rows: Row[]): Condition[] | undefined {
+  const { subject, parts } = draft;
+  const isNamed =
+    sharesKind(subject, other) &&
+    hasCondition(
+      other.key ?? '',
+      form.where?.filter(({ op }) => op === 'is'),
+    );
+  if (isNamed || namesOwnThing(subject, parts.where)) return undefined;
+  const isNarrowed = (form.where ?? form.top ?? form.having) !== undefined;
+  const zone = zoneField(other);
+  const isOfZones = zone !== undefined && (other.scope === 'self' ? !form.by : form.by?.join() === zone);
+  const [from, to] = isOfZones
+    ? [zone, zoneField(subject)]
+    : sharesKind(subject, other)
+      ? [other.key, subject.key]
+      : [];
+  const values = [...new Set(rows.flatMap((row) => row[from ?? ''] ?? []))];
+  const points =
+    (pointsAtThings(draft) || draft.hints.has('only')) && (values.length === 1 || !SINGULAR.test(draft.text));
+  if (!isNarrowed || !points || to === undefined || values.length === 0 || (isOfZones && Array.isArray(form.scope)))
     return undefined;
-  return subject.sameThings?.(form, allRows(rows));
+  return [{ field: to, op: 'is', values }];
+}
+
+export function zoneField({ scope, key }: Subject): string | undefined {
+  return scope === 'self' ? key : scope;
+}
+
+/** After several things, "it" is none of them. Passing over it would answer for them all. */
+export function pointsAtOneOfMany({ text, subject }: Draft, { form, subject: other, rows = [] }: Thread): boolean {
+  if (!form || !other || other === subject || subject.kind === 'report' || !SINGULAR.test(text)) return false;
+  const [field = other.scope ? '' : (other.key ?? '')] = form.by ?? [];
+  const isThing = (field === other.key && other.implied !== true) || takesShape(other.fields[field], 'ip');
+  return isThing && new Set(rows.map((row) => row[field])).size > 1;
 }
 
 /** "There" is the zone, and not a thing in it. */
@@ -56,6 +102,8 @@ export function onlyRanks(draft: Draft): boolean {
 
 /** "Who turned it on?" is about the things that were just listed, unless it says what it is about. */
 export function asksWhoOrWhen({ subject, parts: { where = [], window }, text }: Draft): boolean {
-  const saysWhat = window !== undefined || where.length > 1 || where[0]?.field === subject.key;
+  const field = where[0]?.field ?? '';
+  const namesThing = field === subject.key || takesShape(subject.fields[field], 'ip');
+  const saysWhat = window !== undefined || where.length > 1 || namesThing;
   return !saysWhat && WHO_OR_WHEN.test(text);
 }

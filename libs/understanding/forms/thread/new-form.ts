@@ -4,14 +4,14 @@ import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, namesScopeField, type Draft } from '../draft/draft.ts';
 import { showsSubject } from '../draft/evidence.ts';
 import type { Evidence } from '../words/terms.ts';
-import { carriedConditions, type Earlier } from './carried.ts';
+import { carriedConditions } from './carried.ts';
 import { hasCondition } from './conditions.ts';
 import { isFragment, onlyMovesLastQuestion } from './fragments.ts';
 import { goesOnFrom, measuresListed } from './goes-on.ts';
 import { leavesOutPlace, pointsAtZone } from './leaning.ts';
-import { linkedConditions } from './links.ts';
+import { linkedConditions, pointsAtOneOfMany, zoneField } from './links.ts';
 import { lacksPeriod, periodOf } from './period.ts';
-import type { Thread } from './thread.ts';
+import type { Earlier, Thread } from './thread.ts';
 
 type Carried = Pick<Form, 'where' | 'show'>;
 
@@ -23,6 +23,9 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const linked = linkedConditions(draft, thread);
   const isShown = showsSubject(draft, evidence) || (earlier && goesOnFrom(earlier, draft, evidence, linked));
   if (!isShown || (!linked && onlyMovesLastQuestion(draft, thread)) || lacksPeriod(draft, thread)) return undefined;
+  // A message that names a zone is not about the zones that were listed.
+  const hasTwoPlaces = parts.scope && linked?.some(({ field }) => field === zoneField(subject));
+  if (linked ? hasTwoPlaces : pointsAtOneOfMany(draft, thread)) return undefined;
 
   const carried: Carried | undefined = linked ? { where: linked } : partsFrom(thread, earlier, draft);
   if (!carried) return undefined;
@@ -37,19 +40,22 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   if (isOfThatZone && !Array.isArray(scope) && (earlier ?? thread.isOpaque)) return undefined;
   if ((leavesOutPlace(draft) || isOfThatZone) && subject.scope && scope && !spansZones(draft)) form.scope = scope;
   if (linked) withLinkedZones(form, draft);
+  const areSeveral = linked?.some(({ field, values }) => field === subject.key && values.length > 1);
+  if (areSeveral && subject.kind === 'dataset' && subject.key && !draft.hints.has('sum')) form.by ??= [subject.key];
 
   const window = periodOf(draft, thread, linked !== undefined);
   return window === undefined ? form : { ...form, window };
 }
 
 /** The zones that were listed are where to look, and each gets its figure. */
-function withLinkedZones(form: Form, { subject }: Draft): void {
-  const zones = form.where?.find(({ field }) => field === subject.scope);
-  if (!zones) return;
+function withLinkedZones(form: Form, { subject, parts }: Draft): void {
+  const zones = form.where?.find(({ field }) => field === zoneField(subject));
+  // A condition on the zones themselves picks among them.
+  if (!zones || (subject.scope === 'self' && parts.where)) return;
   form.scope = zones.values.map(String);
   form.where = form.where?.filter((condition) => condition !== zones);
   if (form.where?.length === 0) delete form.where;
-  if (zones.values.length > 1) form.by ??= [zones.field];
+  if (zones.values.length > 1 && subject.kind === 'dataset') form.by ??= [zones.field];
 }
 
 function partsFrom(thread: Thread, earlier: Earlier | undefined, draft: Draft): Carried | undefined {

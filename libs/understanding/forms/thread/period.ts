@@ -6,8 +6,13 @@ import { PLACEHOLDER } from '../words/tidy.ts';
 import { leavesOutPlace, picksMoment } from './leaning.ts';
 import type { Thread } from './thread.ts';
 
+/** "The hour before" and "그 전날" (the day before that) count from some time that was said earlier. */
+const STEP_BACK =
+  /\b(?:hour|day|week|month|minutes|hours) (?:before|after)(?: that| it|\W*$)|그 ?(?:전|다음) ?[날주달]/i;
+
 /** Whether the message takes a period for granted that no form holds. */
-export function lacksPeriod(draft: Draft, { form, hasHiddenLimits = false }: Thread): boolean {
+export function lacksPeriod(draft: Draft, { form, isOpaque, hasHiddenLimits = false }: Thread): boolean {
+  if (isOpaque && STEP_BACK.test(draft.text)) return true;
   if (draft.parts.window) return false;
   if (draft.hints.has('then')) return !form?.window || picksMoment(form);
   return hasHiddenLimits && namesShortHost(draft) && !isInventory(draft.subject);

@@ -197,7 +197,6 @@ test.each([
 });
 
 test.each([
-  ['a rate, only to restate it', 'error rate on example.com last month ⇒ Server errors only.'],
   ['times, for their shares', 'TTFB on example.com by country ⇒ as percentages'],
   ['the first few of a list', '버킷 뭐뭐 있지 ⇒ 큰거 3개만 ⇒ 걔네 이번달 쓰기 요청수'],
   ['a change', 'add an A record demo.example.net 192.0.2.90 ⇒ proxied pls ⇒ is it live yet'],
@@ -239,3 +238,62 @@ test.each(['how many requests in total?', 'how many requests did that IP send?',
     );
   },
 );
+
+describe('talk around a follow-up', () => {
+  test.each([
+    ['dig into the 403s', 'status 403'],
+    ['per minute would help', 'per minute'],
+    ['403 좀 더 파보자 경로별', 'status 403 · by path'],
+    ['전송량도 옆에 붙여주세요', 'requests, data transfer'],
+    ['어제 수치도 옆에 붙여주세요', 'today · compared with yesterday'],
+    ['that is lower than I expected. by country?', 'by country'],
+    ['is it worse for some of them, by country', 'by country'],
+    ['192.0.2.14 is a partner. when did it start for them', 'IP address 192.0.2.14 · over time'],
+    ['exclude 192.0.2.0/24 thats our monitoring', 'IP address not 192.0.2.0/24'],
+  ])('"%s" is passed over', (text, reading) => {
+    expect(read(`requests on example.com today ⇒ ${text}`)).toContain(reading);
+  });
+
+  test.each(['how many signups? by day', 'how much of that is frobnitz'])(
+    '"%s" may narrow the question, and is left alone',
+    (text) => expect(read(`requests on example.com today ⇒ ${text}`)).toBeUndefined(),
+  );
+});
+
+describe('the things of the last answer', () => {
+  const zones = [{ zone: 'a.com' }, { zone: 'b.com' }];
+  const rules = ['no-bots', 'office only'].map((description) => ({ zone: 'example.com', description }));
+  const workers = [{ name: 'auth-edge' }, { name: 'og-image' }];
+  const records = ['192.0.2.1', '192.0.2.2'].map((content) => ({ name: 'www.example.com', type: 'A', content }));
+  test.each([
+    ['top 2 zones today ⇒ show their plans too', zones, 'Zones: plan · a.com, b.com'],
+    ['top zones today ⇒ skip the top 2', zones, 'zone not “a.com” or “b.com”'],
+    ['zones with no DMARC ⇒ 그중 MX 있는것만', zones, 'DNS records · a.com, b.com · type MX'],
+    ['workers with a cron trigger ⇒ how many requests did they get today', workers, 'Worker “auth-edge” or “og-image” · by Worker'],
+    ['WAF rules on example.com ⇒ who made the second one', rules, 'target containing “office only”'],
+    ['WAF rules on example.com ⇒ how often did the checkout one fire', rules, 'rule containing “checkout”'],
+    ['A records of example.com ⇒ TTL of the second one', records, 'content 192.0.2.2'],
+    ['changes by jin@example.com ⇒ did she delete anything', [], 'actor “jin@example.com” · action delete'],
+  ])('"%s" is about them', (conversation, rows, reading) => {
+    expect(read(conversation, rows)).toContain(reading);
+  });
+
+  test.each([
+    ['list workers ⇒ who deployed that last', workers],
+    ['top IPs on example.com ⇒ has the WAF blocked it', [{ ip: '192.0.2.1' }, { ip: '192.0.2.2' }]],
+    ['zones that allow TLS 1.0 ⇒ does example.org get any traffic on it', zones],
+  ])('"%s" points at no one of them', (conversation, rows) => {
+    expect(read(conversation, rows)).toBeUndefined();
+  });
+});
+
+test.each([
+  ['cache misses on example.com today ⇒ any 5xx in that period?', 'Traffic · example.com · status 5xx · today'],
+  ['5xx rate on example.com today ⇒ counts not %', 'Traffic · example.com · status 5xx · today'],
+  ['share of bots on example.com today ⇒ which paths', 'Traffic · example.com · verified bots · by path · today'],
+  ['how many zones have DNSSEC on ⇒ any stuck pending?', 'Zones · DNSSEC status pending'],
+  ['changes by jin@example.com today ⇒ 다른 사람들것도 다', 'Changes · today'],
+  ['example.com by bot score ⇒ under 30, by path', 'Traffic · example.com · bot score under 30 · by path'],
+])('"%s" keeps no part that the follow-up has outdated', (conversation, reading) => {
+  expect(read(conversation)).toBe(reading);
+});

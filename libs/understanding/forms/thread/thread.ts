@@ -27,6 +27,11 @@ export interface Thread {
   isDoubtful?: boolean;
 }
 
+export interface Earlier {
+  form: Form;
+  subject: Subject;
+}
+
 /** Returns the thread as the message means it. "Back to the 520s" may mean any earlier question, so it gives several. */
 export function threadsMeant({ subject, hints, terms }: Split, thread: Thread): Thread[] {
   const { form, earlier = [] } = thread;
@@ -94,8 +99,8 @@ export function partsThatDiffer(a: Form, b: Form): string[] {
 const union = <Item>(a: Item[], b: Item[]): Item[] => [...new Set([...a, ...b])];
 
 /** Returns the rows if they are the whole answer. Those past the limit are not kept, and may differ. */
-export function allRows(rows: Row[] = []): Row[] {
-  return rows.length < MAX_ROWS ? rows : [];
+export function allRows({ form, rows = [] }: Thread): Row[] {
+  return rows.length < MAX_ROWS || rows.length === form?.top ? rows : [];
 }
 
 /** What the rules may know of the last answer. Its rows are of use only to a question about the same subject. */
@@ -103,7 +108,7 @@ export function answered({ form, rows = [] }: Thread, subject: Subject): Answere
   const asked = (form?.where ?? []).flatMap(({ field, op, not, values: [value, ...others] }) =>
     op === 'is' && !not && others.length === 0 ? [[field, String(value)] as const] : [],
   );
-  const [first = {}] = allRows(rows);
+  const [first = {}] = allRows({ form, rows });
   const shared = Object.entries(first).filter(([field, value]) => rows.every((row) => row[field] === value));
   const isOwn = form?.of === subject.name;
   return {

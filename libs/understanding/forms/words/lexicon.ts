@@ -13,6 +13,7 @@ export interface Entry extends Omit<Spelling, 'key'> {
   isSuffix: boolean;
   /** Set when the key is not as declared, but a plural or another spelling. The declared words come first. */
   isVariant: boolean;
+  needsAnswer?: true | undefined;
 }
 
 export interface Lexicon {
@@ -37,8 +38,8 @@ export function lexiconOf(subjects: Subject[]): Lexicon {
 
 function createLexicon(subjects: Subject[]): Lexicon {
   const lexicon: Lexicon = { entries: new Map(), words: new Set(TIME_WORDS) };
-  for (const { words = '', suffixes = '', sense } of GRAMMAR) {
-    addWords(lexicon, words, { sense, isSuffix: false });
+  for (const { words = '', suffixes = '', sense, needsAnswer } of GRAMMAR) {
+    addWords(lexicon, words, { sense, isSuffix: false, needsAnswer });
     addWords(lexicon, suffixes, { sense, isSuffix: true });
   }
   for (const subject of subjects) {
@@ -49,7 +50,11 @@ function createLexicon(subjects: Subject[]): Lexicon {
 }
 
 /** Adds each spelling as it is declared, as it sounds in Korean, and, for a subject's English, in the other number. */
-function addWords(lexicon: Lexicon, list: string, meaning: Pick<Entry, 'sense' | 'subject' | 'isSuffix'>): void {
+function addWords(
+  lexicon: Lexicon,
+  list: string,
+  meaning: Pick<Entry, 'sense' | 'subject' | 'isSuffix' | 'needsAnswer'>,
+): void {
   const { sense, subject } = meaning;
   for (const { key, ...spelling } of spellingsOf(list)) {
     const last = spelling.words.at(-1) ?? '';

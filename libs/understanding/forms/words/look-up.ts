@@ -47,7 +47,8 @@ function wordsOf(lifted: Lifted, lexicon: Lexicon): Words {
 
 /** Leaves out the senses that only some other last question would give. */
 export function afterForm(words: Words, last: Form | undefined): Words {
-  const holds = ({ sense }: Entry): boolean => sense.kind !== 'followUp' || (last && sense.means(last)) !== undefined;
+  const holds = ({ sense, needsAnswer }: Entry): boolean =>
+    sense.kind === 'followUp' ? (last && sense.means(last)) !== undefined : !needsAnswer || last !== undefined;
   const matches = words.matches.map((match) => ({ ...match, entries: match.entries.filter(holds) }));
   return { ...words, matches: matches.filter(({ entries }) => entries.length > 0) };
 }

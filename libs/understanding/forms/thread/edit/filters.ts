@@ -2,12 +2,17 @@
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
 import { stateCondition } from '../../rules/values.ts';
-import { fieldsSplitBy, isInventory, takesShape } from '../../subjects/traits.ts';
+import { fieldsSplitBy, isInventory, isOutcome, takesShape } from '../../subjects/traits.ts';
 import { editConditions, hasCondition } from '../conditions.ts';
 import { isOneValue, usualShown, type Edit } from './edit.ts';
 
 /** 율 and 률 are "rate". */
 const RATE = /rate|ratio|[율률]/i;
+/** "And…?" turns to something else, and so does a Korean topic that stands alone. */
+const TURNS = /^and\b|^\S+[은는]요?\W*$/i;
+/** "Are those…?", or a Korean question that does not speak of "the ones" (거, 것). */
+const YES_OR_NO =
+  /^(?:is|are) (?:that|it|this|those|they|these) |^(?!.*[거것건게데곳존]).*(?:있어|있나|있지|있고|이야|인가|맞아|맞지)요?\?$/i;
 /** 전체 is "the whole". */
 const OF_TOTAL = /\bof (?:the total|all (?:traffic|requests))\b|전체 ?(?:대비|중|에서)/i;
 
@@ -26,10 +31,14 @@ export function editWhere(form: Form, edit: Edit): void {
     ...regroupedFilters(edit),
     ...memberFilters(edit),
     ...pastDates(edit),
+    ...otherOutcomes(edit),
     ...narrowing.flatMap(({ field }) => subject.fields[field]?.refines ?? []),
   ];
-  // A share that is grouped by its own field becomes a filter: after the share of 5xx, "by status" shows which.
-  const regrouped = previous.share?.filter(({ field }) => parts.by?.includes(field)) ?? [];
+  // After the share of 5xx, "by status" and "which paths?" show which they are, so the share becomes a filter.
+  const asksWhich = parts.by !== undefined && (hasHint(edit, 'pronoun', 'which') || hasLoose(edit, 'top'));
+  const isFilter = ({ field }: Condition): boolean =>
+    parts.by?.includes(field) === true || (asksWhich && !hasLoose(edit, 'share', 'rank'));
+  const regrouped = previous.share?.filter(isFilter) ?? [];
   if (regrouped.length > 0) form.share = parts.share;
   // A thing that is picked by its name needs no other condition, and may not meet one.
   const isNamedByKey = isInventory(subject) || takesShape(subject.fields[subject.key ?? ''], 'id');
@@ -41,6 +50,27 @@ export function editWhere(form: Form, edit: Edit): void {
     ({ field }) => !lifted.includes(field) && !hasCondition(field, parts.share),
   );
   form.where = editConditions(kept, narrowing, adds);
+}
+
+/** "Any 5xx then?" after the stale responses asks about another outcome. "How many of those were 5xx?" picks among them. */
+function otherOutcomes(edit: Edit): string[] {
+  const { subject, previous, narrowing, text } = edit;
+  const turns = hasHint(edit, 'then', 'back') || TURNS.test(text);
+  const asksOutcome = narrowing.some(({ field, not }) => !not && isOutcome(subject, field));
+  if (!subject.implied || !turns || !asksOutcome || hasHint(edit, 'pronoun', 'only', 'also')) return [];
+  return (previous.where ?? []).flatMap(({ field, not }) => (!not && isOutcome(subject, field) ? field : []));
+}
+
+/** After a rate or a share, "how many is that?" counts the events that it was of. */
+export function countOfRate(form: Form, edit: Edit): void {
+  const { subject, previous, parts } = edit;
+  if (subject.kind !== 'dataset' || !hasLoose(edit, 'count') || hasLoose(edit, 'share')) return;
+  if (parts.show ?? parts.where ?? parts.count ?? parts.share) return;
+  const [measure = '', ...others] = previous.show ?? [];
+  const rateOf = others.length === 0 ? subject.measures[measure]?.rateOf : undefined;
+  const counted = rateOf ? [rateOf] : previous.share;
+  if (counted) form.where = editConditions(form.where, counted, false);
+  if (rateOf) form.show = undefined;
 }
 
 /** After the errors of one Worker, "by Worker" would leave one group, so it looks at them all again. */
@@ -112,7 +142,9 @@ export function moveState(form: Form, { subject, previous, parts, hints, adds, t
 export function askForValues(form: Form, { subject, previous, narrowing, text }: Edit): void {
   const hasFewValues = ({ field }: Condition): boolean =>
     subject.fields[field]?.type === 'flag' || !!subject.fields[field]?.values;
-  const asksYesOrNo = /^(?:is|are) (?:that|it|this|those|they|these) /i.test(text);
+  const asksYesOrNo =
+    YES_OR_NO.test(text) &&
+    narrowing.every(({ field }) => subject.fields[field]?.type === 'flag' || !/[가-힣]/.test(text));
   if (!isInventory(subject) || !asksYesOrNo || narrowing.length === 0 || !narrowing.every(hasFewValues)) return;
   Object.assign(form, { where: previous.where, show: [...new Set(narrowing.map(({ field }) => field))] });
 }

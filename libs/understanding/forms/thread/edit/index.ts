@@ -7,7 +7,7 @@ import { hasCondition } from '../conditions.ts';
 import { pointsAtZone } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { editShow, withoutMentions } from './figures.ts';
-import { askForValues, editShare, editWhere, makeShare, moveState } from './filters.ts';
+import { askForValues, countOfRate, editShare, editWhere, makeShare, moveState } from './filters.ts';
 import {
   asksForTotal,
   chartOverTime,
@@ -38,7 +38,7 @@ export function editForm(previous: Form, said: Draft): Form | undefined {
     adds: adds(draft, previous),
     subdivides: FURTHER.test(draft.text),
     removed: looseOf(draft, 'removal').flatMap(({ names }) => names),
-    narrowing: (parts.where ?? []).filter(({ field }) => !hasCondition(field, previous.share)),
+    narrowing: (parts.where ?? []).filter(({ field }) => parts.by ?? !hasCondition(field, previous.share)),
   };
   const form: Form = { ...previous, ...parts };
   const steps = [
@@ -46,6 +46,7 @@ export function editForm(previous: Form, said: Draft): Form | undefined {
     editShare,
     editWhere,
     editShow,
+    countOfRate,
     moveState,
     editGroups,
     makeShare,
@@ -102,15 +103,20 @@ function staleParts(edit: Edit): (keyof Parts)[] {
   if (regroups && (previous.grain || isList)) stale.push('order', 'top');
   if (parts.grain && (previous.by?.length ?? 0) >= MAX_GROUPINGS) stale.push('by');
   if (remeasures || (hasLoose(edit, 'count') && !hasLoose(edit, 'share'))) stale.push('share');
+  if (regroups && parts.where?.some(({ field }) => hasCondition(field, previous.share))) stale.push('share');
   if (regroups && DISTRIBUTION.test(edit.text)) stale.push('share');
   if (subject.scope === 'self' && parts.scope?.length === 1) stale.push('count');
   if (remeasures && previous.order?.by) stale.push('order');
-  if (asksForRows || parts.top || (edit.loose.length === 0 && hasHint(edit, 'look', 'which'))) stale.push('count');
+  if (asksForRows || parts.top || (edit.loose.length === 0 && hasHint(edit, 'look'))) stale.push('count');
+  // After a count, "any stuck pending?" and "which?" want to see the things.
+  if (hasHint(edit, 'which') || /있[어나음]/.test(edit.text)) stale.push('count');
   if (isList && parts.count && parts.where && !previous.having) stale.push('by');
   if ((parts.grain && groupsByText(edit)) || asksForTotal(edit)) stale.push('by', 'order', 'top');
   if (asksForRows && isList && previous.by && !previous.having) stale.push('by', 'order');
   // "The week before" moves with the window, but "December 30" was chosen for the old one.
-  if (parts.window && !/ (?:before|earlier)$/.test(previous.compare ?? '')) stale.push('compare');
+  // Saying the same period again asks about that period alone.
+  const followsWindow = / (?:before|earlier)$/.test(previous.compare ?? '') && parts.window !== previous.window;
+  if (parts.window && !followsWindow) stale.push('compare');
   return stale;
 }
 

@@ -44,6 +44,8 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
     GUESS.test(text) &&
     !hints.has('only') &&
     narrowing.some(({ field, not }) => !not && !by.includes(field)),
+  /** "위에 세 개 차단해" (block the top three) repeats the last answer's action as an order. */
+  ordersAction: (_, { text }) => /(?:차단|허용|챌린지|삭제) ?(?:해|하자|걸어|걸자)[.!~]*$/.test(text),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>

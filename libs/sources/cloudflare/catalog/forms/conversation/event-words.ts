@@ -21,14 +21,13 @@ const EXTENSIONS = 'png jpg jpeg gif webp avif svg mp4 webm mp3 zip exe dmg apk 
 
 /** Where requests are from, and what they are for. */
 const ofRequests = (test: Test): FollowUp[] => [
-  after(test, 'from where, where from, (from|) where in the world, where geographically', '어느 지역', {
-    by: ['country'],
-  }),
   after(
     test,
-    'when did (it|that|they|this) (start|begin), since when',
-    '(언제|몇 시) 부터 (그랬~|났~|시작됐~|시작된)',
-    { grain: 'auto' },
+    'from where, where from, (from|) where in the world, where (is|are) (it|he|they) (based|located), where geographically',
+    '어느 지역',
+    {
+      by: ['country'],
+    },
   ),
   after(test, 'source networks', '출발지 (네트워크|망)', { by: ['network'] }),
   after(
@@ -55,7 +54,7 @@ const shareOf = (action: string, en: string, ko: string): FollowUp =>
 
 /** One kind of file has one content type, so its files take the place of that grouping. */
 const filesEndingIn = (name: string): FollowUp => ({
-  en: name,
+  en: `${name}, ${name}s`,
   ko: `${name} 파일`,
   means(last) {
     const where: Condition[] = [{ field: 'path', op: 'endsWith', values: [`.${name}`] }];
@@ -69,8 +68,8 @@ export const traffic: FollowUp[] = [
   ...EXTENSIONS.map(filesEndingIn),
   after(
     isOfLinks,
-    'where (are|do|did|were) (people|they|visitors|users) (coming|come|arrive|arriving) from',
-    '어디 (서|에서|통해|통해서) (들어오~|오셨~|넘어오~)',
+    'where (are|do|did|were) (people|they|visitors|users) (coming from|come from|arrive from|arriving from|finding us|find us)',
+    '어디 (서|에서|통해|통해서) (들어오~|오셨~|넘어오~|링크되~)',
     { by: ['referrer'] },
   ),
   after(either(hasValue('status', '404'), about('traffic', 'agent', 'pageViews')), 'links', '주소', {
@@ -111,7 +110,7 @@ export const traffic: FollowUp[] = [
     isTraffic,
     'is (it|that) (being|getting|) cached, are they (being|getting|) cached',
     '캐시 (는|를|) (타고 있~|되고 있~|잘 타~)',
-    { by: ['cacheStatus'] },
+    { show: ['requests'], by: ['cacheStatus'] },
   ),
   after(isOfGoodNews, '(was|did) best', '(제일|가장) 잘 나온', { order: { direction: 'desc' } }),
   {
@@ -163,6 +162,15 @@ export const firewall: FollowUp[] = [
     where: [is('action', 'block')],
     show: ['events'],
   }),
+  after(isTraffic, 'did we (stop|catch) (any of|) (it|them|that)', '막긴 했~', { where: [is('action', 'block')] }),
+  after(
+    about('firewall'),
+    '(what is|whats) (doing the|) (blocking|challenging|catching) (them|it|)',
+    '뭐가 (막~|잡~)',
+    {
+      by: ['service', 'rule'],
+    },
+  ),
   after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
   after(about('firewallEvents'), 'others, other (requests|people)', '다른 (것|거|요청), 더', {}),
   after(either(isTraffic, about('firewall')), 'touch~, stopping', '잡은, 잡았~, 때문', {}),

@@ -12,6 +12,14 @@ const SERVICES: Record<string, string> = {
   ipAccess: 'accessRules',
 };
 
+/** The settings that are security services too. */
+const SERVICE_OF_SETTING: Record<string, string> = {
+  botFightMode: 'botFight',
+  securityLevel: 'securityLevel',
+  underAttack: 'securityLevel',
+  browserCheck: 'integrityCheck',
+};
+
 const conditionOn = ({ where = [] }: Form, name: string): Condition | undefined =>
   where.find(({ field, not }) => field === name && !not);
 
@@ -26,6 +34,8 @@ function valuesIn(rows: Row[], field: string): string[] | undefined {
 
 /** Only security rules leave events. A managed rule is listed under its ruleset, and its events are not. */
 function eventsOfRules(last: Form, rows: Row[]): Condition[] | undefined {
+  const service = last.of === 'zones' ? SERVICE_OF_SETTING[last.show?.join() ?? ''] : undefined;
+  if (service) return [is('service', service)];
   if (last.of !== 'rules') return undefined;
   const families = conditionOn(last, 'family')?.values ?? valuesIn(rows, 'family') ?? [];
   const services = families.flatMap((family) => SERVICES[family] ?? []);
@@ -62,10 +72,17 @@ function changesToZones({ show = [], where = [] }: Form): Condition[] | undefine
   return setting === undefined ? undefined : [is('target', setting)];
 }
 
+/** The log calls a rule by its description. */
+function changesToRules(last: Form, rows: Row[]): Condition[] | undefined {
+  if (hasOnly(last, 'family')) return last.where ?? [is('kind', 'ruleset')];
+  const names = conditionOn(last, 'description')?.values ?? valuesIn(rows, 'description');
+  return names && [is('kind', 'ruleset'), { field: 'target', op: 'contains', values: names }];
+}
+
 function changesToThings(last: Form, rows: Row[]): Condition[] | undefined {
   if (last.of === 'zones') return changesToZones(last);
   if (last.of === 'pageRules') return hasOnly(last) ? [is('kind', 'page_rule')] : undefined;
-  if (last.of === 'rules') return hasOnly(last, 'family') ? (last.where ?? [is('kind', 'ruleset')]) : undefined;
+  if (last.of === 'rules') return changesToRules(last, rows);
   if (last.of !== 'records') return undefined;
   const types = conditionOn(last, 'type');
   const records = [is('kind', 'dns_record'), ...(types ? [{ ...types, field: 'recordType' }] : [])];

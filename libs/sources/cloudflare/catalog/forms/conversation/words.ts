@@ -28,14 +28,25 @@ const changes = [
       return of === 'changes' && actor ? { where: [{ ...actor, not: true }] } : undefined;
     },
   },
-  after(isList, 'who (turned|switched) (it|that|them) on', '켠 사람은', {
+  after(isList, 'who (turned|switched) (it|that|them) on', '켠 사람은, 누가 (켰~|켠)', {
     where: [is('switched', 'on')],
     show: ['actor'],
   }),
-  after(isList, 'who (turned|switched) (it|that|them) off', '끈 사람은', {
+  after(isList, 'who (turned|switched) (it|that|them) off', '끈 사람은, 누가 (껐~|끈)', {
     where: [is('switched', 'off')],
     show: ['actor'],
   }),
+  ...['on', 'off'].map((state) =>
+    after(
+      isList,
+      `when (was|were) (it|that|they) (turned|switched) ${state}`,
+      state === 'on' ? '언제 (켰~|켠), 언제부터 켜진' : '언제 (껐~|끈), 언제부터 꺼진',
+      {
+        where: [is('switched', state)],
+        show: ['time'],
+      },
+    ),
+  ),
   after(isList, 'history', '히스토리', {}),
   after(about('changes'), 'revoked', '폐기 (된|한|)', { where: [is('action', 'delete')] }),
   after(
@@ -73,9 +84,14 @@ const zones = [
   after(about('traffic', 'tls'), '(the|our|) (minimum|min)', '최소 버전', { show: ['minTls'] }),
   after(about('zones', 'sslMode'), 'mode', '모드', { show: ['sslMode'] }),
   after(about('zones', 'sslMode'), '(by|per) mode', '모드 별', { by: ['sslMode'] }),
-  after(about('traffic', 'httpVersion'), '(h3|HTTP/3) (even|) (enabled|turned on)', '(h3|HTTP/3) 켜져 있~', {
-    show: ['http3'],
-  }),
+  after(
+    about('traffic', 'httpVersion'),
+    '(h3|HTTP/3) (even|) (enabled|turned on)',
+    '(h3|HTTP/3) (설정|) (은|는|) 켜져 있~',
+    {
+      show: ['http3'],
+    },
+  ),
 ];
 
 const isOfText = (last: Form): boolean => hasValue('type', 'TXT')(last) && Array.isArray(last.scope);
@@ -102,7 +118,10 @@ const workerRequests = [
     '(에러|오류|) (종류|유형) 별, (무슨|어떤) (에러|오류)',
     { show: ['requests'], by: ['outcome'] },
   ),
-  after(isOfWorker, 'failed, errored, crashed, blew up, threw', '실패하~, 터지~, 죽은', { show: ['errors'] }),
+  after(isOfWorker, 'run, ran, traffic, get (called|used|hit)', '돌았~, 트래픽', { show: ['requests'] }),
+  after(isOfWorker, 'erroring, failing, failed, errored, crashed, blew up, threw', '실패하~, 터지~, 죽은', {
+    show: ['errors'],
+  }),
   after(isOfWorker, '(percent|%|share) (failed|errored)', '(실패|에러) (는|가|) 몇 (퍼|프로|퍼센트|%)', {
     show: ['errorRate'],
   }),
@@ -135,6 +154,13 @@ const workerRoutes = [
 ];
 
 const bucketOperations = [
+  ...['A', 'B'].map((name) =>
+    after(about('bucketOperations', 'priceClass'), `^${name}`, `^${name} (는|도)`, { where: [is('priceClass', name)] }),
+  ),
+  after(about('bucketOperations'), '(by|per) (type|kind|operation)', '(종류|유형|작업) 별', { by: ['operation'] }),
+  after(about('bucketOperations'), 'deletes, deletions', '삭제, 삭제 요청', {
+    where: [is('operation', 'DeleteObject')],
+  }),
   after(about('bucketOperations'), '(which|what|what kind of) operations', '(어떤|무슨|어느) (작업|요청)', {
     by: ['operation'],
   }),

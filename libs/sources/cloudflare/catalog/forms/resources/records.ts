@@ -105,6 +105,7 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
       read: ({ modified_on }) => modified_on,
     },
   },
+  tellsApart: ['type', 'content'],
   columns: ['zone', 'name', 'type', 'content', 'proxied', 'ttl'],
   optionalColumns: ['comment'],
   drillDowns: ['type', 'proxied', 'zone'],
