@@ -42,7 +42,7 @@ export function isApprover({ memberships }: Asker, { slack }: Pick<Policy, 'slac
 }
 
 /**
- * Returns the reason why a person may not approve or reject a card, or undefined if they may. This is checked when they
+ * Returns the reason why a person may not approve, reject or stop a plan, or undefined if they may. This is checked when they
  * click, when the approval service receives the decision, and before every write is sent.
  */
 export function whyMayNotDecide(
@@ -51,7 +51,7 @@ export function whyMayNotDecide(
   policy: Rules,
 ): Phrase | undefined {
   const isOwn = decider.person === card.person;
-  if (verdict === 'reject' && decider.id === card.requester) return undefined;
+  if (verdict !== 'approve' && decider.id === card.requester) return undefined;
   if (!isApprover(decider, policy)) return NOT_APPROVER;
   const secondPerson = card.needsSecondPerson || needsSecondPerson(card.highRisk, policy);
   if (verdict !== 'approve' || !isOwn || !secondPerson) return undefined;

@@ -1,9 +1,8 @@
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { Decision } from '#libs/messages';
+import { APPLY_WITHIN_MS } from './plan-size.ts';
 
-/** How long an approval is valid. After this time, no more steps of the approved plan are sent. */
-export const APPLY_WITHIN_MS = 15 * 60_000;
 /** How long a click stays first while it is unpublished. If its replica dies, another click can then be first. */
 const PUBLISH_WITHIN_MS = 15_000;
 

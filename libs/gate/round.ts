@@ -26,10 +26,11 @@ export interface Round {
 
 export function openRound(rules: ChangeRules | undefined): Round {
   const planned: (Change & Target)[] = [];
+  const written = new Set<string>();
   let paused = false;
 
-  function pauseIf(target: Target, depends: (change: Change) => boolean): void {
-    if (!planned.some((change) => change.source === target.source && depends(change))) return;
+  function pauseIf(depends: boolean): void {
+    if (!depends) return;
     paused = true;
     throw new Pause();
   }
@@ -49,13 +50,17 @@ export function openRound(rules: ChangeRules | undefined): Round {
     requireChanges,
     isPaused: () => paused,
     beforeRead(target, resource) {
-      if (resource !== undefined) pauseIf(target, ({ affects }) => affects.some((pattern) => pattern.test(resource)));
+      if (resource === undefined) return;
+      pauseIf(
+        planned.some(({ source, affects }) => source === target.source && affects.some((one) => one.test(resource))),
+      );
     },
-    beforeWrite: (target, change) => pauseIf(target, (earlier) => earlier.target === change.target),
+    beforeWrite: ({ source }, change) => pauseIf(written.has(`${source} ${change.target}`)),
     add(target, change) {
       const { action, args, forMs } = change;
       const step = checkStep({ ...target, action, args, ...(forMs !== undefined && { forMs }) }, requireChanges());
       planned.push({ ...change, ...target });
+      written.add(`${target.source} ${change.target}`);
       return new Planned(step, change.prediction);
     },
   };

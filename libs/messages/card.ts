@@ -93,6 +93,8 @@ export const Card = z.object({
   state: CardState,
   decidedBy: z.string().optional(),
   decidedAt: z.iso.datetime().optional(),
+  /** Who stopped the plan after it was approved. */
+  stopped: z.object({ by: z.string(), at: z.iso.datetime() }).optional(),
   /** The id of the later plan that resumed this plan's remaining steps. */
   resumedAs: z.string().optional(),
   /** The ids of the plans that undid steps of this plan. */

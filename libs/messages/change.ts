@@ -6,6 +6,7 @@ import { Card, TimeLimit } from './card.ts';
 import { Asker, RecipeCall, Request } from './request.ts';
 import { Route } from './route.ts';
 
+/** The most steps in a program's plan. A change recipe's plan can be larger. */
 export const MAX_STEPS = 100;
 export const MAX_ROUNDS = 10;
 
@@ -45,12 +46,12 @@ export const Proposal = z.object({
 });
 export type Proposal = z.infer<typeof Proposal>;
 
-/** A person's approval or rejection of a plan, signed by ingest. `hash` is the hash of the card that they saw. */
+/** A person's approval, rejection or stop of a plan, signed by ingest. `hash` is the hash of the card that they saw. */
 export const Decision = z.object({
   id: z.string(),
   planId: z.string(),
   hash: z.string(),
-  verdict: z.enum(['approve', 'reject']),
+  verdict: z.enum(['approve', 'reject', 'stop']),
   decider: Asker,
   /** When the person decided. The card's deadline applies to this, not to when the decision arrives. */
   at: z.iso.datetime(),

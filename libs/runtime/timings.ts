@@ -90,6 +90,12 @@ export const TIMINGS = {
     readBackMs: 1_000,
     /** The least time between two updates of a card that is being applied. */
     progressMs: 1_500,
+    /** A wave of a large plan begins no further step once it has held its lease for this long. */
+    waveMs: 2_000,
+    /** The pause between two waves. Keep it well above `leaseRetryMs`, so that a waiting plan gets the lease. */
+    wavePauseMs: 400,
+    /** The pause after the first wave, in which people can see what it did and stop the rest. */
+    firstPauseMs: 5_000,
   },
 
   sources: {

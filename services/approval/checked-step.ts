@@ -6,7 +6,7 @@ import { variableName, type Config } from '#libs/config';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
 import { Preview, type Request } from '#libs/messages';
 import { catalogs } from '#libs/sources';
-import type { Inspection, Operation, Run, UndoArgs } from '#libs/sources/kit';
+import type { Inspection, Operation, Run, Sharing, UndoArgs } from '#libs/sources/kit';
 import type { PlanStep } from './plan.ts';
 import type { Writers } from './writers.ts';
 
@@ -39,13 +39,18 @@ export interface StepCheckDeps {
   policy: Config;
 }
 
-export function checkedStep({ writers, policy }: StepCheckDeps, step: PlanStep, run: Run): CheckedStep {
+export function checkedStep(
+  { writers, policy }: StepCheckDeps,
+  step: PlanStep,
+  run: Run,
+  sharing?: Sharing,
+): CheckedStep {
   const rules = { catalogs, policy };
   const { optIn } = checkAction(step, rules);
   run.requireGrant(step.source);
   const writer = writers.get(step.source);
   if (!writer?.writable.includes(step.instance)) throw noWriteToken(step);
-  const operation = step.undoes ? writer.undo(step, run) : writer.change(checkStep(step, rules), run);
+  const operation = step.undoes ? writer.undo(step, run, sharing) : writer.change(checkStep(step, rules), run, sharing);
 
   return {
     async rehearse(inspection) {

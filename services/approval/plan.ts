@@ -49,6 +49,10 @@ export const Resolution = z.object({
 });
 export type Resolution = z.infer<typeof Resolution>;
 
+/** A decision to send no more of an approved plan. `id` is the decision's. */
+export const Stop = z.object({ id: z.string(), by: z.string(), at: z.iso.datetime() });
+export type Stop = z.infer<typeof Stop>;
+
 const Inspected = z.object({ preview: Preview, memo: z.unknown().optional() });
 
 /** The state of one step. It is stored as `sending` before the write is sent, and replaced by the outcome afterwards. */
@@ -71,6 +75,7 @@ export type StepOutcome = Exclude<Attempt, WriteIntent>;
 /** A plan together with its decision and the attempts to send its steps. */
 export interface StoredPlan extends Plan {
   verdict: Resolution | undefined;
+  stop?: Stop | undefined;
   attempts: (Attempt | undefined)[];
 }
 
@@ -98,7 +103,7 @@ export function writeResponses({ steps, attempts, responses }: StoredPlan): Reco
 
 /** Computes a plan's current card from its decision and from the outcomes of its steps. */
 export function currentCard(plan: StoredPlan): Card {
-  const { card, verdict, attempts } = plan;
+  const { card, verdict, stop, attempts } = plan;
   const state = cardState(plan);
   const isOpen = state === 'pending' || state === 'applying';
   const steps = card.steps.map((step, index): CardStep => {
@@ -108,7 +113,9 @@ export function currentCard(plan: StoredPlan): Card {
     return isOpen || step.state === 'in_place' ? step : { ...step, state: 'not_sent' };
   });
   const decision = verdict?.decision;
-  return { ...card, state, steps, decidedBy: decision?.decider.id, decidedAt: decision && verdict.at };
+  const stopped = stop &&
+    (state === 'partly_applied' || state === 'failed') && { stopped: { by: stop.by, at: stop.at } };
+  return { ...card, state, steps, decidedBy: decision?.decider.id, decidedAt: decision && verdict.at, ...stopped };
 }
 
 function cardState({ verdict, attempts }: StoredPlan): Card['state'] {

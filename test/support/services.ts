@@ -30,7 +30,15 @@ const QUICK: Timings = {
   bus: { ...TIMINGS.bus, firstRetryMs: 25, auditBatchMs: 20 },
   ingest: { ...TIMINGS.ingest, timersMs: 500, agentWaitMs: 4_000 },
   query: TIMINGS.query,
-  approval: { ...TIMINGS.approval, timersMs: 200, leaseRetryMs: 25, quotaRetryMs: 250, recheckMs: 200 },
+  approval: {
+    ...TIMINGS.approval,
+    timersMs: 200,
+    leaseRetryMs: 25,
+    quotaRetryMs: 250,
+    recheckMs: 200,
+    wavePauseMs: 75,
+    firstPauseMs: 200,
+  },
   sources: { ...TIMINGS.sources, retryDelaysMs: [10, 40] },
 };
 

@@ -137,6 +137,12 @@ export interface UndoArgs extends Pick<Inspection, 'preview' | 'memo'>, Pick<Rec
 }
 
 /**
+ * Lets the steps of a large plan share their reads. For a `card`, any read may serve every step. In a `wave` the write
+ * follows at once, so whatever the step overwrites or removes must still be read afresh.
+ */
+export type Sharing = 'card' | 'wave';
+
+/**
  * Makes the operations that change a source. A writer holds the write credentials, so only the approval service creates
  * one. Its reads use the read credentials and go through `run`.
  */
@@ -154,11 +160,13 @@ export interface Writer {
    * of quota. Only a source with a quota has this method.
    */
   book?(instance: string, calls: number, forMs: number, run: Run): Promise<Booking | undefined>;
+  /** How long until the quota has room for `calls` calls that give way to everyone else's. */
+  roomInMs?(instance: string, calls: number, run: Run): Promise<number>;
   /** Makes the operation for a step. `step.args` has already passed the action's schema. */
-  change(step: Step, run: Run): Operation;
+  change(step: Step, run: Run, sharing?: Sharing): Operation;
   /**
    * Makes the operation that undoes a step. This is the only way that a delete is ever sent. `step.args` is an
    * `UndoArgs`, and so are the `args` of the `earlier` steps that `inspect` receives.
    */
-  undo(step: Step, run: Run): Operation;
+  undo(step: Step, run: Run, sharing?: Sharing): Operation;
 }

@@ -11,6 +11,7 @@ export {
   type Operation,
   type Receipt,
   type SendResult,
+  type Sharing,
   type UndoArgs,
   type Writer,
 } from './change.ts';

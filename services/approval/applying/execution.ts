@@ -16,9 +16,20 @@ export interface ApplyingDeps extends StepCheckDeps, Pick<Service, 'redis' | 'tr
   report: Report;
 }
 
-/** One replica's work on an approved plan. */
+/** The steps from the index `from` up to `to`. Those before `open` are done already. */
+export interface Wave {
+  /** Counted from 1, on each replica that works on the plan. */
+  number: number;
+  from: number;
+  open: number;
+  to: number;
+  leasedAt?: number;
+}
+
+/** One replica's work on one wave of an approved plan. */
 export interface Execution {
   plan: StoredPlan;
+  wave: Wave;
   approval: Pick<Decision, 'verdict' | 'decider' | 'at'>;
   /** When the approval runs out, in epoch milliseconds. No write is sent after this time. */
   deadline: number;

@@ -1,11 +1,12 @@
-// Reserves what a plan needs before it writes: enough API quota to finish, and a lease (a lock) on all that it changes.
+// Reserves what a wave needs before it writes: enough API quota to finish, and a lease (a lock) on all that it changes.
 import { refusal } from '#libs/base';
-import { APPLY_WITHIN_MS } from '#libs/changes';
+import { APPLY_WITHIN_MS, isLarge } from '#libs/changes';
+import type { PlanStep } from '../plan.ts';
 import { requireCurrent } from '../storage/lineage.ts';
 import type { ApplyingDeps, StepJob } from './execution.ts';
 import type { Delay } from './waiting.ts';
 
-/** The number of reads assumed for each step, if a plan did not record how many reads its card took. */
+/** The number of reads assumed for each step of a large plan, or of one that did not record its card's reads. */
 const READS_PER_STEP = 2;
 
 const CANNOT_FIT = {
@@ -21,14 +22,42 @@ export async function reserveQuotaAndLease(
   deps: Pick<ApplyingDeps, 'store' | 'writers' | 'now' | 'timings'>,
   job: StepJob,
 ): Promise<Delay | undefined> {
-  const { plan, lease } = job;
+  const { plan, wave, lease } = job;
   const { leaseRetryMs, quotaRetryMs } = deps.timings.approval;
   if (lease.holder) return undefined;
-  const startInMs = await book(deps, job);
+  const startInMs = await (isLarge(plan) ? waitForRoom : book)(deps, job);
   if (startInMs > 0) return { cause: 'quota', waitMs: Math.min(startInMs, quotaRetryMs) };
   if (!(await lease.take())) return { cause: 'plan', waitMs: leaseRetryMs };
-  await requireCurrent(deps.store, plan);
+  wave.leasedAt = deps.now();
+  // From its first write on, a plan's claims keep a rival undo or resume from starting. The second check finds a rival
+  // that started at the same moment.
+  if (wave.number <= 2) await requireCurrent(deps.store, plan);
   return undefined;
+}
+
+/**
+ * Returns how soon the quota has room for the rest of the wave. A large plan books nothing: like a scan it takes what
+ * is left, so questions and other changes go first.
+ */
+async function waitForRoom(
+  { writers }: Pick<ApplyingDeps, 'writers'>,
+  { plan, wave, index, run }: StepJob,
+): Promise<number> {
+  const waits = byInstance(plan.steps.slice(index, wave.to)).map(
+    async ({ source, instance, count }) =>
+      (await writers.get(source)?.roomInMs?.(instance, count * (READS_PER_STEP + 1), run)) ?? 0,
+  );
+  return Math.max(...(await Promise.all(waits)));
+}
+
+function byInstance(steps: PlanStep[]): { source: string; instance: string; count: number }[] {
+  return [...Map.groupBy(steps, ({ source }) => source)].flatMap(([source, ofSource]) =>
+    [...Map.groupBy(ofSource, ({ instance }) => instance)].map(([instance, { length }]) => ({
+      source,
+      instance,
+      count: length,
+    })),
+  );
 }
 
 /**
@@ -42,14 +71,12 @@ async function book(
   const callsPerStep = reads / steps.length + 1;
   const leftMs = deadline - now();
   let startInMs = 0;
-  for (const [source, ofSource] of Map.groupBy(steps.slice(index), (step) => step.source)) {
-    for (const [instance, { length }] of Map.groupBy(ofSource, (step) => step.instance)) {
-      const booking = await writers.get(source)?.book?.(instance, Math.ceil(length * callsPerStep), leftMs, run);
-      if (!booking) continue;
-      bookings.set(`${source} ${instance}`, booking);
-      if (booking.endInMs > leftMs) throw refusal('cannot_fit', CANNOT_FIT);
-      startInMs = Math.max(startInMs, booking.startInMs);
-    }
+  for (const { source, instance, count } of byInstance(steps.slice(index))) {
+    const booking = await writers.get(source)?.book?.(instance, Math.ceil(count * callsPerStep), leftMs, run);
+    if (!booking) continue;
+    bookings.set(`${source} ${instance}`, booking);
+    if (booking.endInMs > leftMs) throw refusal('cannot_fit', CANNOT_FIT);
+    startInMs = Math.max(startInMs, booking.startInMs);
   }
   return startInMs;
 }

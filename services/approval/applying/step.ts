@@ -2,7 +2,7 @@
 // it sent. A replica that finds an intent with no outcome never sends the write again. It reads the source instead, to
 // learn whether the write took effect.
 import { OpsError, type Phrase } from '#libs/base';
-import { FROZEN } from '#libs/changes';
+import { FROZEN, isLarge } from '#libs/changes';
 import type { Inspection } from '#libs/sources/kit';
 import { checkedStep, readBackOperation, type CheckedStep } from '../checked-step.ts';
 import type { Attempt, WriteIntent, StepOutcome, PlanStep } from '../plan.ts';
@@ -12,7 +12,7 @@ import type { ApplyingDeps, StepJob } from './execution.ts';
 import { addToHistory } from './history.ts';
 import { readBack } from './read-back.ts';
 import { reserveQuotaAndLease } from './reserve.ts';
-import { reasonToStop, openWaiter, type Delay } from './waiting.ts';
+import { reasonToStop, openWaiter, STOPPED, type Delay } from './waiting.ts';
 
 /** A reading of the source that is older than this is repeated before the write. */
 const FRESH_MS = 100;
@@ -95,6 +95,7 @@ async function tryOnce(deps: ApplyingDeps, job: StepJob): Promise<StepEnd | Dela
   const begun = await deps.store.begin(id, index, intent, lease);
   if (begun === 'taken') return {};
   if (begun === 'frozen') return failed(FROZEN);
+  if (begun === 'stopped') return failed(STOPPED);
   if (begun === 'overtaken') return lease.release().then(() => ({ cause: 'plan', waitMs: 0 }));
 
   // A replica that reads back assumes that the send began at `sentAt`. After a stall it could report the step as
@@ -120,7 +121,7 @@ async function prepare(
   job: StepJob,
 ): Promise<StepEnd | Delay | { operation: CheckedStep; inspection: Inspection }> {
   const { plan, index, step, shown, run, deadline } = job;
-  const operation = checkedStep(deps, step, run);
+  const operation = checkedStep(deps, step, run, isLarge(plan) ? 'wave' : undefined);
   // Past its deadline a plan sends nothing, so it needs no quota or lease. It only finds out what is in place.
   const delay = deps.now() > deadline ? undefined : await reserveQuotaAndLease(deps, job);
   if (delay) return delay;

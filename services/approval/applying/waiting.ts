@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Phrase } from '#libs/base';
 import { FROZEN, FROZEN_KEY, whyMayNotDecide, openRevocations } from '#libs/changes';
 import type { ApplyingDeps, Execution } from './execution.ts';
+import { scaledToSize } from './progress.ts';
 
 /**
  * For a wait longer than this, the plan releases its lease, so that an urgent change to the same target can go first.
@@ -10,6 +11,10 @@ import type { ApplyingDeps, Execution } from './execution.ts';
 const KEEP_LEASE_MS = 10_000;
 
 const LATE = { en: 'Too much time has passed since the approval.', ko: '승인 후 시간이 너무 많이 지났습니다.' };
+export const STOPPED = {
+  en: 'The plan was stopped before this step.',
+  ko: '이 단계를 보내기 전에 계획이 중지되었습니다.',
+};
 const REVOKED = {
   en: 'Whoever approved this has since lost the right to, so it was not sent.',
   ko: '승인자가 그 뒤에 승인 권한을 잃어 보내지 않았습니다.',
@@ -46,14 +51,16 @@ export interface Delay {
 
 /** Returns the reason why no more writes may be sent on this approval, or undefined while the approval is valid. */
 export async function reasonToStop(
-  { redis, policy, now }: Pick<ApplyingDeps, 'redis' | 'policy' | 'now'>,
+  { store, redis, policy, now }: Pick<ApplyingDeps, 'store' | 'redis' | 'policy' | 'now'>,
   { plan, approval, deadline }: Pick<Execution, 'plan' | 'approval' | 'deadline'>,
 ): Promise<Phrase | undefined> {
   if (now() > deadline) return LATE;
-  const [isFrozen, isRevoked] = await Promise.all([
+  const [stop, isFrozen, isRevoked] = await Promise.all([
+    store.readStop(plan.card.id),
     redis.exists(FROZEN_KEY),
     openRevocations(redis).isRevoked(approval.decider.id, 'approve', approval.at),
   ]);
+  if (stop) return STOPPED;
   if (isRevoked) return REVOKED;
   return isFrozen ? FROZEN : whyMayNotDecide(approval, plan.card, policy);
 }
@@ -63,7 +70,7 @@ export async function reasonToStop(
  * function returns a reason if the step must fail instead.
  */
 export function openWaiter(
-  deps: Pick<ApplyingDeps, 'redis' | 'policy' | 'report' | 'now' | 'timings'>,
+  deps: Pick<ApplyingDeps, 'store' | 'redis' | 'policy' | 'report' | 'now' | 'timings'>,
   execution: Execution,
 ): (delay: Delay) => Promise<Phrase | undefined> {
   const { plan, deadline, lease, stopping } = execution;
@@ -75,7 +82,7 @@ export function openWaiter(
     const until = now() + waitMs;
     if (until > deadline) return CAUSES[cause].tooLong;
     if (waitMs > KEEP_LEASE_MS) await lease.release();
-    if (!isTold && until - began >= timings.approval.noticeMs) {
+    if (!isTold && until - began >= scaledToSize(timings.approval.noticeMs, plan)) {
       isTold = true;
       await report(plan, CAUSES[cause].notice);
     }

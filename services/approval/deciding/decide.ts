@@ -2,6 +2,7 @@
 import { OpsError, type Phrase } from '#libs/base';
 import {
   APPLY_WITHIN_MS,
+  applyWithinMs,
   ASKER_REVOKED,
   cardHash,
   FROZEN,
@@ -18,6 +19,7 @@ import { requireAllowed } from '../checked-step.ts';
 import type { StoredPlan } from '../plan.ts';
 import type { Report } from '../reporting/report.ts';
 import type { PlanStore } from '../storage/store.ts';
+import { stopPlan } from './stop.ts';
 
 const OTHER_CARD = {
   en: 'A decision was ignored because it was for another version of this card.',
@@ -64,6 +66,10 @@ export async function decide(deps: DecidingDeps, decision: Decision, { signal, a
     await Promise.all([trail.flush(), openClicks(redis).markHeard(decision, counted)]);
   };
 
+  if (verdict === 'stop') {
+    const objection = await stopPlan(deps, decision, plan);
+    return record(!objection, objection);
+  }
   if (!plan.verdict) {
     if (Date.parse(at) >= Date.parse(plan.card.expiresAt)) await expire(deps, planId);
     else {
@@ -78,7 +84,7 @@ export async function decide(deps: DecidingDeps, decision: Decision, { signal, a
   await record(counted);
   if (!decided || !counted) return;
   if (verdict === 'reject') return report(decided);
-  await store.timers.reschedule(planId, Date.parse(at) + APPLY_WITHIN_MS);
+  await store.timers.reschedule(planId, Date.parse(at) + applyWithinMs(decided));
   // A plan may wait minutes for quota or for another plan, and must not hold up other decisions.
   await aside(apply(decided, signal));
 }
@@ -106,7 +112,7 @@ async function expire(deps: DecidingDeps, id: string, stopping?: AbortSignal): P
   if (plan.verdict.kind !== 'approve') return report(plan);
   // The plan was approved but never finished, so the message with its decision was lost. Nothing may be sent any
   // more, but applying it still finds out what happened to each step, and reports that.
-  if (stopping && isStale(plan.verdict, now())) return apply(plan, stopping);
+  if (stopping && isOlder(plan.verdict, applyWithinMs(plan), now())) return apply(plan, stopping);
 }
 
 /**
@@ -119,7 +125,7 @@ async function whyNotCounted(
   { card, steps, request }: StoredPlan,
 ): Promise<Phrase | undefined> {
   if (decision.hash !== cardHash(card)) return OTHER_CARD;
-  if (isStale(decision, now())) return STALE;
+  if (isOlder(decision, APPLY_WITHIN_MS, now())) return STALE;
   const objection = whyMayNotDecide(decision, card, policy);
   if (objection || decision.verdict === 'reject') return objection;
   try {
@@ -143,4 +149,4 @@ async function whyNotCounted(
   return isFrozen ? FROZEN : undefined;
 }
 
-const isStale = ({ at }: { at: string }, now: number): boolean => now - Date.parse(at) > APPLY_WITHIN_MS;
+const isOlder = ({ at }: { at: string }, ms: number, now: number): boolean => now - Date.parse(at) > ms;

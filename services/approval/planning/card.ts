@@ -1,6 +1,6 @@
 // Builds the card of a new plan: all that an approver sees before deciding.
 import { clipBetweenValues, type Phrase } from '#libs/base';
-import { needsSecondPerson } from '#libs/changes';
+import { isLarge, LARGE_PLAN, needsSecondPerson } from '#libs/changes';
 import { requestText, type Card, type CardStep, type Request } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
@@ -38,7 +38,7 @@ export function buildCard(
     ({ changes }) =>
       changes?.review?.(toSend.filter(({ action }) => changes.actions.some(({ name }) => name === action))) ?? [],
   );
-  const highRisk = [...reviews, ...toSend].some((each) => each.highRisk);
+  const highRisk = isLarge(draft) || [...reviews, ...toSend].some((each) => each.highRisk);
   const titles = toSend.map(({ title }) => title);
   const warnings: Phrase[] = [
     ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles)),
@@ -56,7 +56,7 @@ export function buildCard(
     requester: draft.author?.requester ?? request.asker.id,
     person: draft.author?.person ?? request.asker.person,
     words: clipBetweenValues(requestText(request), MAX_WORDS_CHARS).toWellFormed(),
-    expiresAt: new Date(now() + policy.approval.ttl).toISOString(),
+    expiresAt: new Date(now() + Math.max(policy.approval.ttl, isLarge(draft) ? LARGE_PLAN.cardMs : 0)).toISOString(),
     highRisk,
     needsSecondPerson: needsSecondPerson(highRisk, policy),
     warnings,

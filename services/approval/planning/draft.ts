@@ -1,14 +1,15 @@
 // A draft is a plan before it is stored: its steps, each checked and compared with the source's current state.
 import pMap from 'p-map';
 import { refusal, type Phrase } from '#libs/base';
+import { isLarge, LARGE_PLAN } from '#libs/changes';
 import { checkStep } from '#libs/gate';
-import { MAX_ROUNDS, MAX_STEPS, type Card, type Proposal, type Step } from '#libs/messages';
+import { formatCount, MAX_ROUNDS, MAX_STEPS, type Card, type Proposal, type Step } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import type { Inspection, Run } from '#libs/sources/kit';
 import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
 import type { Plan, PlanStep } from '../plan.ts';
 
-const INSPECTIONS_AT_ONCE = 8;
+export const INSPECTIONS_AT_ONCE = 8;
 
 export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf' | 'covers'> {
   steps: { step: PlanStep; inspection: Inspection }[];
@@ -34,17 +35,20 @@ export async function draftChange(
       ko: `요청 하나는 승인을 ${MAX_ROUNDS}번까지 요청할 수 있습니다.`,
     });
   }
-  if (steps.length > MAX_STEPS) {
+  const maxSteps = provenance.route === 'recipe' && !provenance.journal ? LARGE_PLAN.maxSteps : MAX_STEPS;
+  if (steps.length > maxSteps) {
+    const [count, most] = [formatCount(steps.length), formatCount(maxSteps)];
     throw refusal('too_many_steps', {
-      en: `That is ${steps.length} changes, and one plan may hold ${MAX_STEPS}. Nothing of it was applied. Ask for it in parts.`,
-      ko: `변경이 ${steps.length}건인데 계획 하나에는 ${MAX_STEPS}건까지 담을 수 있습니다. 적용하지 않았으니 나누어 요청해 주세요.`,
+      en: `That is ${count} changes, and one plan may hold ${most}. Nothing of it was applied. Ask for it in parts.`,
+      ko: `변경이 ${count}건인데 계획 하나에는 ${most}건까지 담을 수 있습니다. 적용하지 않았으니 나누어 요청해 주세요.`,
     });
   }
 
   const valid = steps.map((step) => checkStep(step, { catalogs, policy: deps.policy }));
+  const sharing = isLarge({ steps }) ? 'card' : undefined;
   const inspect = async (step: PlanStep, index: number): Promise<Draft['steps'][number]> => ({
     step,
-    inspection: await checkedStep(deps, step, run).inspect(valid.slice(0, index)),
+    inspection: await checkedStep(deps, step, run, sharing).inspect(valid.slice(0, index)),
   });
   const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
   // Do the dry runs one step at a time. A source may refuse concurrent writes to one thing, even as dry runs.

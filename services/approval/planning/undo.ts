@@ -1,16 +1,19 @@
 // Drafts the undo of a change from what was stored when each of its steps was applied.
-import { isDeepStrictEqual } from 'node:util';
 import { OpsError, type Phrase } from '#libs/base';
-import type { CardStep, StepId } from '#libs/messages';
+import { isLarge } from '#libs/changes';
+import { MAX_STEPS, type CardStep, type StepId } from '#libs/messages';
 import type { Run, UndoArgs } from '#libs/sources/kit';
-import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
+import { checkedStep, targetsOf, type StepCheckDeps } from '../checked-step.ts';
 import { isDone, type StoredPlan, type PlanStep } from '../plan.ts';
 import { mayHaveEffect, firstPlannedAt, type Lineage } from '../storage/lineage.ts';
 import type { PlanStore } from '../storage/store.ts';
-import type { Draft } from './draft.ts';
+import { INSPECTIONS_AT_ONCE, type Draft } from './draft.ts';
 
 /** Matches the error codes that any source uses for an outage or an exhausted quota. */
 const TRANSIENT_CODE = /^rate_limited$|_(?:unavailable|timeout)$/;
+
+/** The most lines of a refusal. It has room for every step of a program's plan. */
+const MAX_LINES = MAX_STEPS + 2;
 
 const MESSAGES = {
   nothing: { en: 'There is nothing to undo.', ko: '되돌릴 내용이 없습니다.' },
@@ -26,6 +29,12 @@ const MESSAGES = {
   },
 };
 
+/** A step as its card showed it, and the step that would undo it. */
+interface Candidate {
+  shown: CardStep;
+  step?: PlanStep;
+}
+
 /** Drafts the undo steps, newest first. A step that cannot be undone is named on the card, and the rest go ahead. */
 export async function draftUndo(
   deps: StepCheckDeps & { store: PlanStore },
@@ -37,22 +46,34 @@ export async function draftUndo(
   const leftBehind: Phrase[] = [];
   let isAnyUnread = false;
 
-  for (const { shown, step } of stepsToUndo(plans, only).reverse()) {
-    const leave = (why: Phrase): number =>
-      leftBehind.push({ en: `Stays: ${shown.title.en}. ${why.en}`, ko: `그대로 둠: ${shown.title.ko}. ${why.ko}` });
-    if (shown.irreversible || !step?.undoes) leave(shown.irreversible ?? MESSAGES.unknown);
-    else if (!(await isTakenBack(deps.store, step.undoes))) {
-      try {
-        const operation = checkedStep(deps, step, run);
-        const inspection = await operation.inspect(steps.map((earlier) => earlier.step));
-        await operation.rehearse(inspection);
-        steps.push({ step, inspection });
-      } catch (error) {
-        if (!(error instanceof OpsError)) throw error;
-        if (error.retryable || TRANSIENT_CODE.test(error.code)) throw cannotRead([error.phrase]);
-        isAnyUnread ||= error.failure !== 'refused';
-        leave(error.phrase);
-      }
+  const candidates = await notTakenBack(deps.store, stepsToUndo(plans, only).reverse());
+  const sharing = isLarge({ steps: candidates }) ? 'card' : undefined;
+
+  /** Returns the step with its inspection, or why it stays. */
+  async function inspect({ shown, step }: Candidate, earlier: PlanStep[]): Promise<Draft['steps'][number] | Phrase> {
+    const stays = (why: Phrase): Phrase => ({
+      en: `Stays: ${shown.title.en}. ${why.en}`,
+      ko: `그대로 둠: ${shown.title.ko}. ${why.ko}`,
+    });
+    if (shown.irreversible || !step) return stays(shown.irreversible ?? MESSAGES.unknown);
+    try {
+      const operation = checkedStep(deps, step, run, sharing);
+      const inspection = await operation.inspect(earlier);
+      await operation.rehearse(inspection);
+      return { step, inspection };
+    } catch (error) {
+      if (!(error instanceof OpsError)) throw error;
+      if (error.retryable || TRANSIENT_CODE.test(error.code)) throw cannotRead([error.phrase]);
+      isAnyUnread ||= error.failure !== 'refused';
+      return stays(error.phrase);
+    }
+  }
+
+  for (const batch of unrelatedBatches(deps, candidates)) {
+    const earlier = steps.map(({ step }) => step);
+    for (const found of await Promise.all(batch.map((candidate) => inspect(candidate, earlier)))) {
+      if ('step' in found) steps.push(found);
+      else leftBehind.push(found);
     }
   }
   if (!isWhole && !only) leftBehind.push(MESSAGES.older);
@@ -64,29 +85,53 @@ export async function draftUndo(
 }
 
 /**
- * Whether another plan has already undone this step. A claim on the step is no proof, since a plan claims a step before
- * it sends the write.
+ * Splits the steps into runs that can be inspected at once. Whether a step can be undone depends on the undo's earlier
+ * steps, but only on those that share a target with it.
  */
-async function isTakenBack(store: PlanStore, original: StepId): Promise<boolean> {
-  const claimant = await store.claimant(original);
-  const undo = claimant === undefined ? undefined : await store.read(claimant);
-  const index = undo?.steps.findIndex(({ undoes }) => isDeepStrictEqual(undoes, original)) ?? -1;
-  return isDone(undo?.attempts[index]);
+function* unrelatedBatches({ writers }: StepCheckDeps, candidates: Candidate[]): Generator<Candidate[]> {
+  let [batch, taken] = [[] as Candidate[], new Set<string>()];
+  for (const candidate of candidates) {
+    const targets = new Set(candidate.step && targetsOf(writers, candidate.step));
+    if (batch.length === INSPECTIONS_AT_ONCE || !targets.isDisjointFrom(taken)) {
+      yield batch;
+      [batch, taken] = [[], new Set()];
+    }
+    batch.push(candidate);
+    taken = taken.union(targets);
+  }
+  yield batch;
+}
+
+/**
+ * Leaves out the steps that another plan has already undone. A claim on a step is no proof, since a plan claims a step
+ * before it sends the write.
+ */
+async function notTakenBack(store: PlanStore, candidates: Candidate[]): Promise<Candidate[]> {
+  const claimants = await Promise.all(candidates.map(async ({ step }) => step?.undoes && store.claimant(step.undoes)));
+  const takenBack = new Set<string>();
+  for (const id of new Set(claimants)) {
+    const undo = id === undefined ? undefined : await store.read(id);
+    for (const [index, { undoes }] of undo?.steps.entries() ?? [])
+      if (undoes && isDone(undo?.attempts[index])) takenBack.add(stepName(undoes));
+  }
+  return candidates.filter(({ step }) => !step?.undoes || !takenBack.has(stepName(step.undoes)));
 }
 
 const cannotRead = (causes: Phrase[]): OpsError =>
   new OpsError(joined([MESSAGES.unread, ...causes]), { code: 'undo_unread' });
 
-function joined(lines: Phrase[]): Phrase {
+function joined(all: Phrase[]): Phrase {
+  const more = all.length - MAX_LINES;
+  const lines = more > 0 ? [...all.slice(0, MAX_LINES), { en: `And ${more} more.`, ko: `외 ${more}건.` }] : all;
   return { en: lines.map(({ en }) => en).join('\n'), ko: lines.map(({ ko }) => ko).join('\n') };
 }
 
 const stepName = ({ planId, index }: StepId): string => `${planId}:${index}`;
 
 /** Lists the steps that may have taken effect, oldest first. Only a step that certainly did gets an undo `step`. */
-function stepsToUndo(plans: StoredPlan[], only?: StepId[]): { shown: CardStep; step?: PlanStep }[] {
+function stepsToUndo(plans: StoredPlan[], only?: StepId[]): Candidate[] {
   // Keyed by where a step was first planned, so that an unknown outcome is replaced if a resume applied the step.
-  const found = new Map<string, { shown: CardStep; step?: PlanStep }>();
+  const found = new Map<string, Candidate>();
   const meant = only && new Set(only.map(stepName));
   for (const plan of plans) {
     for (const [index, { source, instance, action, args }] of plan.steps.entries()) {

@@ -6,6 +6,9 @@ import { currentCard, writeResponses, type StoredPlan } from '../plan.ts';
 import type { PlanStore } from '../storage/store.ts';
 import { amendmentsFrom } from './amendments.ts';
 
+/** A phase has 1,000 update numbers, so progress counts in at most this many marks, and not always in steps. */
+const PROGRESS_MARKS = 499;
+
 /**
  * Replies with the current state of a plan. The reply is built from stored data alone, so it is safe to repeat after a
  * crash. `notice` says why a decision was ignored, or what an approved plan is waiting for.
@@ -32,8 +35,9 @@ async function report({ store, reply, bus, now }: ReportingDeps, plan: StoredPla
     return reply(request, { ...body, stage: { phase: 'pending', round, update: denials } });
   }
   if (card.state === 'applying') {
-    // Each finished step gets two update numbers: one for a reply without a notice, and the next for a reply with one.
-    const progress = 2 * attempts.filter((attempt) => attempt && attempt.state !== 'sending').length + (notice ? 1 : 0);
+    const finished = attempts.filter((attempt) => attempt && attempt.state !== 'sending').length;
+    // Each mark gets two update numbers: one for a reply without a notice, and the next for a reply with one.
+    const progress = 2 * Math.ceil(finished * Math.min(1, PROGRESS_MARKS / attempts.length)) + (notice ? 1 : 0);
     return reply(request, { ...body, stage: { phase: 'applying', round, update: progress } });
   }
 

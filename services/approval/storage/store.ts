@@ -7,7 +7,16 @@ import { OpsError, type Sealer } from '#libs/base';
 import { FROZEN_KEY, UNDO_SECONDS } from '#libs/changes';
 import type { StepId } from '#libs/messages';
 import { openTimers, type Timers } from '#libs/runtime';
-import { Attempt, Plan, planIdFor, Resolution, type StoredPlan, type WriteIntent, type StepOutcome } from '../plan.ts';
+import {
+  Attempt,
+  Plan,
+  planIdFor,
+  Resolution,
+  Stop,
+  type StoredPlan,
+  type WriteIntent,
+  type StepOutcome,
+} from '../plan.ts';
 
 /** The Redis key for the timers of open plans. A plan is open until its end has been reported. */
 const OPEN = 'plans:open';
@@ -26,11 +35,12 @@ redis.call('ZADD', persons, deadline, id)
 redis.call('EXPIRE', persons, keep)
 return 1`;
 
-/** Marks a step as `sending`, unless the step already has a state, changes are frozen, or the lease was lost. */
+/** Marks a step as `sending`, unless it has a state, the plan is stopped, changes are frozen or the lease is lost. */
 const BEGIN = `
 local plan, frozen, targets = KEYS[1], KEYS[2], { unpack(KEYS, 3) }
 local id, index, sentAt, sealed, holder = unpack(ARGV)
 if redis.call('HGET', plan, 'state:' .. index) then return 'taken' end
+if redis.call('HGET', plan, 'stop') then return 'stopped' end
 if redis.call('EXISTS', frozen) == 1 then return 'frozen' end
 for _, target in ipairs(targets) do
   if redis.call('HGET', target, 'holder') ~= holder then return 'overtaken' end
@@ -53,7 +63,7 @@ return 1`;
  * `taken` means that another replica began the step, `frozen` that an approver has stopped all changes, and
  * `overtaken` that this plan has lost its lease.
  */
-type BeginResult = 'stored' | 'taken' | 'frozen' | 'overtaken';
+type BeginResult = 'stored' | 'taken' | 'stopped' | 'frozen' | 'overtaken';
 
 /** Stores plans, encrypted with a key that only this service has. Reading an altered plan throws `plan_altered`. */
 export interface PlanStore {
@@ -67,6 +77,9 @@ export interface PlanStore {
   readRounds(requestId: string, rounds?: number): Promise<StoredPlan[]>;
   /** Stores how a plan was decided. Returns false when the plan was decided already. */
   decide(id: string, verdict: Resolution): Promise<boolean>;
+  /** Keeps any further step from beginning. Returns false when the plan was stopped already. */
+  stop(id: string, stop: Stop): Promise<boolean>;
+  readStop(id: string): Promise<Stop | undefined>;
   /**
    * Records that a step's write is about to be sent, so that no replica sends it again, even after a crash. The caller
    * may send the write only if this returns `stored`.
@@ -147,7 +160,12 @@ export function createPlanStore(redis: Redis, sealer: Sealer, now: () => number 
       const plan = open(id, 'plan', Plan, fields.plan);
       if (!plan) return undefined;
       const attempts = plan.steps.map((_, index) => open(id, `attempt:${index}`, Attempt, fields[`attempt:${index}`]));
-      return { ...plan, attempts, verdict: open(id, 'verdict', Resolution, fields.verdict) };
+      return {
+        ...plan,
+        attempts,
+        verdict: open(id, 'verdict', Resolution, fields.verdict),
+        stop: open(id, 'stop', Stop, fields.stop),
+      };
     },
     async readRounds(requestId, rounds = Infinity) {
       const found: StoredPlan[] = [];
@@ -159,6 +177,8 @@ export function createPlanStore(redis: Redis, sealer: Sealer, now: () => number 
       return found;
     },
     decide: async (id, verdict) => (await redis.hsetnx(planKey(id), 'verdict', seal(id, 'verdict', verdict))) === 1,
+    stop: async (id, stop) => (await redis.hsetnx(planKey(id), 'stop', seal(id, 'stop', stop))) === 1,
+    readStop: async (id) => open(id, 'stop', Stop, await redis.hgetBuffer(planKey(id), 'stop')),
     async begin(id, index, intent, { keys, holder = '' }) {
       const values = [id, index, intent.sentAt, seal(id, `attempt:${index}`, intent), holder];
       return (await redis.eval(BEGIN, 2 + keys.length, planKey(id), FROZEN_KEY, ...keys, ...values)) as BeginResult;

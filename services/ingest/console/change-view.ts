@@ -144,7 +144,7 @@ function recordedNote(
   const decision = {
     approve: { en: `The approval by ${by} is recorded.`, ko: `${by}의 승인을 기록했습니다.` },
     reject: { en: `The rejection by ${by} is recorded.`, ko: `${by}의 거부를 기록했습니다.` },
-  }[verdict][language];
+  }[verdict === 'approve' ? 'approve' : 'reject'][language];
   if (!isStalled) return { tone: 'waiting', text: decision };
   const minutes = APPLY_WITHIN_MS / 60_000;
   const delay = {

@@ -93,16 +93,15 @@ const REVISIT_LABELS = {
 };
 
 const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
-  ({
-    approve: {
-      en: `${by} approved this first, and the first decision stands, so yours was not recorded. A freeze keeps the change from being sent.`,
-      ko: `${by}의 승인이 먼저 기록되어 이번 결정은 반영하지 않았습니다. 변경을 동결하면 전송을 막을 수 있습니다.`,
-    },
-    reject: {
-      en: `${by} rejected this first, and the first decision stands, so yours was not recorded.`,
-      ko: `${by}의 거부가 먼저 기록되어 이번 결정은 반영하지 않았습니다.`,
-    },
-  })[verdict];
+  verdict === 'approve'
+    ? {
+        en: `${by} approved this first, and the first decision stands, so yours was not recorded. A freeze keeps the change from being sent.`,
+        ko: `${by}의 승인이 먼저 기록되어 이번 결정은 반영하지 않았습니다. 변경을 동결하면 전송을 막을 수 있습니다.`,
+      }
+    : {
+        en: `${by} rejected this first, and the first decision stands, so yours was not recorded.`,
+        ko: `${by}의 거부가 먼저 기록되어 이번 결정은 반영하지 않았습니다.`,
+      };
 
 type Denial = Pick<Extract<DecisionResult, { kind: 'denied' }>, 'why' | 'reason'>;
 

@@ -33,7 +33,7 @@ function replyOf(n, asker, ...states) {
   return {
     request: { id: `r${n}`, asker, asOf: new Date(START + n).toISOString() },
     status: states.at(-1) === 'pending' ? 'awaiting_approval' : states.at(-1),
-    cards: states.map((state, round) => ({ id: `c${n}-${round}`, state, expiresAt })),
+    cards: states.map((state, round) => ({ id: `c${n}-${round}`, state, expiresAt, steps: [] })),
   };
 }
 

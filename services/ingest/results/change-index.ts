@@ -1,5 +1,5 @@
-import { APPLY_WITHIN_MS, isApprover, UNDO_SECONDS } from '#libs/changes';
-import type { Asker, Reply } from '#libs/messages';
+import { APPLY_WITHIN_MS, applyWithinMs, isApprover, UNDO_SECONDS } from '#libs/changes';
+import type { Asker, Card, Reply } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Results } from './results.ts';
 
@@ -11,6 +11,9 @@ const BY_DEADLINE = 'changes:by-deadline';
  */
 const OPEN_PAST_DEADLINE_MS = 2 * APPLY_WITHIN_MS;
 export const MAX_LISTED = 200;
+
+/** A plan that may be sent for longer than others stays open for that much longer. */
+const openUntil = (card: Card): number => Date.parse(card.expiresAt) + applyWithinMs(card) - APPLY_WITHIN_MS;
 
 const byAsker = (id: string): string => `changes:by-asker:${id}`;
 
@@ -62,7 +65,7 @@ export function createChangeIndex(
           redis.expire(key, UNDO_SECONDS),
         ]),
         card.state === 'pending' || card.state === 'applying'
-          ? redis.zadd(BY_DEADLINE, Date.parse(card.expiresAt), entry)
+          ? redis.zadd(BY_DEADLINE, openUntil(card), entry)
           : redis.zrem(BY_DEADLINE, entry),
         redis.zremrangebyscore(BY_DEADLINE, 0, now() - OPEN_PAST_DEADLINE_MS),
       ]);

@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
-import { amend, UNDO_SECONDS } from '#libs/changes';
+import { amend, APPLY_WITHIN_MS, applyWithinMs, UNDO_SECONDS } from '#libs/changes';
 import {
   requestDeadline,
   isEnd,
@@ -138,8 +138,7 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
     async store(reply, turn) {
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
-      // After a person decides on a card, the deadline is counted from that decision.
-      const deadline = isFinal(reply) ? '' : requestDeadline(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
+      const deadline = isFinal(reply) ? '' : deadlineOf(reply);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A redelivered request may fail on one delivery and produce a card on another. An outcome that ends the request
       // gets the highest rank, so that the outcome which the asker was told first is kept.
@@ -190,6 +189,14 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
       subscriber.disconnect();
     },
   };
+}
+
+/** After a person decides on a card, the deadline is counted from that decision. A large plan has longer. */
+function deadlineOf({ request, cards }: Reply): number {
+  const card = cards?.at(-1);
+  return card?.decidedAt
+    ? requestDeadline(card.decidedAt) + applyWithinMs(card) - APPLY_WITHIN_MS
+    : requestDeadline(request.asOf);
 }
 
 function markedPartial({ evidence, ...summary }: Reply, why: Phrase): Reply {

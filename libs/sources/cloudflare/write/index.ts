@@ -9,6 +9,7 @@ import {
   type Operation,
   type ReaderOptions,
   type Run,
+  type Sharing,
   type Writer,
 } from '#libs/sources/kit';
 import { purgeScoped } from '../catalog/actions/purge-scoped.ts';
@@ -61,7 +62,7 @@ export function createWriter(options: ReaderOptions): Writer {
     };
   });
 
-  function open(createOperation: typeof changeOperation, step: Step, run: Run): Operation {
+  function open(createOperation: typeof changeOperation, step: Step, run: Run, sharing?: Sharing): Operation {
     const procedure = PROCEDURES.find(({ action }) => action.name === step.action);
     if (!procedure)
       throw new OpsError(`There is no action ${step.action}.`, { code: 'action_unknown', failure: 'refused' });
@@ -69,7 +70,7 @@ export function createWriter(options: ReaderOptions): Writer {
     if (!instance) throw readOnly(step.instance);
     const { sender, openLiveState } = instance;
     return {
-      ...createOperation({ step, procedure, sender, live: openLiveState(run) }),
+      ...createOperation({ step, procedure, sender, live: openLiveState(run, sharing) }),
       rehearse: ({ memo }) => sender.rehearse(run, AnyMemo.parse(memo).write, permissionFor(step.action)),
       reserve: () => sender.reserve(run),
     };
@@ -81,8 +82,10 @@ export function createWriter(options: ReaderOptions): Writer {
     pathOf: (memo) => AnyMemo.parse(memo).write.path,
     book: async (instance, calls, forMs, run) =>
       writable.find(({ name }) => name === instance)?.sender.book(run, calls, forMs),
-    change: (step, run) => open(changeOperation, step, run),
-    undo: (step, run) => open(undoOperation, step, run),
+    roomInMs: async (instance, calls, run) =>
+      writable.find(({ name }) => name === instance)?.sender.roomInMs(run, calls) ?? 0,
+    change: (step, run, sharing) => open(changeOperation, step, run, sharing),
+    undo: (step, run, sharing) => open(undoOperation, step, run, sharing),
   };
 }
 

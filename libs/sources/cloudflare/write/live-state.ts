@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { Instance, ReaderOptions, Run } from '#libs/sources/kit';
+import type { Instance, ReaderOptions, Run, Sharing } from '#libs/sources/kit';
 import { PlanTier, type Account, type ReadOptions } from '../catalog/api.ts';
 import { isRefusal } from '../catalog/errors.ts';
 import { DnsName, isWithin } from '../catalog/names.ts';
@@ -9,6 +9,7 @@ import { connectInstances, openApi } from '../read/api.ts';
 import { findConnection } from '../read/directory/instances.ts';
 import { createSharedCache, type SharedCache } from '../read/directory/shared-cache.ts';
 import { readList } from '../read/http/paging.ts';
+import { createListings } from './listings.ts';
 import { impossibleChange } from './procedure.ts';
 
 const RECENT_MS = 5_000;
@@ -35,33 +36,47 @@ export interface LiveState {
   /** Reads a resource with its secrets unmasked, so they can be written back. Undefined if the resource is absent. */
   get(path: string, jurisdiction?: string): Promise<unknown>;
   list(path: string, options?: ReadOptions): Promise<unknown[]>;
+  /** All of a zone's records, if the steps of a large plan share one listing of them. Otherwise undefined. */
+  allRecords(zoneId: string): Promise<unknown[] | undefined>;
   /** Lists that are cached for a few seconds. Use them only for warnings, never for what the write depends on. */
-  recent(): Pick<LiveState, 'list'>;
+  recent(): Pick<LiveState, 'list' | 'allRecords'>;
   graphql(account: Account, query: string, variables: object): Promise<unknown>;
 }
 
-export function createLiveState(instance: Instance, options: ReaderOptions): (run: Run) => LiveState {
+export function createLiveState(
+  instance: Instance,
+  options: ReaderOptions,
+): (run: Run, sharing?: Sharing) => LiveState {
   const connected = connectInstances({ ...options, instances: [instance] });
   const connection = findConnection(connected.connections, instance.name);
   const cachesByRun = new WeakMap<Run, { zones: SharedCache<ZoneFacts>; lists: SharedCache<unknown[]> }>();
+  const openListings = createListings(connection);
 
-  return (run) => {
+  return (run, sharing) => {
+    const listings = sharing && openListings(run, sharing);
+    const allRecords = async (zoneId: string): Promise<unknown[] | undefined> => listings?.records(zoneId);
+    // The reads for a large card are a scan: they leave room for questions, and wait for the quota rather than fail.
+    const bulk = sharing === 'card';
     const api = openApi(run, connected);
     const recent = cachesByRun.get(run) ?? { zones: createSharedCache(RECENT_MS), lists: createSharedCache(RECENT_MS) };
     cachesByRun.set(run, recent);
 
     async function list(path: string, { query, jurisdiction }: ReadOptions = {}): Promise<unknown[]> {
-      const { rows, gaps } = await readList(run, connection, classify({ path, query: { ...query, jurisdiction } }));
+      const { rows, gaps } = await readList(run, connection, classify({ path, query: { ...query, jurisdiction } }), {
+        bulk,
+      });
       // An approval card must not be based on an incomplete list.
       if (gaps[0]) throw new OpsError(gaps[0], { code: 'cloudflare_unavailable' });
       return rows;
     }
 
     async function get(path: string, jurisdiction?: string): Promise<unknown> {
+      const listed = await listings?.find(path);
+      if (listed) return listed;
       const classified = classify({ path, query: { jurisdiction } });
       if (classified.class === 'read' && classified.read.kind === 'rest') classified.read.unmasked = true;
       try {
-        return (await connection.call(run, classified, false)).result ?? undefined;
+        return (await connection.call(run, classified, bulk)).result ?? undefined;
       } catch (error) {
         if (error instanceof OpsError && error.code === 'cloudflare_not_found') return undefined;
         throw error;
@@ -79,7 +94,11 @@ export function createLiveState(instance: Instance, options: ReaderOptions): (ru
       get,
       zone: (id) => recent.zones.get(id, run, () => readZone(id)),
       list,
-      recent: () => ({ list: (...asked) => recent.lists.get(JSON.stringify(asked), run, () => list(...asked)) }),
+      allRecords,
+      recent: () => ({
+        allRecords,
+        list: (...asked) => recent.lists.get(JSON.stringify(asked), run, () => list(...asked)),
+      }),
       graphql: (account, query, variables) => api.graphql(account, query, variables),
       async account(id) {
         const account = (await api.accounts()).find((one) => one.id === id);

@@ -20,7 +20,7 @@ const ACCOUNT_OWNED = 'cfat_';
 type WriteResult = { kind: 'applied'; result: unknown } | Exclude<SendResult, { kind: 'applied' }>;
 
 /** The only holder of an instance's write token. */
-export interface Sender extends Pick<Quotas, 'book'> {
+export interface Sender extends Pick<Quotas, 'book' | 'roomInMs'> {
   /** `send` returns within this time. */
   sendTimeoutMs: number;
   /** Throws when a dry run shows that the write would fail. Most routes have no dry run. */
@@ -65,6 +65,7 @@ export function createSender(token: string, { name, variables }: Instance, optio
     sendTimeoutMs,
     // Calls are booked on the read token's quota: a plan mostly reads, and questions compete for that quota.
     book: (run, calls, forMs) => reading.book(run, calls, forMs),
+    roomInMs: (run, calls) => reading.roomInMs(run, calls),
     reserve,
 
     async rehearse(run, write, permission) {

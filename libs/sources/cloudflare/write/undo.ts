@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
-import { Preview } from '#libs/messages';
+import { Preview, type Step } from '#libs/messages';
 import type { Operation } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
@@ -14,6 +14,15 @@ const UndoArgs = z.object({ args: z.unknown(), preview: Preview, memo: Memo, pro
 type UndoArgs = z.infer<typeof UndoArgs>;
 
 const UndoMemo = z.object({ write: Write, seen: Fingerprint.optional() });
+
+const parsedArgs = new WeakMap<Step, UndoArgs>();
+
+/** Parses a step's arguments once, although every later step of its plan reads them. */
+function undoArgsOf(step: Step): UndoArgs {
+  const args = parsedArgs.get(step) ?? UndoArgs.parse(step.args);
+  parsedArgs.set(step, args);
+  return args;
+}
 
 const FINAL: Phrase = {
   en: 'To have it back, ask for the change again.',
@@ -60,7 +69,7 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
   return {
     async inspect(steps) {
       if (preview.irreversible) throw refusal(preview.irreversible, 'undo_impossible');
-      const earlier = steps.filter(({ source }) => source === step.source).map((one) => UndoArgs.parse(one.args));
+      const earlier = steps.filter(({ source }) => source === step.source).map(undoArgsOf);
       const { removal: write, seen } = await examine(earlier);
       const title = { en: `Undo: ${preview.title.en}`, ko: `되돌리기: ${preview.title.ko}` };
       const undone = defined({ title, zone: preview.zone, after: preview.before, warnings: [] });

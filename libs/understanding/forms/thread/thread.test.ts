@@ -269,7 +269,11 @@ describe('the things of the last answer', () => {
     ['top 2 zones today ⇒ show their plans too', zones, 'Zones: plan · a.com, b.com'],
     ['top zones today ⇒ skip the top 2', zones, 'zone not “a.com” or “b.com”'],
     ['zones with no DMARC ⇒ 그중 MX 있는것만', zones, 'DNS records · a.com, b.com · type MX'],
-    ['workers with a cron trigger ⇒ how many requests did they get today', workers, 'Worker “auth-edge” or “og-image” · by Worker'],
+    [
+      'workers with a cron trigger ⇒ how many requests did they get today',
+      workers,
+      'Worker “auth-edge” or “og-image” · by Worker',
+    ],
     ['WAF rules on example.com ⇒ who made the second one', rules, 'target containing “office only”'],
     ['WAF rules on example.com ⇒ how often did the checkout one fire', rules, 'rule containing “checkout”'],
     ['A records of example.com ⇒ TTL of the second one', records, 'content 192.0.2.2'],

@@ -25,6 +25,8 @@ export interface Quotas {
   estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
   /** Sets REST calls aside for an approved plan. */
   book(run: Run, calls: number, forMs: number): Promise<Booking>;
+  /** How long until this many calls of a scan can go without a break. Zero if a whole window would not hold them. */
+  roomInMs(run: Run, calls: number): Promise<number>;
   /** Slows calls down when a reply's headers say that little quota is left. Only then does it use Redis. */
   observeHeaders(headers: Headers): Promise<void>;
   /** Pauses calls of this kind after Cloudflare has refused a call for exceeding the rate limit. */
@@ -57,6 +59,11 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
     },
 
     book: ({ person }, calls, forMs) => limiter.book(quotas.rest, person, calls, forMs),
+
+    async roomInMs({ person }, calls) {
+      const waitMs = await limiter.estimate({ quotas: [quotas.rest], person, bulk: true }, calls);
+      return waitMs < FIVE_MINUTES_MS ? waitMs : 0;
+    },
 
     async observeHeaders(headers) {
       const { r: left, t: secondsUntilFull = Infinity } = defaultBucket(headers.get('ratelimit'));

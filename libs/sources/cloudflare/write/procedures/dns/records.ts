@@ -85,11 +85,22 @@ export interface Selection {
   has: (record: DnsRecord) => boolean;
 }
 
-type Lister = Pick<LiveState, 'list'>;
+type Lister = Pick<LiveState, 'list' | 'allRecords'>;
 
 export const named = (name: string): Selection => ({ query: { 'name.exact': name }, has: (one) => one.name === name });
 
+const parsedListings = new WeakMap<unknown[], RecordRow[]>();
+
+/** Parses a listing once, however many steps share it. */
+function parseListing(listing: unknown[]): RecordRow[] {
+  const rows = parsedListings.get(listing) ?? z.array(RecordRow).parse(listing);
+  parsedListings.set(listing, rows);
+  return rows;
+}
+
 export async function readRows(live: Lister, zoneId: string, { query, has }: Selection): Promise<RecordRow[]> {
+  const all = await live.allRecords(zoneId);
+  if (all) return parseListing(all).filter(has);
   const rows = await live.list(`/zones/${zoneId}/dns_records`, { query });
   return z.array(RecordRow).parse(rows).filter(has);
 }
