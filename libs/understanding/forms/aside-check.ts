@@ -22,8 +22,9 @@ export function narrows(aside: Words, question: Words, reading: Reading): boolea
   // "We were threatened, anything on any domain?" is more than a list of the zones.
   if (subject.scope === 'self' && !(form.show ?? form.where ?? form.count ?? form.by)) return true;
   if (givesName(aside, reading) || givesValue(aside, reading)) return true;
-  const isFreeText = splitTerms(aside, subject).unknown.length > 0;
-  return !(isFreeText && isComplete(reading)) && (isExplained(aside, reading) || addsWord(aside, question, reading));
+  if (splitTerms(aside, subject).unknown.length > 0 && isComplete(reading))
+    return subject.kind === 'dataset' && addedWords(aside, question).some((entry) => isValueOf(subject, entry));
+  return isExplained(aside, reading) || addsWord(aside, question, reading);
 }
 
 /**
@@ -80,11 +81,19 @@ function isExplained(aside: Words, reading: Reading): boolean {
 function addsWord(aside: Words, question: Words, reading: Reading): boolean {
   const asked = question.matches.flatMap(({ entries }) => entries);
   const isNamed = asked.some(({ subject, sense }) => subject === reading.subject && sense.kind === 'subject');
-  return wholeWords(aside)
-    .filter((entry) => !asked.some(({ sense }) => sense === entry.sense))
-    .some((entry) =>
-      entry.subject === reading.subject ? addsPart(entry, reading) : !isNamed && namesRival(entry, reading.subject),
-    );
+  return addedWords(aside, question).some((entry) =>
+    entry.subject === reading.subject ? addsPart(entry, reading) : !isNamed && namesRival(entry, reading.subject),
+  );
+}
+
+function addedWords(aside: Words, question: Words): Entry[] {
+  const asked = question.matches.flatMap(({ entries }) => entries);
+  return wholeWords(aside).filter((entry) => !asked.some(({ sense }) => sense === entry.sense));
+}
+
+/** "Japan is affected" says whose events matter, however complete the question is. */
+function isValueOf(subject: Subject, entry: Entry): boolean {
+  return entry.subject === subject && subject.implied === true && ['value', 'phrase'].includes(entry.sense.kind);
 }
 
 function addsPart({ sense }: Entry, { subject, form }: Reading): boolean {

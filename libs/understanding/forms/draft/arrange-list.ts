@@ -135,6 +135,8 @@ function count(question: Question, added: Parts[]): Parts[] | undefined {
   // "How many failed?" must not become the count of all, with a column for the status.
   if (counted?.kind !== 'field' || !shown.includes(counted.name))
     return shown.every((name) => name === subject.scope) ? [{ count: true }] : undefined;
+  // "How many times".
+  if (counted.name === subject.time) return shown.length === 1 ? [{ count: true }] : undefined;
   // In "이름이랑 개수" (names and counts), the count is a column, and no name occurs twice.
   if (counted.name === subject.key && !subject.time) return undefined;
   // "TTL 몇" (how much is the TTL?) asks for a value, and so does a count of what one thing has.

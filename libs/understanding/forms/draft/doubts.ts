@@ -1,9 +1,10 @@
-// Some messages are made wholly of a question's words, and yet ask for something else. The rules leave those alone.
-import { canBe, senseOf } from '../grammar/sense.ts';
+// Some messages are made wholly of a question's words, and yet give an order. The rules leave those alone.
+import { canBe } from '../grammar/sense.ts';
 import { isInventory } from '../subjects/traits.ts';
 import { keyOf } from '../words/spellings.ts';
 import { isAboutOneThing } from './complete.ts';
 import { hasHint, type Draft } from './draft.ts';
+import { asksOtherQuestion } from './other-questions.ts';
 
 /** Verbs that are harmless inside a question ("what is it set to?"), and give an order at the start of a clause. */
 const ORDERS =
@@ -67,45 +68,11 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const onlyEdits = edit !== undefined && (!parts.scope || key === 'get' || key === 'include');
     return !onlyEdits && (parts.where !== undefined || !isArranged);
   },
-  /** "1분만 캐시하면 문제 생길까" (would caching for a minute cause trouble?) is about what has not happened. */
-  supposes: ({ subject, text }) =>
-    subject.kind === 'report' && /[가-힣]면 .*(?:까|려나|[되하나기]나)|\bwhat if\b|\bif (?:we|i)\b/i.test(text),
-  /** "트래픽이 적은 것 같은데" (traffic seems low) is an impression, and asks for no ranking. */
-  givesImpression: ({ text, parts }) => parts.order !== undefined && !parts.by && /[적많낮높]은 ?[것거] ?같/.test(text),
-  /** "Report" and "report example.com" do not say which report. A month does. */
-  namesNoReport: ({ subject, parts, loose }) =>
-    subject.kind === 'report' &&
-    !parts.window &&
-    loose.some(({ typed, sense }) => sense.kind === 'subject' && /^(?:reports?|[리레]포트|보고서)$/i.test(typed)),
   /** "Yeah block it", wherever the verb stands. */
   ordersThem: ({ text, parts }) =>
     parts.where !== undefined &&
     /\b(?:block|challenge|allow|cache|bypass|redirect|throttle|proxy) (?:it|them|th(?:at|is|ose)|him)\b/i.test(text) &&
     !/\b(?:did|does|do|what|which|who|why|how)\b/i.test(text),
-  /** "499가 뭐였더라" (what was 499 again?) asks what a value means. */
-  asksWhatValueMeans: ({ subject, loose, text }) =>
-    subject.kind === 'dataset' &&
-    loose.length === 1 &&
-    loose[0]?.sense.kind === 'condition' &&
-    /[이가은는] (?:정확히 )?(?:뭐(?:였|야|지|죠|임|더라|예요|에요)|뭔[가데지])|^what(?:s| is| was) (?:an? )?(?:\d{3}|[A-Z]{4,})(?: again| exactly)?\W*$/.test(
-      text,
-    ),
-  /** "By rule" divides events, and does not ask for the rules. */
-  dividesByThing: ({ subject, parts, loose, text }) =>
-    subject.kind === 'resource' &&
-    !parts.by &&
-    loose.some(
-      ({ sense, typed }) =>
-        sense.kind === 'subject' && [`by ${typed}`, `per ${typed}`].some((words) => ` ${text}`.includes(` ${words}`)),
-    ),
-  /** "What share of requests were blocked?" is a share of all requests, and the firewall's events are only some. */
-  sharesOfAllRequests: ({ subject, parts, text }) =>
-    subject.kind === 'dataset' &&
-    subject.scope !== undefined &&
-    !subject.implied &&
-    parts.share !== undefined &&
-    (/\bof (?:\S+ ){0,2}(?<!blocked |challenged )(?:traffic|requests)\b|(?:트래픽|요청) ?중/i.test(text) ||
-      (parts.share.some(({ field }) => field === 'action') && !/event|firewall|waf|이벤트|방화벽/i.test(text))),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
   /** "Need the cache purged". */
@@ -131,15 +98,6 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
       parts.where?.some(({ op }) => op === 'is') === true &&
       /\bmake (?:it|that)\b/i.test(text)) ||
     (!asks && /[을를] [\uE000-\uF8FF] ?으?로 /.test(text)),
-  /** "The Japan site" is one of the zones, and not the traffic from Japan. */
-  describesZone: ({ subject, loose, text }) =>
-    subject.kind === 'dataset' &&
-    loose.some((term, at) => {
-      const field = senseOf(term, 'field');
-      const isOneZone = field !== undefined && field.name === subject.scope && !field.isPlural;
-      const last = loose[at - 1];
-      return isOneZone && last?.sense.kind === 'condition' && text.includes(`${last.typed} ${term.typed}`);
-    }),
   /** "Can I get a bucket?" */
   wantsOne: ({ subject, text, loose }) =>
     subject.kind === 'resource' &&
@@ -190,55 +148,6 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     });
     return isBare(message) && isInventory(subject) && isSingular && hasText && !parts.show;
   },
-  /** "That rule" is a row of an answer, and the rules never see an answer's rows. */
-  pointsAtRow: ({ subject, loose }) => {
-    const pointedAt = loose.filter((term) => term.leads.at(-1) === 'that' && canBe(term, 'field', 'subject'));
-    // The thread does know what "that zone" and "that traffic" are.
-    const rows = pointedAt.filter((term) => senseOf(term, 'field')?.name !== subject.scope && !canBe(term, 'measure'));
-    return subject.scope !== 'self' && rows.length > 0;
-  },
-  /** "Top posts" ranks paths. "How many posts" is about a site's content, or about the method. */
-  asksOfContent: (message) =>
-    message.loose.some(({ sense, typed }) => sense.kind === 'field' && /^(?:posts|글|게시글|기사|문서)$/.test(typed)) &&
-    !(message.parts.top ?? message.parts.order ?? message.loose.find(({ sense }) => sense.kind === 'top')),
-  /** Two fields side by side are one noun that nothing declares: "status page". */
-  joinsFields: ({ subject, loose }) =>
-    subject.kind === 'dataset' &&
-    loose.some(
-      ({ sense, leads, language }, at) =>
-        sense.kind === 'field' &&
-        loose[at - 1]?.sense.kind === 'field' &&
-        leads.length === 0 &&
-        language === 'en' &&
-        loose[at - 1]?.language === 'en' &&
-        !senseOf(loose[at - 1], 'field')?.isPlural,
-    ),
-  /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */
-  asksForSum: ({ subject, hints, parts }) =>
-    hints.has('sum') &&
-    subject.kind === 'resource' &&
-    (parts.show ?? []).some((name) => subject.fields[name]?.type === 'number'),
-  /** "What was the SSL mode?" asks for a history that a list of today's things does not have. */
-  asksOfThePast: ({ subject, hints, parts: { where = [], show = [], order } }) => {
-    const isDated = [...where.map(({ field }) => field), ...show, order?.by ?? ''].some(
-      (name) => subject.fields[name]?.type === 'time',
-    );
-    return hints.has('past') && isInventory(subject) && !isDated;
-  },
-  /** "404 page settings" asks how things are set up, which events do not tell. */
-  asksOfTheSetup: ({ subject, hints }) => subject.kind === 'dataset' && hints.has('setup'),
-  /** "How many do we normally get?" is not answered by the last 24 hours. */
-  asksWhatIsUsual: ({ subject, hints, isArranged }) => subject.kind === 'dataset' && hints.has('usual') && !isArranged,
-  /** "How many Page Rules are left?" is about the plan's allowance. */
-  asksWhatIsLeft: ({ subject, hints, parts: { count, where = [] } }) =>
-    hints.has('left') && count === true && subject.scope !== 'self' && where.every(({ field }) => field === 'family'),
-  /** "Is 203.0.113.7 blocked?" and "막혀 있나" ask how things are set. Events tell only what has happened. */
-  asksOfTheState: ({ subject, text, parts }) =>
-    subject.kind === 'dataset' &&
-    parts.where !== undefined &&
-    /^(?:is|are) (?:[\uE000-\uF8FF] (?:still |currently )?[a-z]+ed|(?:(?!any|there|being|getting)[a-z]+ ){1,3}blocked)\b|(?:돼|되어|혀|려) ?있[나어는지죠음]/i.test(
-      text,
-    ),
 };
 
 function isBare({ asks, isArranged }: Message): boolean {
@@ -253,7 +162,7 @@ export function meansSomethingElse(draft: Draft, isDoubtful = false): boolean {
   const isDated = where.some(({ op }) => op === 'within');
   const isArranged = [by, window, grain, top, order, count, compare, share, isDated].some(Boolean);
   const message = { ...draft, asks: asks(draft), isArranged, isDoubtful };
-  return Object.values(DOUBTS).some((doubt) => doubt(message));
+  return Object.values(DOUBTS).some((doubt) => doubt(message)) || asksOtherQuestion(draft);
 }
 
 export function asks(draft: Draft): boolean {

@@ -1,7 +1,7 @@
 // A message can fit a subject by chance: many lists have a "status". This decides whether it is really about one.
 import { isComparison } from '../rules/values.ts';
 import { isZoneName } from '../subjects/hosts.ts';
-import { hasRayId, isInventory, isLog } from '../subjects/traits.ts';
+import { hasRayId, isInventory, isLog, takesShape } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { asks } from './doubts.ts';
 import { hasLoose, looseOf, namesScopeField, type Draft } from './draft.ts';
@@ -17,7 +17,7 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   if (subject.kind === 'report') return asksOfSomething(draft);
   const hasOwnWords = hasDistinctWord || ownWords >= 2;
   // "Order-api" could be the name of anything, so the message has to say what it names.
-  if (hasBareName(draft) && !hasOwnWords && !(subject.takesBareNames && parts.show)) return false;
+  if (hasBareName(draft) && !hasOwnWords && !isFigureOfName(draft)) return false;
   // "Dev mode off" fits the audit log too, but only "who" or "when" asks for history.
   if (isLog(subject) && !(parts.show ?? parts.window ?? parts.order)) return false;
   // Nor does "what is the challenge time?", which is in the present tense.
@@ -31,6 +31,8 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   if (subject.implied) return showsImplied(draft, evidence);
   // "What is routed to Workers?" is not about the mail that can be.
   if (isInventory(subject) && evidence.namesOtherSubject) return false;
+  // A host belongs to every product, so one word beside it is too little: "how many connections does example.com have?".
+  if (isInventory(subject) && ownWords < 2 && isOfHost(draft)) return false;
 
   const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
@@ -78,6 +80,22 @@ function asksIfHostExists(draft: Draft): boolean {
   const { subject, parts, loose, text } = draft;
   const isOneHost = loose.length === 1 && Array.isArray(parts.scope) && !parts.scope.some(isZoneName);
   return subject.kind === 'resource' && subject.holdsHosts === true && isOneHost && EXISTS.test(text) && asks(draft);
+}
+
+/** Names such as "prod-db" and "web-01" are those of machines. */
+const MACHINE = /\b(?:db|pg|redis|k8s|node|pod|server|service|svc)\b|-\d+$/i;
+
+function isFigureOfName({ subject, parts: { show, where = [] } }: Draft): boolean {
+  return (
+    subject.takesBareNames === true && show !== undefined && !where.some(({ values }) => MACHINE.test(values.join()))
+  );
+}
+
+function isOfHost({ subject, parts: { scope, where = [] } }: Draft): boolean {
+  return (
+    Array.isArray(scope) ||
+    where.some(({ field }) => field !== subject.key && takesShape(subject.fields[field], 'host'))
+  );
 }
 
 function hasBareName({ subject, loose }: Draft): boolean {

@@ -92,6 +92,7 @@ export type Hint =
   | 'now' // "current"
   | 'usual' // "normally"
   | 'left' // "remaining"
+  | 'new' // 새로 (newly)
   | 'setup' // "configured", "settings"
   // How the message stands to the last one.
   | 'also' // "too" adds to it
@@ -115,6 +116,7 @@ export type Hint =
   | 'to' // 로 (to), likewise
   | 'the'
   | 'that'
+  | 'noun' // "dashboard", which describes a noun that follows it
   // A noun such as "data", which may also be a name.
   | 'vague';
 
@@ -204,7 +206,7 @@ export function isDeclared(kind: Kind): boolean {
 }
 
 /** These hints are about the very next word: "that rule" points at a rule, and "that have rules" does not. */
-const ADJACENT = new Set<Hint>(['that', 'wish', 'the']);
+const ADJACENT = new Set<Hint>(['that', 'wish', 'the', 'noun']);
 
 /** Returns the leads of a term after one more word has been passed over before it. */
 export function pastFiller(leads: Hint[], senses: Sense[]): Hint[] {

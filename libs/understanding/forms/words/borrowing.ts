@@ -7,11 +7,11 @@ import { PLACEHOLDER, shapesIn } from './tidy.ts';
 
 const SINCE_THEN = /\b(?:since (?:then|that)|after that|since(?= ?[?.]*$))|그 ?(?:뒤|이후|후|때부터)(?:로|에|부터)?/i;
 /** A literal or a URL, with the "ray id" or the like that says what it is. */
-const LABELLED_LITERAL = new RegExp(`(?:\\b(?:[a-z]+ ?id|ray):? )?${PLACEHOLDER.source}+`, 'gi');
+const LABELLED_LITERAL = new RegExp(`(?:\\b(?:[a-z]+ ?id|ray|origin|backend):? )?${PLACEHOLDER.source}+`, 'gi');
 /** The words that a literal from a statement can take the place of. */
 const STAND_IN = /\b(?:it(?! up| here)|them|(?:that|this|the same) (?:address|ip|host|domain|zone|site|url|one))\b/gi;
 /** What the asker did is a reason to look around: "we blocked 192.0.2.1, any errors?" is not about that address. */
-const OWN_DEED = /^\W*(?:i|we|just)\b/i;
+const OWN_DEED = /^\W*(?:i|we|just)\b|바꿨|고쳤|막았|차단했|옮겼|지웠/i;
 const ASKS_IF_ANY = /\b(?:any|anything|how many)\b(?! (?:other|else))|\bper\b/i;
 
 /** Whether a text names a thing by an ID, which its pronouns can then only stand for. */
@@ -19,10 +19,12 @@ export function hasLabelledLiteral(text: string): boolean {
   return (text.match(LABELLED_LITERAL) ?? []).some(isLabelled);
 }
 
-const isLabelled = (literal: string): boolean => /[a-z]/i.test(literal);
+const isLabelled = (literal: string): boolean => /id|ray/i.test(literal);
 
 /** Words that give a period both its ends. After "it broke yesterday", the question may be about any time since. */
 const BOUNDED = /^(?:since|over|during|from|between)\b|\d ?(?:[-~]|to) ?\d|부터/i;
+
+const ASKS_OF_NOW = /\b(?:still|yet|again)\b|아직|여전히|이제/i;
 
 export function borrowPeriod([opening = '', ...rest]: string[], isAside: (clause: string) => boolean): string[] {
   const [moment, ...others] = findTimePhrases(opening);
@@ -35,7 +37,8 @@ export function borrowPeriod([opening = '', ...rest]: string[], isAside: (clause
   if (!rest.some((clause) => SINCE_THEN.test(clause))) {
     // "The load test ran 05:00-05:30, peak RPS?".
     const bare = opening.replace(when, '');
-    const isLent = BOUNDED.test(when) && findTimePhrases(rest.join('')).length === 0;
+    const isLent =
+      BOUNDED.test(when) && !ASKS_OF_NOW.test(rest.join('')) && findTimePhrases(rest.join('')).length === 0;
     return isLent && isAside(bare.replace(LABELLED_LITERAL, 'it')) ? [bare, ...rest, ` ${when}`] : [opening, ...rest];
   }
   const since = /[가-힣]/.test(when)
@@ -64,10 +67,8 @@ export function borrowLiterals(clauses: string[], all: Literal[], isAside: (clau
     if (own.includes(shape)) return false;
     // A host says where to look, and a campaign's tag or an ID is mentioned only to be looked for.
     if (['host', 'pair', 'id', 'ray'].includes(shape)) return true;
-    return (
-      own.every((other) => other === 'host') &&
-      (/[가-힣]/.test(question) || (!OWN_DEED.test(opening) && ASKS_IF_ANY.test(question)))
-    );
+    const isWanted = own.every((other) => other === 'host' && shape === 'ip');
+    return isWanted && !OWN_DEED.test(opening) && (/[가-힣]/.test(question) || ASKS_IF_ANY.test(question));
   };
   const isImplied = pronouns.length === 0 && offered.every(isMeant);
   return isImplied ? [bare, `${[first, ...others].join(' ')} `, ...rest] : clauses;

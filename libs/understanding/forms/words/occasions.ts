@@ -7,20 +7,23 @@ const EVENT = 'deploy\\w*|release|launch|push|change|cutover|rollout';
 const KOREAN_EVENT = '(?:배포|전환|오픈|출시|점검|푸시|발송|장애|이전|작업|롤백)(?:한|하고|된)?';
 /** What the team did, as a clause that describes a time: sent, aired, opened, switched, put up. */
 const KOREAN_DEED = '보낸|나간|바꾼|올린|(?:발송|배포|오픈|방송|출시|전환|시작)한';
-/** The nouns that end a name for some days: the period, the first day, the day itself, the holidays, just after. */
-const KOREAN_OCCASION = '기간|첫날|당일|연휴|직후';
+/** A name for some days: a sale, a launch or a holiday, and then its period, its first day or the like. */
+const KOREAN_DAYS = String.raw`(?<![가-힣\w])(?:(?:(?:세일|행사|오픈|출시|설날?|추석|[가-힣]{2,3}[절날]) ?){1,2}(?:기간|첫날|당일|연휴)|연휴)`;
 
-/** Each finds an occasion, and has in its group `time` the text from where its time must begin. */
+/** Each finds an occasion. Its time must begin the group `time`, and only brackets are a part of the match. */
 const OCCASIONS = [
   // "Since the deploy at 14:00", "since the freeze started Friday".
   /(?<=\b(?:since|after) )(?:the|we|it) (?:[a-z]+ ){1,3}?(?:at |on |(?<=(?:started|began) ))(?=(?<time>.+))/gi,
-  // "On Black Friday (Nov 28)", "since the release (the 12th)". The time is what the brackets hold.
-  /(?<=\b(?:since|after|on|over|during) )(?:[a-z]+ ){1,3}\((?<time>[^()]{1,40})\)/gi,
-  new RegExp(String.raw`(?<![가-힣\w])(?:[A-Z가-힣]{2,6} ){1,2}(?:${KOREAN_DEED}) (?=(?<time>.+))`, 'g'),
+  // "Since the release (the 12th)", "on Black Friday (Nov 28)". In "on mobile (last week)", the word narrows.
+  /(?<=\b(?:since|after) )(?:[a-z]+ ){1,3}\((?<time>[^()]{1,40})\)/gi,
+  /(?<=\b(?:on|over|during) )(?:[A-Z][a-z]+ ){2,3}\((?<time>[^()]{1,40})\)/g,
+  // A deed describes a time of day. In "봇이 보낸 오늘 요청" (today's requests that bots sent), it describes the requests.
   new RegExp(
-    String.raw`(?<![가-힣\w])(?:(?:세일|행사|이벤트|오픈|출시|설날?|추석|[가-힣]{2,3}[절날]) ?){1,2}(?:${KOREAN_OCCASION}) ?(?:\((?<time>[^()]{1,40})\)|(?=(?<rest>.+)))`,
+    String.raw`(?<![가-힣\w])(?:[A-Z가-힣]{2,6}(?<![이가서]) ){1,2}(?:${KOREAN_DEED}) (?=(?<time>(?:[가-힣]{2} ){0,2}\d\d?[시:].*))`,
     'g',
   ),
+  new RegExp(String.raw`${KOREAN_DAYS} ?\((?<time>[^()]{1,40})\)`, 'g'),
+  new RegExp(String.raw`${KOREAN_DAYS} (?=(?<time>.+))`, 'g'),
 ];
 
 /** The occasion may follow its time too: "since the 14:00 deploy", "14시 배포 이후". */
@@ -34,11 +37,11 @@ export function withoutOccasions(text: string): string {
   return OCCASIONS.reduce((said, occasion) => said.replace(occasion, timeAlone), plain);
 }
 
+/** The last thing that `replace` passes is the named groups. */
 function timeAlone(occasion: string, ...match: unknown[]): string {
-  const { time, rest } = match.at(-1) as Record<string, string | undefined>;
-  const said = time ?? rest ?? '';
-  if (!beginsWithMoment(said)) return occasion;
-  return occasion.endsWith(')') ? said : '';
+  const { time } = match.at(-1) as { time: string };
+  if (!beginsWithMoment(time)) return occasion;
+  return occasion.endsWith(')') ? time : '';
 }
 
 /** A day or a time of day. A bare "9" is one only here, and "the last hour" is counted from now. */

@@ -172,7 +172,7 @@ export const traffic: CloudflareDataset = {
   },
   // The asker's own device is no filter, and an address that is in use is a record's.
   unanswered: {
-    en: 'my (phone|mobile|laptop|desktop|browser), used anywhere, (people|users) (in|on) (the|our) (Cloudflare|CF|) account',
+    en: 'returning (visitors|users), my (phone|mobile|laptop|desktop|browser), used anywhere, (people|users) (in|on) (the|our) (Cloudflare|CF|) account',
     ko: '(내|제) (폰|핸드폰|휴대폰|노트북|PC|브라우저), 어디 (에|서) (쓰이~|쓰고 있~|사용되~), 계정 (에|의|) (사람|인원|사용자)',
   },
   examples: [
