@@ -51,8 +51,14 @@ export async function startDemo(
   };
 }
 
+/** The simulated account can take any change. Rules with a free expression stay off, to show what a refusal says. */
+function demoActions(): string[] {
+  const actions = catalogs.find(({ name }) => name === 'cloudflare')?.changes?.actions ?? [];
+  return actions.filter(({ name, optIn }) => optIn && name !== 'waf:updateRules').map(({ name }) => name);
+}
+
 /** Writes a copy of the user's policy file, with the demo's game in place of their sources. Returns the copy's path. */
-async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, mcp: object): Promise<string> {
+async function writeDemoPolicy(settings: Settings, { slack, grants, actions }: Policy, mcp: object): Promise<string> {
   const file = settings.OPSGATE_CONFIG ?? 'opsgate.yaml';
   const written = existsSync(file) ? readYaml(file, z.looseObject({})).value : {};
   const allowedIn = [...slack.channels, ...slack.users];
@@ -63,6 +69,7 @@ async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, mc
     ...GAME_POLICY,
     mcp,
     instances: {},
+    actions: { ...Object.fromEntries(demoActions().map((name) => [name, 'approval'])), ...actions },
     grants: { ...grants, ...Object.fromEntries(GAME_SOURCES.map((source) => [source, [...allowedIn]])) },
   };
   const path = join(settings.OPSGATE_DATA_DIR, 'demo.yaml');

@@ -40,14 +40,14 @@ export function firewallRows(zone: Zone, window: Window): FirewallRow[] {
     .map((row) => {
       const customRule = row.securityAction === 'block' ? 'block-admin-probes' : 'challenge-login';
       const builtIn = RULES[row.securitySource];
-      const description = builtIn ?? customRule;
+      const description = row.stoppedBy?.description ?? builtIn ?? customRule;
       return {
         ...row,
         action: isSolved(row) ? 'managed_challenge_non_interactive_solved' : row.securityAction,
         source: row.securitySource,
         kind: 'firewall',
         description,
-        ruleId: seededRuleId(zone, description),
+        ruleId: row.stoppedBy?.id ?? seededRuleId(zone, description),
         rulesetId: builtIn ? seededId(builtIn) : seededId(zone.id, 'http_request_firewall_custom'),
         rayName: seededId(zone.id, row.time).slice(16),
         edgeColoName: row.coloCode,

@@ -43,6 +43,8 @@ export interface TrafficRow extends Sample {
   verifiedBotCategory: string;
   securityAction: string;
   securitySource: string;
+  /** Set when the request was stopped by a rule or a mode that was set through the API. */
+  stoppedBy?: { id: string; description: string };
 }
 
 /** A request and how it was answered. */

@@ -2,6 +2,7 @@ import { originAddresses } from '../account/records.ts';
 import { isFeatured, type Zone } from '../account/zones.ts';
 import { between, pick, weighted, type Random } from '../../synthetic/random.ts';
 import { SECOND } from '../../synthetic/time.ts';
+import { defendedRows } from './defences.ts';
 import { RESOURCES, stoppedEarlier } from './resources.ts';
 import { timeline, type Sample, type Stream, type Window } from './timeline.ts';
 import { FROM_ORIGIN, trafficRow, type TrafficRow } from './traffic-row.ts';
@@ -56,5 +57,5 @@ export function replaceTraffic(zone: Zone, traffic: Traffic): void {
 export function trafficRows(zone: Zone, window: Window): Readonly<TrafficRow>[] {
   const { id, name, requestsPerHour: eventsPerHour } = zone;
   const site = { id, name, eventsPerHour, samplesPerHour: isFeatured(zone) ? 120 : 12, origins: originAddresses(zone) };
-  return replaced.get(zone)?.(window) ?? read(site, window);
+  return defendedRows(zone, window, replaced.get(zone) ?? ((wider) => read(site, wider)));
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { RuleDefinition } from '../account/rulesets.ts';
 import type { Zone } from '../account/zones.ts';
 import { parseInput, ApiError } from '../http/reply.ts';
+import { rateLimitFault } from './rate-limit-validation.ts';
 
 export const INVALID_RULE = 20_021;
 
@@ -110,9 +111,13 @@ const WORDS = new Set(
    lookup_json_string regex_replace remove_bytes starts_with substring to_string upper url_decode`.split(/\s+/),
 );
 
+const withoutTexts = (expression: string): string => expression.replaceAll(/\br"[^"]*"|"(?:[^"\\]|\\.)*"/g, '0');
+
 /** Finds unknown words, unpaired quotes and brackets, and a dangling operator. It is not the full grammar. */
 function expressionFault(expression: string, { plan }: Zone): string | undefined {
-  const bare = expression.replaceAll(/\br"[^"]*"|"(?:[^"\\]|\\.)*"/g, '0');
+  const bare = withoutTexts(expression);
+  if (/\btimestamp\.sec (?!(?:eq|ne|[lg][te]|[<>=!]=?) \d+\b)/.test(bare)) return 'expected a whole number';
+  if (/\bip\.src (?:eq|==) [\w.:]+\//.test(bare)) return 'a range needs the operator in';
   if (/["']/.test(bare)) return 'could not find an ending quote';
   const count = (mark: string): number => bare.split(mark).length;
   if (count('(') !== count(')') || count('{') !== count('}')) return 'unbalanced brackets';
@@ -135,6 +140,12 @@ export function validRule(input: unknown, phase: string, zone: Zone): RuleDefini
   }
   const fault = expressionFault(rule.expression, zone);
   if (fault !== undefined) throw new ApiError(400, 20_127, `could not parse the expression: ${fault}`);
+  const fields = withoutTexts(rule.expression).match(/\b(?:http|ip|cf|raw)\.[\w.]+/g) ?? [];
+  const refusal =
+    phase === 'http_ratelimit'
+      ? rateLimitFault(rule, fields, zone.plan)
+      : rule.ratelimit && `ratelimit is not allowed in the ${phase} phase`;
+  if (refusal) throw new ApiError(400, INVALID_RULE, refusal);
   parseInput(PARAMETERS[rule.action] ?? z.unknown(), rule.action_parameters, INVALID_RULE);
   return rule.action === 'skip' ? { logging: { enabled: true }, ...rule } : rule;
 }

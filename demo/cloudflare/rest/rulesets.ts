@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { createRule, type Rule, type Ruleset } from '../account/rulesets.ts';
 import type { Plan, Zone } from '../account/zones.ts';
+import { recordDefences } from '../analytics/defences.ts';
 import { cursorPage, equals, filtered } from '../http/listing.ts';
 import { parseInput, found, ApiError, success, type Reply } from '../http/reply.ts';
 import { zoneRoute, type ApiCall, type Route } from '../http/route.ts';
@@ -107,6 +108,7 @@ function save(zone: Zone, call: ApiCall, ruleset: Ruleset, changes: Pick<Ruleset
     const version = String(Number(ruleset.version) + 1);
     const after = Object.assign(ruleset, changes, { version, last_updated: timestamp(call.now) });
     logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: ruleset.id, zone, before, after });
+    recordDefences(zone, call.now);
     return show(ruleset);
   });
 }
@@ -165,6 +167,7 @@ export const rulesetRoutes: Route[] = [
     return commit(call, () => {
       zone.rulesets.splice(zone.rulesets.indexOf(before), 1);
       logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: before.id, zone, before });
+      recordDefences(zone, call.now);
       return NO_CONTENT;
     });
   }),

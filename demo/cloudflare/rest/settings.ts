@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SETTINGS, type Setting } from '../account/settings.ts';
 import type { Zone } from '../account/zones.ts';
+import { recordDefences } from '../analytics/defences.ts';
 import { parseInput, ApiError, success } from '../http/reply.ts';
 import { zoneRoute, type ApiCall, type Route } from '../http/route.ts';
 import { timestamp } from '../../synthetic/time.ts';
@@ -29,6 +30,7 @@ function change(zone: Zone, call: ApiCall, items: { id?: string; value: unknown 
     zone.settings[after.id] = after;
     logChange(call, { product: 'settings', resourceType: 'zone_setting', resourceId: after.id, zone, before, after });
   }
+  recordDefences(zone, call.now);
   return changes.map(({ after }) => after);
 }
 
