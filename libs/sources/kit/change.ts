@@ -113,8 +113,11 @@ export interface Operation {
    * Called before the card is shown.
    */
   rehearse?(inspection: Inspection): Promise<void>;
-  /** Reads the traffic that the step would have met. It does not throw: an impact that cannot be read is wide. */
-  impact?(): Promise<Impact>;
+  /**
+   * Reads the traffic that the step would have met. It does not throw: an impact that cannot be read is wide. So is
+   * one that is wide together with the plan's `earlier` steps.
+   */
+  impact?(earlier: Step[]): Promise<Impact>;
   /** Says what the step has stopped since it was sent, and how the symptom has moved. It does not throw. */
   effect?(applied: UndoArgs, sentAt: number): Promise<Phrase>;
   /** Waits for room under the rate limit, so that `send` goes out at once. */

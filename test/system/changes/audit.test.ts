@@ -5,7 +5,10 @@ const VISITOR = '203.0.113.77';
 
 let ops;
 beforeAll(async () => {
-  ops = await startChanging({ approval: { secondPerson: 'never' }, actions: { 'waf:updateRules': 'approval' } });
+  ops = await startChanging({
+    approval: { secondPerson: 'never' },
+    actions: { 'waf:updateRules': 'approval', 'waf:block': 'approval' },
+  });
 });
 afterAll(() => ops.stop());
 
@@ -22,13 +25,18 @@ async function eventsOf(planned) {
 test("a visitor's address is a token in every event of a block, its undo and a purge", async () => {
   const rule = { action: 'block', expression: `ip.src eq ${VISITOR}`, description: `Block ${VISITOR}` };
   const block = await ops.plan(post('/rulesets/phases/http_request_firewall_custom/entrypoint/rules', rule));
+  const typed = await ops.plan(`await cloudflare.block({ on: 'example.com', by: 'ip', value: '${VISITOR}' });
+    await cloudflare.block({ on: 'example.com', by: 'ip', value: '2001:DB8:77:0::5/64' });`);
   const logs = [
+    await eventsOf(typed),
+    await eventsOf(await ops.undo(typed)),
     await eventsOf(block),
     await eventsOf(await ops.undo(block)),
     await eventsOf(await ops.ask(`purge https://example.com/a?ip=${VISITOR}`)),
   ];
   for (const events of logs) expect(JSON.stringify(events)).toContain('[IP_');
   expect(JSON.stringify(ops.events())).not.toContain(VISITOR);
+  expect(JSON.stringify(ops.events())).not.toMatch(/db8:77/i);
 });
 
 test("a DMARC record's content stays exact in its write and in its undo", async () => {

@@ -53,6 +53,10 @@ export const REASONS = {
     en: "opsgate changes only a zone's own cache rules, redirects and custom WAF rules. Use the Cloudflare dashboard for other rules.",
     ko: 'opsgate는 존의 캐시 규칙, 리다이렉트, WAF 사용자 지정 규칙만 변경합니다. 다른 규칙은 Cloudflare 대시보드를 이용해 주세요.',
   },
+  rateLimit: {
+    en: 'opsgate adds a rate limit only from a path and a rate, and edits none. Ask for "rate limit /login on example.com to 20 requests per 10 seconds", or call cloudflare.rateLimit({on, path, requests, perSeconds}). Use the Cloudflare dashboard for other rules.',
+    ko: 'opsgate는 경로와 한도로만 레이트 리밋을 추가하며 기존 규칙은 수정하지 않습니다. "example.com /login 10초에 20회로 레이트 리밋 걸어줘"처럼 요청하거나 cloudflare.rateLimit({on, path, requests, perSeconds})를 호출하세요. 다른 규칙은 Cloudflare 대시보드를 이용해 주세요.',
+  },
   mutation: {
     en: 'Only GraphQL queries are allowed, never mutations or subscriptions.',
     ko: 'GraphQL은 조회(query)만 허용합니다. mutation과 subscription은 실행하지 않습니다.',

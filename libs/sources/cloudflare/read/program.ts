@@ -1,8 +1,9 @@
 import { OpsError } from '#libs/base';
 import type { CallClass, Run, Session } from '#libs/sources/kit';
+import { blockVisitors, limitRate } from '../catalog/actions/firewall.ts';
 import { NO_ZONES } from '../catalog/caveats.ts';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
-import { matchWrite } from '../catalog/rules/writes.ts';
+import { firewallWrite, matchWrite } from '../catalog/rules/writes.ts';
 import { openApi, type ConnectedInstances } from './api.ts';
 import { readEachInstance, withoutRepeats } from './directory/instances.ts';
 import { fieldPicker } from './fields.ts';
@@ -90,6 +91,8 @@ export function programFunctions(run: Run, connected: ConnectedInstances, planni
       const write = matchWrite(call);
       return write ? planning.plan(write) : request(call);
     },
+    'cloudflare.block': (given) => planning.plan(firewallWrite(blockVisitors, given)),
+    'cloudflare.rateLimit': (given) => planning.plan(firewallWrite(limitRate, given)),
     'cloudflare.list': list,
     'cloudflare.graphql': async (query, variables) =>
       (await request({ method: 'POST', path: '/graphql', body: { query, variables } })).data,

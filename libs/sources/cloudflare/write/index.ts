@@ -14,10 +14,13 @@ import {
 } from '#libs/sources/kit';
 import { purgeScoped } from '../catalog/actions/purge-scoped.ts';
 import { purgeUrls } from '../catalog/actions/purge.ts';
+import { SOURCE } from '../catalog/api.ts';
 import { permissionFor } from '../catalog/permissions.ts';
-import { changeOperation } from './change.ts';
+import { changeOperation, type StepContext } from './change.ts';
+import { readEffect } from './effect.ts';
+import { readImpact } from './impact.ts';
 import { createLiveState } from './live-state.ts';
-import { Write, type Procedure } from './procedure.ts';
+import { Write, type Procedure, type Reach } from './procedure.ts';
 import { addBucket } from './procedures/bucket.ts';
 import { attachDomain } from './procedures/custom-domain.ts';
 import { addRecord, editRecord } from './procedures/dns/index.ts';
@@ -28,6 +31,7 @@ import { purge, purgeByScope } from './procedures/purge.ts';
 import { ruleProcedures } from './procedures/rules/index.ts';
 import { changeSetting, changeSslMode } from './procedures/tls-settings.ts';
 import { addZone } from './procedures/zone.ts';
+import { Proof } from './receipt.ts';
 import { createSender } from './sender.ts';
 import { undoOperation } from './undo.ts';
 
@@ -84,8 +88,25 @@ export function createWriter(options: ReaderOptions): Writer {
       writable.find(({ name }) => name === instance)?.sender.book(run, calls, forMs),
     roomInMs: async (instance, calls, run) =>
       writable.find(({ name }) => name === instance)?.sender.roomInMs(run, calls) ?? 0,
-    change: (step, run, sharing) => open(changeOperation, step, run, sharing),
+    change: (step, run, sharing) =>
+      open((context) => ({ ...changeOperation(context), ...trafficReadings(context, run) }), step, run, sharing),
     undo: (step, run, sharing) => open(undoOperation, step, run, sharing),
+  };
+}
+
+function reachOf({ source, action, args }: Step): [Reach] | [] {
+  const procedure = source === SOURCE ? PROCEDURES.find((each) => each.action.name === action) : undefined;
+  return procedure?.reach ? [procedure.reach(procedure.action.args.parse(args))] : [];
+}
+
+/** Only a mitigation has an impact and an effect. */
+function trafficReadings({ step, live }: StepContext, { asOf }: Run): Pick<Operation, 'impact' | 'effect'> {
+  const [reach] = reachOf(step);
+  if (!reach) return {};
+  const writtenId = (proof: unknown): string => Proof.safeParse(proof).data?.path.split('/').at(-1) ?? '';
+  return {
+    impact: (earlier) => readImpact(live, reach, earlier.flatMap(reachOf), Date.parse(asOf)),
+    effect: ({ proof }, sentAt) => readEffect(live, reach, writtenId(proof), sentAt),
   };
 }
 

@@ -3,6 +3,7 @@ import { OpsError } from '#libs/base';
 import type { Instance, ReaderOptions, Run, Sharing } from '#libs/sources/kit';
 import { PlanTier, type Account, type ReadOptions } from '../catalog/api.ts';
 import { isRefusal } from '../catalog/errors.ts';
+import { countEvents, type CountRequest, type Counts } from '../catalog/forms/measure/counts.ts';
 import { DnsName, isWithin } from '../catalog/names.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { connectInstances, openApi } from '../read/api.ts';
@@ -13,6 +14,14 @@ import { createListings } from './listings.ts';
 import { impossibleChange } from './procedure.ts';
 
 const RECENT_MS = 5_000;
+/** A count is of a fixed window, so it can be kept for as long as a plan takes to draft. */
+const COUNTS_MS = 10 * 60_000;
+
+interface Caches {
+  zones: SharedCache<ZoneFacts>;
+  lists: SharedCache<unknown[]>;
+  counts: SharedCache<Counts<string>>;
+}
 
 export const ZoneFacts = z.object({
   id: z.string(),
@@ -41,6 +50,8 @@ export interface LiveState {
   /** Lists that are cached for a few seconds. Use them only for warnings, never for what the write depends on. */
   recent(): Pick<LiveState, 'list' | 'allRecords'>;
   graphql(account: Account, query: string, variables: object): Promise<unknown>;
+  /** Counts a zone's events. A run reads each count once. */
+  count<Kind extends string>(zoneId: string, request: CountRequest<Kind>): Promise<Counts<Kind>>;
 }
 
 export function createLiveState(
@@ -49,7 +60,7 @@ export function createLiveState(
 ): (run: Run, sharing?: Sharing) => LiveState {
   const connected = connectInstances({ ...options, instances: [instance] });
   const connection = findConnection(connected.connections, instance.name);
-  const cachesByRun = new WeakMap<Run, { zones: SharedCache<ZoneFacts>; lists: SharedCache<unknown[]> }>();
+  const cachesByRun = new WeakMap<Run, Caches>();
   const openListings = createListings(connection);
 
   return (run, sharing) => {
@@ -58,7 +69,11 @@ export function createLiveState(
     // The reads for a large card are a scan: they leave room for questions, and wait for the quota rather than fail.
     const bulk = sharing === 'card';
     const api = openApi(run, connected);
-    const recent = cachesByRun.get(run) ?? { zones: createSharedCache(RECENT_MS), lists: createSharedCache(RECENT_MS) };
+    const recent = cachesByRun.get(run) ?? {
+      zones: createSharedCache(RECENT_MS),
+      lists: createSharedCache(RECENT_MS),
+      counts: createSharedCache(COUNTS_MS),
+    };
     cachesByRun.set(run, recent);
 
     async function list(path: string, { query, jurisdiction }: ReadOptions = {}): Promise<unknown[]> {
@@ -85,14 +100,25 @@ export function createLiveState(
 
     async function readZone(id: string): Promise<ZoneFacts> {
       const found = await get(`/zones/${id}`);
-      const zone = found === undefined ? undefined : ZoneFacts.parse(found);
-      if (zone && (connection.accountId ?? zone.account.id) === zone.account.id) return zone;
+      const facts = found === undefined ? undefined : ZoneFacts.parse(found);
+      if (facts && (connection.accountId ?? facts.account.id) === facts.account.id) return facts;
       throw impossibleChange(`This account has no zone with the id ${id}.`, `이 계정에는 ID가 ${id}인 존이 없습니다.`);
+    }
+
+    const zone: LiveState['zone'] = (id) => recent.zones.get(id, run, () => readZone(id));
+
+    async function count(zoneId: string, request: CountRequest<string>): Promise<Counts<string>> {
+      const { name, plan, status, account } = await zone(zoneId);
+      const owner = { instance: instance.name, id: account.id, name: instance.name };
+      const counted = { id: zoneId, name, plan: plan ?? 'unknown', active: status === 'active', account: owner };
+      const key = JSON.stringify([zoneId, request.dataset.name, request.kinds, request.windows]);
+      return recent.counts.get(key, run, () => countEvents(api, counted, request));
     }
 
     return {
       get,
-      zone: (id) => recent.zones.get(id, run, () => readZone(id)),
+      zone,
+      count,
       list,
       allRecords,
       recent: () => ({

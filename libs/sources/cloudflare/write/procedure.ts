@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
-import type { Preview, Step } from '#libs/messages';
+import type { Condition, Preview, Step } from '#libs/messages';
 import type { ActionDefinition, Fields } from '../catalog/actions/definition.ts';
 import type { LiveState, ZoneFacts } from './live-state.ts';
 
@@ -91,6 +91,16 @@ export function parseEarlierSteps(steps: Step[]): EarlierSteps {
       });
 }
 
+export interface Reach {
+  zoneId: string;
+  /** Conditions of a traffic form. */
+  where: Condition[];
+  /** Why the step is wide whatever its figures are. With `never`, no figure makes it wide. */
+  wide?: Phrase | 'never' | undefined;
+  /** What the firewall's events name as having stopped a request. Absent if the step stops none. */
+  stopsBy?: 'rule' | 'securityLevel';
+}
+
 /**
  * The code specific to one action. The shared code for sending, reading back and undoing is built on this interface.
  */
@@ -100,6 +110,8 @@ export interface Procedure<Args = unknown> {
   examine(live: LiveState, args: Args, earlier: EarlierSteps, forMs: number | undefined): Promise<Examination>;
   /** For a timed action: says what the step puts in force. Two steps that give the same text are the same change. */
   holds?(args: Args): string;
+  /** For a mitigation: the requests that it acts on. Its impact and its effect are read from them. */
+  reach?(args: Args): Reach;
   /** Finds the resource that the step wrote. It is absent when the write leaves nothing to read, as a purge does. */
   locate?: {
     /** The resource in Cloudflare's reply to the write. */

@@ -5,9 +5,7 @@ import { isCountry } from '../countries.ts';
 import { Id } from '../names.ts';
 import { defineAction, integer, oneOf } from './definition.ts';
 import { PathPattern, placeShape } from './place.ts';
-import { rulesetReads, updateWafRules } from './rules.ts';
-
-export const RATE_LIMIT_PHASE = 'http_ratelimit';
+import { RATE_LIMIT_PHASE, rulesetReads, updateWafRules } from './rules.ts';
 
 const MAX_ASN = 4_294_967_295;
 const MAX_USER_AGENT_LENGTH = 500;

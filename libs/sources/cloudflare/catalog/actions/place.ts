@@ -1,7 +1,5 @@
 // The part of a zone that a block or a rate limit applies to.
 import { z } from 'zod';
-import type { Phrase } from '#libs/base';
-import { readableName } from '../kit/wording.ts';
 import { HostName } from '../names.ts';
 
 const MAX_HOSTS = 20;
@@ -32,8 +30,3 @@ export type Place = z.infer<z.ZodObject<typeof placeShape>>;
 
 /** The start of the paths that a prefix stands for. Undefined for an exact path. */
 export const prefixOf = (path: string): string | undefined => (path.endsWith('*') ? path.slice(0, -1) : undefined);
-
-export function sayPlace(zone: string, { hosts = [zone], path }: Place): Phrase {
-  const names = hosts.map(readableName).join(', ');
-  return path ? { en: `${path} on ${names}`, ko: `${names}의 ${path}` } : { en: names, ko: names };
-}

@@ -17,6 +17,7 @@ import { CacheParameters, FirewallParameters, RedirectParameters } from './rule-
 /** Fields that Cloudflare sets. They are dropped, because a program may send back a rule that it read. */
 export const READ_ONLY_RULE_FIELDS = ['id', 'version', 'last_updated', 'categories'];
 
+export const RATE_LIMIT_PHASE = 'http_ratelimit';
 export const MAX_EXPRESSION_LENGTH = 4_096;
 
 /** Matches the reads that a write to a phase affects. A ruleset's id does not show its phase. */
@@ -109,7 +110,7 @@ export function phaseOfAction(name: string): string | undefined {
 
 function actionForPhase(phase: unknown): RuleAction {
   const action = RULE_ACTIONS.find((one) => one.phase === phase);
-  if (!action) throw new ForbiddenCall(REASONS.phase);
+  if (!action) throw new ForbiddenCall(phase === RATE_LIMIT_PHASE ? REASONS.rateLimit : REASONS.phase);
   return action;
 }
 

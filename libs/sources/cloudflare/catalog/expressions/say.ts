@@ -1,5 +1,7 @@
 // Says which requests an expression matches. An expression with any part that has no words is shown as it is.
+import { DateTime } from 'luxon';
 import type { Language, Phrase } from '#libs/base';
+import { REQUEST_TIME } from './clauses.ts';
 import { parseText } from './comparison.ts';
 import { parseExpression, parseTest, type Expression, type Test } from './expression.ts';
 
@@ -86,6 +88,7 @@ function say(expression: Expression, language: Language): string | undefined {
 
 function sayTest({ field, operator, literals }: Test, language: Language): string | undefined {
   if (operator === 'holds') return FLAGS.get(field)?.[language];
+  if (field === REQUEST_TIME && operator === 'lt') return sayEnd(Number(literals[0]))?.[language];
   const [name, template] = [FIELDS.get(field), OPERATORS.get(operator)];
   if (!name || !template || literals.length === 0) return undefined;
   const values = literals.map((literal) => parseText(literal) ?? literal);
@@ -94,4 +97,10 @@ function sayTest({ field, operator, literals }: Test, language: Language): strin
   if (arePaths && operator === 'eq') return said;
   if (arePaths && operator === 'starts_with') return `${said}*`;
   return `${name[language]} ${template[language].replace('#', () => said)}`;
+}
+
+function sayEnd(seconds: number): Phrase | undefined {
+  const end = DateTime.fromSeconds(seconds || NaN, { zone: 'utc' });
+  const at = end.toFormat("yyyy-MM-dd HH:mm 'UTC'");
+  return end.isValid ? { en: `until ${at}`, ko: `${at}까지` } : undefined;
 }

@@ -15,22 +15,26 @@ const sheets = Object.entries(changeKnowledge.sheets);
 
 test.each([['common', changeKnowledge.common], ...sheets])('%s is short and says what never to do', (topic, text) => {
   expect(text).toMatch(/^Never /m);
-  expect(countTokens(text)).toBeLessThanOrEqual(topic === 'common' ? 250 : 200);
+  expect(countTokens(text)).toBeLessThanOrEqual({ common: 250, waf: 300, cache: 230 }[topic] ?? 200);
 });
 
 test.each(sheets)('the %s example runs to its end in one round, and its plan applies', async (_, sheet) => {
   const { program, apply, writes } = await start();
   const { run, session, call } = program();
   const steps = [];
-  async function request(argument) {
-    const result = await call('request', argument);
+  const planning = (name) => async (argument) => {
+    const result = await call(name, argument);
     if (!(result instanceof Planned)) return result;
     steps.push(result.step);
     return result.prediction;
-  }
+  };
   const ending = await sandbox.run({
     code: /```js\n(.*?)```/s.exec(sheet)[1],
-    functions: { ...session.functions, 'cloudflare.request': request },
+    functions: {
+      ...session.functions,
+      'cloudflare.request': planning('request'),
+      'cloudflare.block': planning('block'),
+    },
     constants: await session.constants(),
     clock: { asOf: run.asOf, timezone: run.timezone },
     language: run.language,

@@ -26,7 +26,8 @@ ${example(`await cloudflare.request({method:'POST', path:'/zones', body:{name:'n
 return {added:'new-shop.example'};`)}
 Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan.`;
 
-const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}, or {tags:[…]}, or {prefixes:['static.example.com/img/']}.
+const cache = `Development mode: PATCH Z/settings/development_mode {value:'on', minutes?}.
+POST Z/purge_cache {files:[up to 100 full URLs]}, or {tags:[…]}, or {prefixes:['static.example.com/img/']}.
 Cache rule: {description, expression, action_parameters:{cache, edge_ttl, browser_ttl}}. To ignore the query string: cache_key:{custom_key:{query_string:{exclude:{all:true}}}}.
 ${example(`${findZone}
 ${entryPoint('http_request_cache_settings')}
@@ -56,11 +57,13 @@ await cloudflare.request({method:'POST', path:\`\${path}/press-kit/domains/custo
 return {created:'press-kit'};`)}
 Never add the domain's DNS record. To switch domains, only attach the new one.`;
 
-const waf = `A custom rule's action is block, managed_challenge, log (Enterprise only), or skip with action_parameters:{ruleset:'current'}. Rules run in order: position:{index:1} puts a new rule first, as a skip needs. Countries: ip.src.country in {"RU"}.
-${example(`${findZone}
-${entryPoint('http_request_firewall_custom')}
-await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{description:'block-scanner', expression:'ip.src in {198.51.100.0/24}', action:'block'}});
-return {added:'block-scanner'};`)}
-Never change managed rules, rate limits or IP access rules.`;
+const waf = `To block or challenge, never write a rule. Call cloudflare.block once for each value: {on: a zone or host, by: 'ip' (or a range), 'asn', 'country' (ISO) or 'userAgent' (contains), value, mode?: 'challenge', path?: '/login' or '/api/*'}.
+cloudflare.rateLimit({on, path, requests, perSeconds, mode?}) counts each address.
+Under Attack mode: PATCH Z/settings/security_level {value:'under_attack'}.
+These three last an hour, unless you add minutes (to 10080, or 'none' if asked for good).
+${example(`await cloudflare.block({on:'example.com', by:'ip', value:'198.51.100.0/24', minutes:30});
+return {blocked:'198.51.100.0/24'};`)}
+For anything else, a rule in the phase http_request_firewall_custom: {description, expression, action}, with block, managed_challenge, log, or skip with action_parameters:{ruleset:'current'} and position:{index:1}.
+Never guess a rate, edit a rule named "opsgate: …", or change managed or IP access rules.`;
 
 export const changeKnowledge: Knowledge = { common, sheets: { dns, zone, cache, ssl, rules, r2, waf } };

@@ -1,9 +1,11 @@
 // Recognizes a program's write as one of the actions. A recognized write becomes a step of a plan, and is not sent.
 import { z } from 'zod';
 import { parseJson } from '#libs/base';
-import type { Lookup, RequestedChange } from '../actions/definition.ts';
+import type { ActionDefinition, Lookup, RequestedChange } from '../actions/definition.ts';
 import { writeRoutes } from '../actions/index.ts';
+import { Minutes, timeLimitMs } from '../actions/time-limit.ts';
 import { ForbiddenCall, malformed } from '../forbidden.ts';
+import { HostName } from '../names.ts';
 import { CallArgument, readAddress, summarize } from './address.ts';
 import { expandScope } from './routes.ts';
 import { compileTemplate } from './template.ts';
@@ -62,4 +64,21 @@ function tryReadAddress({ path, query }: z.infer<typeof CallArgument>): ReturnTy
     if (error instanceof ForbiddenCall) return undefined;
     throw error;
   }
+}
+
+const Placed = z.looseObject({ on: HostName, minutes: Minutes.optional() });
+
+/** A program's call of a function that stands for an action, because Cloudflare's own route takes an expression. */
+export function firewallWrite(action: ActionDefinition, given: unknown): MatchedWrite {
+  return {
+    summary: action.name,
+    async recognize(lookup) {
+      const placed = Placed.safeParse(given);
+      if (!placed.success) throw malformed(z.prettifyError(placed.error));
+      const { on, minutes, ...fields } = placed.data;
+      const { id, name, account } = await lookup.zone(on);
+      const args = { mode: 'block', ...fields, zoneId: id, ...(on !== name && { hosts: [on] }) };
+      return { action, account, args, forMs: timeLimitMs(minutes) };
+    },
+  };
 }

@@ -1,9 +1,8 @@
 // A block or a challenge: one clause in a shared rule. Its card shows the clause alone and without its end time, so
 // the card stays true while other clauses come and go.
-import type { Phrase } from '#libs/base';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import { blockVisitors, type BlockArgs } from '../../../catalog/actions/firewall.ts';
-import { sayPlace } from '../../../catalog/actions/place.ts';
+import { sayBlock } from '../../../catalog/actions/firewall-titles.ts';
 import { MAX_EXPRESSION_LENGTH, updateWafRules } from '../../../catalog/actions/rules.ts';
 import { clauseCondition, joinParts, readParts, writeClause, type Part } from '../../../catalog/expressions/clauses.ts';
 import {
@@ -16,19 +15,11 @@ import {
 } from '../../procedure.ts';
 import { WAF_QUOTA } from '../rules/families.ts';
 import { addingRule, phaseAfter, readRuleset, Ruleset, rulesPath } from '../rules/phase.ts';
-import { RULE_ACTIONS, skippedBy, unreachedPlace } from './reach.ts';
+import { placeConditions, RULE_ACTIONS, skippedBy, unreachedPlace } from './place.ts';
 import { isBlockOf, isSharedRule, newSharedRule, partsOf, removal, rewrite, RULE_NAMES } from './shared-rule.ts';
-import { checkVisitor, sayVisitor } from './visitors.ts';
+import { checkVisitor } from './visitors.ts';
 
-const VERBS = { block: { en: 'Block', ko: '차단' }, challenge: { en: 'Challenge', ko: '챌린지' } };
-
-function title(zone: string, args: BlockArgs): Phrase {
-  const [verb, visitor, place] = [VERBS[args.mode], sayVisitor(args), sayPlace(zone, args)];
-  return {
-    en: `${verb.en} ${visitor.en} ${args.path ? 'at' : 'on'} ${place.en}`,
-    ko: `${place.ko}에서 ${visitor.ko} ${verb.ko}`,
-  };
-}
+const WHOLE_COUNTRY = { en: 'It names a whole country.', ko: '국가 전체가 대상입니다.' };
 
 function toPart(args: BlockArgs, endsAt: number | undefined): Part {
   const clause = { ...args, endsAt };
@@ -87,13 +78,19 @@ function findClause(ruleset: Ruleset | undefined, args: BlockArgs, memo: Memo): 
 export const block = defineProcedure({
   action: blockVisitors,
   holds: (args) => `${args.zoneId} ${args.mode} ${clauseCondition(args)}`,
+  reach: ({ zoneId, by, value, ...place }) => ({
+    zoneId,
+    where: [{ field: by, op: by === 'userAgent' ? 'contains' : 'is', values: [value] }, ...placeConditions(place)],
+    wide: by === 'country' ? WHOLE_COUNTRY : undefined,
+    stopsBy: 'rule',
+  }),
 
   async examine(live, args, earlier, forMs) {
     const { zoneId, mode } = args;
     const aboutVisitor = checkVisitor(args);
     const [zone, ruleset] = await Promise.all([live.zone(zoneId), readRuleset(live, zoneId, updateWafRules)]);
     const view = { live, zone, earlier };
-    const heading = { title: title(zone.name, args), zone: zone.name };
+    const heading = { title: sayBlock(zone.name, args), zone: zone.name };
     const after = { rule: RULE_NAMES[mode], action: RULE_ACTIONS[mode], expression: clauseCondition(args) };
 
     const row = ruleset?.rules.find((rule) => isSharedRule(rule, mode));

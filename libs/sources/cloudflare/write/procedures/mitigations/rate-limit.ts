@@ -1,10 +1,10 @@
 // A rate limit: a rule of its own that counts each address's requests to a path. What a zone's plan cannot do is
 // refused, with the nearest thing that it can. The rate and the place are never adjusted.
-import { counted, type Phrase } from '#libs/base';
+import { counted } from '#libs/base';
 import type { Fields } from '../../../catalog/actions/definition.ts';
-import { limitRate, RATE_LIMIT_PHASE, type RateLimitArgs } from '../../../catalog/actions/firewall.ts';
-import { sayPlace } from '../../../catalog/actions/place.ts';
-import { updateWafRules } from '../../../catalog/actions/rules.ts';
+import { limitRate, type RateLimitArgs } from '../../../catalog/actions/firewall.ts';
+import { sayRate, sayRateLimit } from '../../../catalog/actions/firewall-titles.ts';
+import { RATE_LIMIT_PHASE, updateWafRules } from '../../../catalog/actions/rules.ts';
 import { placeTests } from '../../../catalog/expressions/clauses.ts';
 import { excludes, ruleCondition } from '../../../catalog/expressions/condition.ts';
 import type { ZoneFacts } from '../../live-state.ts';
@@ -12,7 +12,7 @@ import { defineProcedure, impossibleChange, type Warning } from '../../procedure
 import { locateRule } from '../rules/locate.ts';
 import { ruleNames } from '../rules/order.ts';
 import { addingRule, phaseAfter, readRuleset, ruleDefinition } from '../rules/phase.ts';
-import { RULE_ACTIONS, skippedBy, unreachedPlace } from './reach.ts';
+import { placeConditions, RULE_ACTIONS, skippedBy, unreachedPlace } from './place.ts';
 
 const PHASE = { phase: RATE_LIMIT_PHASE };
 /** The only lengths of time that Cloudflare counts over, in seconds. */
@@ -24,13 +24,6 @@ const PLANS: Record<string, { rules: number; longestPeriod: number }> = {
   pro: { rules: 2, longestPeriod: 60 },
   business: { rules: 5, longestPeriod: 600 },
 };
-
-function sayRate(requests: number, seconds: number): Phrase {
-  return {
-    en: `${counted(requests, 'request')} per ${seconds === 1 ? 'second' : counted(seconds, 'second')}`,
-    ko: `${seconds}초에 ${requests.toLocaleString('en')}회`,
-  };
-}
 
 function toRule({ mode, requests, perSeconds, ...place }: RateLimitArgs): Fields {
   return {
@@ -116,22 +109,17 @@ function overlapping(rule: Fields, others: Fields[]): Warning | false {
 export const rateLimit = defineProcedure({
   action: limitRate,
   holds: (args) => `${args.zoneId} ${effectOf(toRule(args))}`,
+  reach: (args) => ({ zoneId: args.zoneId, where: placeConditions(args), stopsBy: 'rule' }),
 
   async examine(live, args, earlier) {
-    const { zoneId, mode } = args;
+    const { zoneId } = args;
     const [zone, ruleset, custom] = await Promise.all([
       live.zone(zoneId),
       readRuleset(live, zoneId, PHASE),
       readRuleset(live, zoneId, updateWafRules),
     ]);
     const view = { live, zone, earlier };
-    const [place, rate] = [sayPlace(zone.name, args), sayRate(args.requests, args.perSeconds)];
-    const then = mode === 'challenge' ? { en: ', then challenge', ko: ', 초과 시 챌린지' } : { en: '', ko: '' };
-    const title = {
-      en: `Limit each address to ${rate.en} at ${place.en}${then.en}`,
-      ko: `${place.ko} 요청을 주소당 ${rate.ko}로 제한${then.ko}`,
-    };
-    const heading = { title, zone: zone.name };
+    const heading = { title: sayRateLimit(zone.name, args), zone: zone.name };
 
     const after = toRule(args);
     const present = ruleset?.rules.map((row) => ruleDefinition(row)) ?? [];

@@ -13,7 +13,7 @@ import {
 import { includesTokens } from '../../../catalog/expressions/expression.ts';
 import type { Removal, Write } from '../../procedure.ts';
 import { ruleDefinition, rulesPath, type RuleRow, type Ruleset } from '../rules/phase.ts';
-import { RULE_ACTIONS } from './reach.ts';
+import { RULE_ACTIONS } from './place.ts';
 
 type Mode = BlockArgs['mode'];
 

@@ -1,8 +1,6 @@
-// Whom a block is for: in words, and whether blocking them can do what the asker hopes.
+// Whether blocking some addresses can do what the asker hopes.
 import ipaddr from 'ipaddr.js';
-import type { Phrase } from '#libs/base';
 import type { Clause } from '../../../catalog/expressions/clauses.ts';
-import { sayCountry } from '../../../catalog/countries.ts';
 import { impossibleChange, type Warning } from '../../procedure.ts';
 
 type Network = [ipaddr.IPv4 | ipaddr.IPv6, number];
@@ -28,16 +26,6 @@ const IS_CLOUDFLARE: Warning = {
   ko: 'Cloudflare 자체 주소입니다. 오리진 로그에서 본 주소라면 방문자가 아니라 프록시의 주소이므로 그 방문자는 막히지 않습니다. CF-Connecting-IP 헤더를 확인하세요. 이 주소를 쓰는 Workers와 WARP 사용자는 막힙니다.',
   highRisk: true,
 };
-
-export function sayVisitor({ by, value }: Clause): Phrase {
-  if (by === 'userAgent') return { en: `user agents containing “${value}”`, ko: `“${value}” 포함 유저 에이전트` };
-  if (by === 'ip' || by === 'asn') {
-    const name = by === 'asn' ? `AS${value}` : value;
-    return { en: name, ko: name };
-  }
-  const { en, ko } = sayCountry(value);
-  return { en: `visitors from ${en}`, ko: `${ko} 방문자` };
-}
 
 function isInside([address, bits]: Network, [base, baseBits]: Network): boolean {
   return address.kind() === base.kind() && bits >= baseBits && address.match(base, baseBits);

@@ -6,7 +6,8 @@ import {
   UNDER_ATTACK,
   underAttack,
 } from '../../../catalog/actions/zone-modes.ts';
-import { impossibleChange, type Procedure } from '../../procedure.ts';
+import { is } from '../../../catalog/forms/datasets/declaration.ts';
+import { impossibleChange, type Procedure, type Reach } from '../../procedure.ts';
 import { settingProcedure } from '../setting.ts';
 
 const CHALLENGES_EVERYONE: Phrase = {
@@ -17,6 +18,8 @@ const LETS_ATTACK_IN: Phrase = {
   en: 'If an attack is still going on, it reaches the origin again.',
   ko: '공격이 계속되고 있다면 다시 오리진에 도달합니다.',
 };
+const LOWERS_PROTECTION: Phrase = { en: 'It takes a protection away.', ko: '보호를 해제하는 변경입니다.' };
+const WHOLE_ZONE: Phrase = { en: 'It applies to the whole zone.', ko: '존 전체가 대상입니다.' };
 const LEVEL_ASSUMED: Phrase = {
   en: `This does not know which security level the zone had before. It sets ${DEFAULT_LEVEL}, Cloudflare's default. If opsgate turned the mode on, undo that change instead: it restores the earlier level.`,
   ko: `이전 보안 수준을 알 수 없어 Cloudflare 기본값인 ${DEFAULT_LEVEL} 수준으로 설정합니다. opsgate가 켠 것이라면 그 변경을 되돌리세요. 이전 수준이 복원됩니다.`,
@@ -50,6 +53,11 @@ const underAttackMode = {
     },
   }),
   holds,
+  // The mode meets every request, so its figures cannot tell a careful use from a careless one.
+  reach: ({ zoneId, on }: Switch): Reach =>
+    on
+      ? { zoneId, where: [], wide: 'never', stopsBy: 'securityLevel' }
+      : { zoneId, where: [is('action', 'challenge')], wide: LOWERS_PROTECTION },
 };
 
 const development = {
@@ -60,6 +68,7 @@ const development = {
     warnings: async ({ on }) => [on && BYPASSES_CACHE],
   }),
   holds,
+  reach: ({ zoneId }: Switch): Reach => ({ zoneId, where: [], wide: WHOLE_ZONE }),
 };
 
 export const modeProcedures: Procedure[] = [underAttackMode, development];

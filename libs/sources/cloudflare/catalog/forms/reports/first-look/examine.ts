@@ -25,8 +25,7 @@ import { symptoms } from './symptoms.ts';
 /** The window of a form that names none. */
 export const RECENT = 'last 3 hours';
 
-export interface ZoneExamination extends Examination {
-  scope: FormScope['scope'];
+export interface ZoneExamination extends Examination, FormScope {
   coverage: { read: string[]; failed: string[] };
 }
 
@@ -56,7 +55,7 @@ export async function examine(api: CloudflareApi, form: Pick<Form, 'scope' | 'wi
     const own = examination.states.filter(({ member }) => member === zone.name);
     if (own.every(({ state }) => state === 'thin')) api.run.notice(whyQuiet(zone));
   }
-  return { ...examination, scope, coverage };
+  return { ...examination, scope, zones, coverage };
 }
 
 function whyQuiet({ name, active }: Zone): Phrase {

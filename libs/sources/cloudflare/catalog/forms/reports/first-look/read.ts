@@ -18,6 +18,7 @@ import { traffic } from '../../datasets/traffic.ts';
 import { explainErrors, warnOfHighErrors } from './errors.ts';
 import { examine, RECENT } from './examine.ts';
 import { hostsIn, leadOf, nextSteps, runbookWords } from './next-steps.ts';
+import { mitigationOffers } from './offers.ts';
 
 const MAX_NAMED = 3;
 /** An end is found only to within a few minutes. */
@@ -29,7 +30,7 @@ export async function readFirstLook(
   others: Others,
 ): Promise<RecipeResult & { form: Form }> {
   const { run } = api;
-  const { scope, coverage, ...examined } = await examine(api, asked);
+  const { scope, zones, coverage, ...examined } = await examine(api, asked);
   const look = asAsked(examined, asked);
   const form = { ...asked, scope, window: asked.window ?? RECENT };
   const [worst] = look.findings;
@@ -59,6 +60,7 @@ export async function readFirstLook(
     data: { ...toData(look, timeline), coverage, ...(runbook && { runbook }) },
     answer: presentFirstLook({ ...look, place, timeline, runbook }, wording, run),
     choices: nextSteps(look, form, run.language),
+    offers: mitigationOffers(look.findings, zones, run.language),
   };
 }
 

@@ -1,8 +1,10 @@
-// What can keep a block or a rate limit from meeting the requests that it names.
+// Where a block or a rate limit applies, and what can keep it from meeting the requests there.
 import { z } from 'zod';
+import type { Condition } from '#libs/messages';
 import type { Fields } from '../../../catalog/actions/definition.ts';
-import type { Place } from '../../../catalog/actions/place.ts';
+import { prefixOf, type Place } from '../../../catalog/actions/place.ts';
 import { covers, excludes, ruleCondition } from '../../../catalog/expressions/condition.ts';
+import { is } from '../../../catalog/forms/datasets/declaration.ts';
 import { requireWithin } from '../../live-state.ts';
 import type { Warning, ZoneView } from '../../procedure.ts';
 import { notProxying } from '../../zone-warnings.ts';
@@ -17,6 +19,14 @@ const Skip = z.object({
   action_parameters: z.object({ ruleset: z.string().optional(), phases: z.array(z.string()).default([]) }),
 });
 type Skipped = z.infer<typeof Skip>['action_parameters'];
+
+export function placeConditions({ hosts, path }: Place): Condition[] {
+  const prefix = path && prefixOf(path);
+  return [
+    ...(hosts ? [is('host', ...hosts)] : []),
+    ...(path ? [{ ...is('path', prefix ?? path), op: prefix ? 'startsWith' : 'is' } as const] : []),
+  ];
+}
 
 /** Throws for a host of another zone, and warns of hosts whose requests do not pass Cloudflare. */
 export async function unreachedPlace(view: ZoneView, { hosts = [] }: Place): Promise<Warning | false> {
