@@ -38,15 +38,21 @@ export async function listApprovals(env: Environment, { json }: Output): Promise
 
 export async function decide(
   env: Environment,
-  decision: 'approve' | 'reject',
+  decision: 'approve' | 'reject' | 'stop',
   planId: string,
   output: Output,
 ): Promise<void> {
   const result = await connectClient(env).settle(`/approvals/${encodeURIComponent(planId)}`, { decision });
   printResult(result, output);
   // Someone else may have decided the other way first, or the approval service may not have acted yet.
-  const { state } = result.plans?.find(({ id }) => id === planId.trim().toLowerCase()) ?? {};
-  if (state !== { approve: 'applied', reject: 'rejected' }[decision]) process.exitCode = 1;
+  const { state, stopped } = result.plans?.find(({ id }) => id === planId.trim().toLowerCase()) ?? {};
+  const isAsAsked = { approve: state === 'applied', reject: state === 'rejected', stop: stopped !== undefined };
+  if (!isAsAsked[decision]) process.exitCode = 1;
+}
+
+export async function printDiff(env: Environment, planId: string): Promise<void> {
+  const path = `/approvals/${encodeURIComponent(planId)}/diff?format=json`;
+  process.stdout.write((await connectClient(env).call<{ text: string }>('GET', path)).text);
 }
 
 export async function undoOrResume(env: Environment, to: 'undo' | 'resume', id: string, output: Output): Promise<void> {

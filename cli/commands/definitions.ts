@@ -187,11 +187,16 @@ function approvalCommands(approvals: Command): void {
   command('list', 'plans that wait for a decision, then past changes').action(async (output: Output) =>
     (await load()).listApprovals(loadEnvironment(), output),
   );
-  for (const decision of ['approve', 'reject'] as const) {
+  for (const decision of ['approve', 'reject', 'stop'] as const) {
     command(decision, `${decision} a plan and wait for the outcome`)
       .argument('<plan>')
       .action(async (id: string, output: Output) => (await load()).decide(loadEnvironment(), decision, id, output));
   }
+  approvals
+    .command('diff')
+    .description('print every step of a plan, with its diff and warnings')
+    .argument('<plan>')
+    .action(async (id: string) => (await load()).printDiff(loadEnvironment(), id));
   const followUps = [
     ['undo', 'plan the undoing of a change; that plan needs its own approval'],
     ['resume', 'plan again what an expired or stopped change left undone'],

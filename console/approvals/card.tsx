@@ -7,6 +7,7 @@ import { Diff, Facts, Note, ToneIcon } from '../components/marks.tsx';
 import { Working } from '../components/states.tsx';
 import type { CardView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
+import { FullDiff, Progress } from './large-plan.tsx';
 
 const URGENT_SECONDS = 60;
 
@@ -16,7 +17,7 @@ interface Props {
 }
 
 export function Card({ card, onDecided }: Props): VNode {
-  const { id, headline, tone, steps, warnings, facts, open, recorded } = card;
+  const { id, headline, tone, steps, warnings, facts, open, recorded, isGrouped, progress } = card;
   return (
     <section class="panel card" data-tone={tone} aria-label={headline}>
       <header>
@@ -24,8 +25,8 @@ export function Card({ card, onDecided }: Props): VNode {
         <h3>{headline}</h3>
       </header>
       <div class="stack">
-        {steps.map((step) => (
-          <div class="step" key={step.title}>
+        {steps.map((step, index) => (
+          <div class="step" key={index}>
             <h4>
               {step.title} <code>{step.action}</code>
             </h4>
@@ -42,9 +43,11 @@ export function Card({ card, onDecided }: Props): VNode {
             {warning}
           </Note>
         ))}
+        {isGrouped && <FullDiff id={id} />}
         <Facts facts={facts} look="list" />
       </div>
       {open && <Decision key={open.hash} id={id} open={open} onDecided={onDecided} />}
+      {progress && <Progress id={id} progress={progress} onDecided={onDecided} />}
       {recorded && (
         <footer role="status">
           <Note tone={recorded.tone}>{recorded.text}</Note>

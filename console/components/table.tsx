@@ -5,6 +5,7 @@ import { useAction } from '../client/action.ts';
 import { call } from '../client/api.ts';
 import type { TableView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
+import { saveFile } from '../browser/save.ts';
 import { Note } from './marks.tsx';
 
 const PAGE = 12;
@@ -13,9 +14,7 @@ const SHORT_CELL_CHARS = 32;
 
 async function download(path: string, name: string): Promise<void> {
   const { csv } = await call<{ csv: string }>('GET', path);
-  const href = URL.createObjectURL(new Blob([csv], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
-  URL.revokeObjectURL(href);
+  saveFile(`${name}.csv`, csv);
 }
 
 export function Table({ table, csvPath }: { table: TableView; csvPath?: string }): VNode {

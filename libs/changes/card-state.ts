@@ -27,8 +27,8 @@ export function requestStatus(cards: Card[]): Status {
   return stopped && changedAnything ? 'partly_applied' : status;
 }
 
-/** Works out from a request's cards whether the request can now be decided, undone or resumed. */
-export function nextActions(cards: Card[]): { decide: boolean; undo: boolean; resume: boolean } {
+/** Works out from a request's cards whether the request can now be decided, stopped, undone or resumed. */
+export function nextActions(cards: Card[]): Record<'decide' | 'stop' | 'undo' | 'resume', boolean> {
   const last = cards.at(-1);
   const open = last?.state === 'pending' || last?.state === 'applying';
   const undoable = cards.some(
@@ -37,6 +37,7 @@ export function nextActions(cards: Card[]): { decide: boolean; undo: boolean; re
   const stopped = last?.state === 'expired' || last?.state === 'partly_applied' || last?.state === 'failed';
   return {
     decide: last?.state === 'pending',
+    stop: last?.state === 'applying',
     undo: !open && undoable,
     resume: stopped && !last.resumedAs && !undoneState(cards),
   };

@@ -1,10 +1,9 @@
 // The text of a card, in English and Korean. Every interface that shows a card lays out these same lines.
 import { counted, formatInstant, type Language, type Locale, type Phrase } from '#libs/base';
-import type { Card, CardStep, Reply, Status, StepState } from '#libs/messages';
+import { formatCount, type Card, type CardStep, type Reply, type Status, type StepState } from '#libs/messages';
 import { secondPersonHint } from './approvers.ts';
 import { laterOutcome, tookEffect, type LaterOutcome } from './card-state.ts';
-import { diffLines } from './diff.ts';
-import { cardWarnings, stepRemarks } from './warnings.ts';
+import { isLarge, LARGE_PLAN } from './plan-size.ts';
 
 const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   in_place: { en: 'already in place', ko: '이미 적용되어 있음' },
@@ -32,6 +31,12 @@ const OUTCOMES: Record<Status | LaterOutcome, Phrase> = {
   partly_applied_later: { en: 'partly applied by a later plan', ko: '이후 계획에서 일부 적용됨' },
 };
 
+const HOURS = LARGE_PLAN.applyWithinMs / 3_600_000;
+const IN_WAVES = {
+  en: `in waves, as the API quota allows, for up to ${HOURS} hours. It can be stopped at any time`,
+  ko: `API 호출 한도에 맞춰 최대 ${HOURS}시간 동안 나누어 보내며, 언제든 중지할 수 있습니다`,
+};
+
 /** Names the current state of a change, in a word or two. */
 export function outcomeName({ status, cards = [] }: Reply, language: Language): string {
   return OUTCOMES[laterOutcome(cards) ?? status][language];
@@ -45,7 +50,7 @@ export function cardHeadline(card: Card, language: Language): string {
   const later = steps.filter((step) => tookEffect(step) && step.sentIn).length;
   const isResumed = steps.some(({ sentIn }) => sentIn);
   const noun = kind === 'undo' ? { en: 'undo step', ko: '되돌리기' } : { en: 'change', ko: '변경' };
-  const all = { en: counted(total, noun.en), ko: `${noun.ko} ${total}건` };
+  const all = { en: counted(total, noun.en), ko: `${noun.ko} ${formatCount(total)}건` };
   const doubt =
     unknown > 0
       ? {
@@ -65,6 +70,10 @@ export function cardHeadline(card: Card, language: Language): string {
     : { en: 'Nothing on this card was applied.', ko: '이 카드의 내용은 적용하지 않았습니다.' };
   const then = isResumed ? { en: ` ${rest.en}`, ko: ` ${rest.ko}` } : doubt;
 
+  const done = isLarge(card)
+    ? { en: ` ${formatCount(applied)} done.`, ko: ` ${formatCount(applied)}건 완료.` }
+    : undefined;
+
   const inPlace = decidedBy
     ? {
         en: 'That was already in place by its turn, so nothing was sent.',
@@ -80,11 +89,14 @@ export function cardHeadline(card: Card, language: Language): string {
       en: `Approval needed: ${all.en}${highRisk ? ', high risk' : ''}.`,
       ko: `승인이 필요합니다: ${all.ko}${highRisk ? ', 고위험' : ''}.`,
     },
-    applying: { en: `Approved. Applying ${all.en}…`, ko: `승인되었습니다. ${all.ko}을 적용하고 있습니다…` },
+    applying: {
+      en: `Approved. Applying ${all.en}…${done?.en ?? ''}`,
+      ko: `승인되었습니다. ${all.ko}을 적용하고 있습니다…${done?.ko ?? ''}`,
+    },
     applied: total === 0 ? inPlace : { en: `Applied ${all.en}.`, ko: `${all.ko}을 적용했습니다.` },
     partly_applied: {
-      en: `Stopped after applying ${applied} of ${all.en}.${then?.en ?? ''}`,
-      ko: `${all.ko} 중 ${applied}건을 적용하고 멈췄습니다.${then?.ko ?? ''}`,
+      en: `Stopped after applying ${formatCount(applied)} of ${all.en}.${then?.en ?? ''}`,
+      ko: `${all.ko} 중 ${formatCount(applied)}건을 적용하고 멈췄습니다.${then?.ko ?? ''}`,
     },
     failed: { en: `Stopped. ${rest.en}`, ko: `중단했습니다. ${rest.ko}` },
     rejected: { en: `Rejected. ${rest.en}`, ko: `거부되었습니다. ${rest.ko}` },
@@ -111,7 +123,7 @@ export function cardFacts(
   { language, timezone }: Locale,
   nameOf = (actor: string) => actor,
 ): { label: string; value: string }[] {
-  const { state, decidedBy, decidedAt } = card;
+  const { state, decidedBy, decidedAt, stopped } = card;
   const time = (instant: string): string => `${formatInstant(instant, timezone)} (${timezone})`;
   const anyone = { en: 'any approver', ko: '승인자 누구나' };
   const another = { en: 'an approver other than the requester', ko: '요청자가 아닌 승인자' };
@@ -123,11 +135,13 @@ export function cardFacts(
       { en: 'How', ko: '승인 방법' },
       state === 'pending' && card.needsSecondPerson && secondPersonHint(card)?.[language],
     ],
+    [{ en: 'Sending', ko: '전송 방식' }, state === 'pending' && isLarge(card) && IN_WAVES[language]],
     [{ en: 'Deadline', ko: '승인 기한' }, (state === 'pending' || state === 'expired') && time(card.expiresAt)],
     [
       state === 'rejected' ? { en: 'Rejected by', ko: '거부자' } : { en: 'Approved by', ko: '승인자' },
       decidedBy && decidedAt && `${nameOf(decidedBy)}, ${time(decidedAt)}`,
     ],
+    [{ en: 'Stopped by', ko: '중지한 사람' }, stopped && `${nameOf(stopped.by)}, ${time(stopped.at)}`],
     [{ en: 'Plan', ko: '계획 ID' }, card.id],
     [{ en: 'Continued in', ko: '이어진 계획' }, card.resumedAs],
     [{ en: 'Undone in', ko: '되돌린 계획' }, card.undoneIn?.join(', ')],
@@ -135,28 +149,12 @@ export function cardFacts(
   return facts.flatMap(([label, value]) => (value ? [{ label: label[language], value }] : []));
 }
 
-export function stepTitle(step: CardStep, index: number, language: Language): string {
+/** What follows a step's title, such as " (high risk, applied)". */
+export function stepMarks(step: CardStep, language: Language): string {
   const marks = [
     step.instance !== 'default' && step.instance,
     step.highRisk && { en: 'high risk', ko: '고위험' }[language],
     step.state !== 'waiting' && STATES[step.state][language],
   ].filter(Boolean);
-  return `${index + 1}. ${step.title[language]}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
-}
-
-/** Returns the lines under a step's title: the step's diff, and its note and warnings. */
-export function stepLines(step: CardStep, language: Language, card: Card): { diff: string[]; remarks: string[] } {
-  return { diff: diffLines(step.before, step.after), remarks: stepRemarks(step, language, card) };
-}
-
-/** Every step and warning of a card as plain text, with nothing cut. */
-export function cardLines(card: Card, language: Language): string[] {
-  return [
-    ...card.steps.flatMap((step, index) => {
-      const { diff, remarks } = stepLines(step, language, card);
-      const under = [...diff, ...remarks.map((remark) => `! ${remark}`)];
-      return [stepTitle(step, index, language), ...under.map((line) => `   ${line}`)];
-    }),
-    ...cardWarnings(card, language).map((warning) => `! ${warning}`),
-  ];
+  return marks.length > 0 ? ` (${marks.join(', ')})` : '';
 }

@@ -5,7 +5,8 @@ export { actionRefusal, changesOffered } from './allowed-actions.ts';
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
 export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './approvers.ts';
 export { nextActions, laterOutcome, requestStatus, UNDO_SECONDS } from './card-state.ts';
-export { cardFacts, cardHeadline, cardLines, outcomeName, stepLines, stepTitle } from './card-text.ts';
+export { bodyLines, cardLines, groupedBody, planFile, wholeBody, type CardBody } from './card-body.ts';
+export { cardFacts, cardHeadline, outcomeName } from './card-text.ts';
 export { openClicks } from './clicks.ts';
 export { diffLines } from './diff.ts';
 export { APPLY_WITHIN_MS, applyWithinMs, isLarge, LARGE_PLAN } from './plan-size.ts';
@@ -13,5 +14,5 @@ export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, noWriteCredentials, w
 export { cardsReply, failureAfter, stoppedAfter } from './replies.ts';
 export { resumedRequests } from './resumed.ts';
 export { ASKER_REVOKED, openRevocations } from './revocations.ts';
-export { aboutSteps, cardWarnings } from './warnings.ts';
+export { aboutSteps, urgency } from './warnings.ts';
 export { MAX_WRITES, openWriteHistory, type WriteHistory } from './write-history.ts';

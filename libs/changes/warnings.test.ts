@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cardLines } from './card-text.ts';
+import { cardLines } from './card-body.ts';
 
 const [SHARED, OWN, FINAL] = ['Origin', 'Paused', 'Gone'].map((en) => ({ en: `${en}.`, ko: `${en} 경고.` }));
 const step = (more) => ({ title: OWN, instance: 'default', before: null, after: null, state: 'waiting', ...more });

@@ -60,7 +60,12 @@ export function createApiClient({ url, key, proxy }: ApiClientOptions): ApiClien
       const headers = { 'idempotency-key': randomUUID() };
       let result = await exchange<Result>({ method: 'POST', path, body, headers }, RETRIES);
       for (let shown = ''; result.status === 'working';) {
-        if (result.text !== shown) console.error((shown = result.text));
+        // A large plan's card is shown once, and after that only its headline, which has the progress.
+        const [headline = ''] = result.text.split('\n', 1);
+        const isLarge = result.plans?.at(-1)?.summary !== undefined;
+        const news = isLarge ? headline : result.text;
+        if (news !== shown) console.error(shown === '' ? result.text : news);
+        shown = news;
         await sleep(POLL_MS);
         result = await exchange<Result>({ method: 'GET', path: `/requests/${result.id}` }, RETRIES);
       }

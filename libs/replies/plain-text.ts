@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { commandName, type Locale, withoutControls } from '#libs/base';
-import { cardFacts, cardHeadline, cardLines, nextActions } from '#libs/changes';
+import { bodyLines, cardFacts, cardHeadline, groupedBody, isLarge, nextActions, wholeBody } from '#libs/changes';
 import {
   fitPlot,
   footerLines,
@@ -8,6 +8,7 @@ import {
   missingTable,
   peakOf,
   toPlots,
+  type Card,
   type Plot,
   type Reply,
   type Table,
@@ -50,17 +51,24 @@ function cardSections({ cards = [], request }: Reply): string[] {
   const [last, ...earlier] = cards.toReversed();
   if (!last) return [];
   const offers = nextActions(cards);
+  const linesOf = (card: Card): string[] => bodyLines((isLarge(card) ? groupedBody : wholeBody)(card, language));
+  const fullDiff = {
+    en: 'Like steps are grouped. To see every step:',
+    ko: '비슷한 단계를 묶었습니다. 모든 단계를 보려면:',
+  }[language];
   const commands = [
     offers.decide && `${commandName()} approvals approve ${last.id}`,
     offers.decide && `${commandName()} approvals reject ${last.id}`,
+    offers.stop && isLarge(last) && `${commandName()} approvals stop ${last.id}`,
     offers.undo && `${commandName()} approvals undo ${last.id}`,
     offers.resume && `${commandName()} approvals resume ${last.id}`,
   ].filter((command) => command !== false);
   const before = { en: 'Before that:', ko: '그 전에:' }[language];
   return [
-    cardLines(last, language).join('\n'),
+    linesOf(last).join('\n'),
+    isLarge(last) ? `${fullDiff} ${commandName()} approvals diff ${last.id}` : '',
     textTable(cardFacts(last, request).map(({ label, value }) => [label, value])),
-    ...earlier.map((card) => [`${before} ${cardHeadline(card, language)}`, ...cardLines(card, language)].join('\n')),
+    ...earlier.map((card) => [`${before} ${cardHeadline(card, language)}`, ...linesOf(card)].join('\n')),
     commands.map((command) => `$ ${command}`).join('\n'),
   ];
 }

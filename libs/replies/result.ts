@@ -1,21 +1,27 @@
 import type { Language } from '#libs/base';
-import { cardHash } from '#libs/changes';
+import { bodyLines, cardHash, groupedBody, isLarge } from '#libs/changes';
 import type { Card, CardStep, Notice, Reply } from '#libs/messages';
 import { toCsv } from './csv.ts';
 import { plainText } from './plain-text.ts';
 
-interface ResultStep extends Pick<CardStep, 'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state'> {
+interface ResultStep extends Pick<
+  CardStep,
+  'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state' | 'forMs' | 'extends'
+> {
   title: string;
   undoable: boolean;
   warnings: string[];
   note: string | undefined;
+  impact: { text: string; wide: string[] } | undefined;
 }
 
 interface ResultPlan extends Pick<
   Card,
-  'id' | 'kind' | 'state' | 'requester' | 'expiresAt' | 'highRisk' | 'needsSecondPerson' | 'decidedBy'
+  'id' | 'kind' | 'state' | 'requester' | 'expiresAt' | 'highRisk' | 'needsSecondPerson' | 'decidedBy' | 'stopped'
 > {
   warnings: string[];
+  /** For a large plan: its steps and warnings as lines of text, with like ones grouped. */
+  summary: string[] | undefined;
   steps: ResultStep[];
 }
 
@@ -61,14 +67,28 @@ export function toResult(reply: Reply): Result {
 }
 
 function toResultPlan(card: Card, language: Language): ResultPlan {
-  const { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy } = card;
+  const { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy, stopped } = card;
   const warnings = card.warnings.map((warning) => warning[language]);
   const steps = card.steps.map((step) => toResultStep(step, language));
-  return { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy, warnings, steps };
+  const summary = isLarge(card) ? bodyLines(groupedBody(card, language)) : undefined;
+  return {
+    id,
+    kind,
+    state,
+    requester,
+    expiresAt,
+    highRisk,
+    needsSecondPerson,
+    decidedBy,
+    stopped,
+    warnings,
+    summary,
+    steps,
+  };
 }
 
 function toResultStep(step: CardStep, language: Language): ResultStep {
-  const { action, instance, title, before, after, highRisk, state, irreversible, note } = step;
+  const { action, instance, title, before, after, highRisk, state, irreversible, note, forMs, impact } = step;
   const warnings = step.warnings.map((warning) => warning[language]);
   return {
     action,
@@ -81,5 +101,8 @@ function toResultStep(step: CardStep, language: Language): ResultStep {
     warnings,
     state,
     note: note?.[language],
+    forMs,
+    extends: step.extends,
+    impact: impact && { text: impact.text[language], wide: impact.wide.map((reason) => reason[language]) },
   };
 }

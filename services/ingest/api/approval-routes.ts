@@ -1,5 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import { withoutControls } from '#libs/base';
+import { isLarge, planFile } from '#libs/changes';
 import { isFinal, StepId, TimeLimit, type Reply } from '#libs/messages';
 import { isFrozen, setFrozen } from '../decisions/freeze.ts';
 import { keyAsker, requireCaller, HttpError, keySubject } from '../http/caller.ts';
@@ -16,7 +18,7 @@ const Body = z.strictObject({
     .string()
     .trim()
     .toLowerCase()
-    .pipe(z.enum(['approve', 'reject'])),
+    .pipe(z.enum(['approve', 'reject', 'stop'])),
   /** The hash of the card that the decider was shown. If given, the decision counts only for that card. */
   hash: z.string().optional(),
 });
@@ -31,6 +33,8 @@ const REVISIT_BODIES = {
     .transform(({ steps, minutes }) => ({ steps, byMs: minutes && minutes * 60_000 })),
 };
 const NO_SUCH_OFFER = 'That result has no such offer. Offers are numbered from 1.';
+
+const DiffQuery = z.object({ format: z.enum(['text', 'json']).default('text') });
 
 type ById = { Params: { id: string } };
 
@@ -53,6 +57,17 @@ export function approvalRoutes(
     };
   });
 
+  scope.get<ById>('/approvals/:id/diff', async (request, response) => {
+    const key = requireCaller(request, 'ask', 'approve');
+    const planId = request.params.id.trim().toLowerCase();
+    const reply = await changeIndex.byPlan(planId);
+    const card = reply?.cards?.find(({ id }) => id === planId);
+    if (!reply || !card || !resultFor(key, reply)) throw new HttpError(404, NO_SUCH_REQUEST);
+    const [filename, text] = [`${card.id}.txt`, `${withoutControls(planFile(card, reply.request))}\n`];
+    if (DiffQuery.parse(request.query).format === 'json') return { filename, text };
+    return response.header('content-disposition', `attachment; filename="${filename}"`).send(text);
+  });
+
   scope.post<ById>('/approvals/:id', async (request) => {
     const key = requireCaller(request, 'ask', 'approve');
     const { decision, hash } = Body.parse(request.body);
@@ -67,8 +82,11 @@ export function approvalRoutes(
       request: { id },
       sequence,
     } = decided.seen;
+    // A large plan takes minutes, so its approver gets its first progress, and with it the means to stop it.
+    const hasBegun = ({ cards = [] }: Reply): boolean =>
+      decision === 'approve' && cards.some((card) => card.state === 'applying' && isLarge(card));
     const isNews = (reply: Reply): boolean =>
-      isFinal(reply) && (decided.kind === 'settled' || reply.sequence > sequence);
+      hasBegun(reply) || (isFinal(reply) && (decided.kind === 'settled' || reply.sequence > sequence));
     const result = await waitForResult(results, key, id, isNews);
     const isStalled = decided.kind === 'sent' && result.status === 'awaiting_approval';
     const warning = isStalled && (await decided.whyStalled().catch(() => undefined));

@@ -6,15 +6,15 @@ import {
   cardFacts,
   cardHash,
   cardHeadline,
-  cardWarnings,
+  groupedBody,
+  isLarge,
   whyMayNotDecide,
   nextActions,
   openClicks,
   openRevocations,
   outcomeName,
   laterOutcome,
-  stepLines,
-  stepTitle,
+  wholeBody,
 } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import { isFinal, type Asker, type Card, type Notice, type Reply, type Status, type StepState } from '#libs/messages';
@@ -111,18 +111,22 @@ function cardView(
   const { language, asker: decider, policy } = viewer;
   const isPending = card.state === 'pending';
   const objection = isAskerRevoked ? ASKER_REVOKED : whyMayNotDecide({ verdict: 'approve', decider }, card, policy);
+  const { entries, warnings } = (isLarge(card) ? groupedBody : wholeBody)(card, language);
   return {
     id: card.id,
     headline: decided ? DECIDED[language] : cardHeadline(card, language),
     tone: isPending && card.highRisk ? 'warn' : (TONES[laterOutcome([card]) ?? card.state] ?? 'neutral'),
     facts: cardFacts(card, viewer),
-    warnings: cardWarnings(card, language),
-    steps: card.steps.map((step, index) => ({
-      title: stepTitle(step, index, language),
-      action: step.action,
-      tone: TONES[step.state] ?? 'neutral',
-      ...stepLines(step, language, card),
+    warnings,
+    steps: entries.map(({ title, action, state, diff, remarks }) => ({
+      title,
+      action,
+      tone: TONES[state] ?? 'neutral',
+      diff,
+      remarks,
     })),
+    isGrouped: isLarge(card),
+    progress: card.state === 'applying' && isLarge(card) ? progressOf(card, viewer) : undefined,
     recorded: decided && recordedNote(decided, isStalled, viewer),
     open:
       isPending && !decided
@@ -134,6 +138,11 @@ function cardView(
           }
         : undefined,
   };
+}
+
+function progressOf(card: Card, { asker: decider, policy }: Viewer): CardView['progress'] {
+  const done = card.steps.filter(({ state }) => state !== 'waiting').length;
+  return { done, total: card.steps.length, canStop: !whyMayNotDecide({ verdict: 'stop', decider }, card, policy) };
 }
 
 function recordedNote(

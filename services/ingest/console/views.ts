@@ -65,6 +65,10 @@ export interface CardView {
   facts: Fact[];
   warnings: string[];
   steps: { title: string; action: string; tone: Tone; diff: string[]; remarks: string[] }[];
+  /** Whether like steps are shown as one. The full diff is then offered as a file. */
+  isGrouped: boolean;
+  /** Set while a large plan is applied. */
+  progress: { done: number; total: number; canStop: boolean } | undefined;
   /** Set while the card awaits a decision. `objection` says why this viewer may not approve it. */
   open: { hash: string; expiresAt: string; objection: string | undefined; canReject: boolean } | undefined;
   /** Set in place of `open` when the card has a decision that the approval service has not yet acted on. */

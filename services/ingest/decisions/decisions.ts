@@ -1,4 +1,4 @@
-// Handles what people do with a card, from any interface: approve, reject, undo, resume or extend. A click is checked
+// Handles what people do with a card, from any interface: approve, reject, stop, undo, resume or extend. A click is checked
 // here, so that the person learns of a refusal at once, and is then signed. The approval service checks it again.
 import { randomUUID } from 'node:crypto';
 import { clipBetweenValues, type Language, type Phrase } from '#libs/base';
@@ -32,7 +32,7 @@ import { stepName, stepsInEffect, titleOf, type StandingStep } from '../results/
 import { isFrozen } from './freeze.ts';
 import { askOnce, belongsTo, isOwnElsewhere, revisitSubject, type Clicker } from './revisits.ts';
 
-/** A click on Approve or Reject. `hash` identifies the card that the person saw, if the interface sends it. */
+/** A click on Approve, Reject or Stop. `hash` identifies the card that the person saw, if the interface sends it. */
 export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
 
 /** A button, and the plan or request that it is about. */
@@ -76,7 +76,15 @@ const OTHER_CARD = {
   en: 'That card is not the one on record, so nothing was decided.',
   ko: '기록된 카드와 내용이 달라 아무것도 결정하지 않았습니다.',
 };
+const NOT_STARTED = {
+  en: 'This plan has not been approved, so there is nothing to stop. Reject it instead.',
+  ko: '아직 승인되지 않은 계획이어서 중지할 것이 없습니다. 대신 거부해 주세요.',
+};
 const STALLED = {
+  stop: {
+    en: 'Your stop is recorded, but the approval service has not taken it up yet. To be sure that nothing more is sent, freeze changes.',
+    ko: '중지 요청은 기록했지만 승인 서비스가 아직 처리하지 않았습니다. 더 보내지 않도록 확실히 하려면 변경을 동결하세요.',
+  },
   inTime: {
     en: `Your decision is recorded, but the approval service has not taken it up yet and may be down. It counts if the service is back within ${APPLY_WITHIN_MS / 60_000} minutes, so there is no need to decide again.`,
     ko: `결정은 기록했지만 승인 서비스가 아직 처리하지 않았으며, 멈춰 있을 수 있습니다. ${APPLY_WITHIN_MS / 60_000}분 안에 서비스가 복구되면 반영되므로 다시 결정하지 않아도 됩니다.`,
@@ -113,6 +121,10 @@ export function createDecisions(options: DecisionsOptions): Decisions {
     const objection = whyMayNotDecide(click, card, policy);
     if (objection) return { why: 'rights', reason: objection };
     if (card.state !== 'pending') return undefined;
+    if (click.verdict === 'stop')
+      return (await clicks.first(card.id))?.verdict === 'approve'
+        ? undefined
+        : { why: 'conflict', reason: NOT_STARTED };
     if (click.hash !== undefined && click.hash !== cardHash(card)) return { why: 'conflict', reason: OTHER_CARD };
     if (click.verdict === 'reject') return undefined;
     const [frozen, isRevoked] = await Promise.all([
@@ -132,6 +144,15 @@ export function createDecisions(options: DecisionsOptions): Decisions {
     const trail = options.trail({ ...request, asker: decider });
     trail.add('decision', { planId, verdict, counted: false, requester: card.requester, reason: why.en });
     return trail.flush();
+  }
+
+  async function stop({ planId, verdict, decider }: Click, card: Card, seen: Reply): Promise<DecisionResult> {
+    if (card.state !== 'applying' && card.state !== 'pending') return { kind: 'settled', seen };
+    const at = new Date(now()).toISOString();
+    const decision = sign('decision', { id: randomUUID(), planId, hash: cardHash(card), verdict, decider, at });
+    await send(decision);
+    const message = STALLED.stop[seen.request.language];
+    return { kind: 'sent', seen, whyStalled: async () => ((await clicks.isHeard(decision)) ? undefined : message) };
   }
 
   async function send(decision: Decision): Promise<void> {
@@ -178,6 +199,7 @@ export function createDecisions(options: DecisionsOptions): Decisions {
         await recordUncounted(click, card, seen.request, denial.reason);
         return { kind: 'denied', ...denial, language: seen.request.language };
       }
+      if (verdict === 'stop') return stop(click, card, seen);
       if (card.state !== 'pending') return { kind: 'settled', seen };
 
       const at = new Date(now()).toISOString();

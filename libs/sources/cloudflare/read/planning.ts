@@ -13,6 +13,11 @@ import { success } from './http/envelope.ts';
 /** Every write adds an entry to Cloudflare's audit log, so every write affects a read of it. */
 const AUDIT_LOGS = '/accounts/[^/]+/(?:audit_logs|logs/audit)';
 
+type Read = Lookup['get'];
+
+/** A footprint reads only to narrow what a program must wait for. A recipe waits for nothing, so it is spared that. */
+const UNREAD: Read = async () => undefined;
+
 export interface Planning extends Planner {
   plan(write: MatchedWrite): Promise<Planned>;
 }
@@ -23,12 +28,16 @@ export function openPlanning(run: Run, connected: ConnectedInstances, protectedZ
   const first = findConnection(connected.connections, undefined);
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function toChange({ action, account, args, forMs }: RequestedChange, summary: string): Promise<Change> {
+  async function toChange(
+    { action, account, args, forMs }: RequestedChange,
+    summary: string,
+    read: Read,
+  ): Promise<Change> {
     const change = { action: action.name, args, forMs, summary };
     const parsed = action.args.safeParse(args);
     // The gate will refuse these invalid arguments. If the policy disables the action, the gate refuses that first.
     if (!parsed.success) return { ...change, target: summary, affects: [] };
-    const { target, affects, result } = await action.footprint(parsed.data, (path) => lookup.get(account, path));
+    const { target, affects, result } = await action.footprint(parsed.data, (path) => read(account, path));
     return {
       ...change,
       target,
@@ -37,12 +46,15 @@ export function openPlanning(run: Run, connected: ConnectedInstances, protectedZ
     };
   }
 
-  async function planOne(write: MatchedWrite): Promise<Planned> {
+  async function planOne(write: MatchedWrite, read: Read): Promise<Planned> {
     const { summary } = write;
     run.requireChanges({ source: SOURCE, instance: first.instance, summary });
     try {
       const requested = await write.recognize(lookup);
-      return run.plan({ source: SOURCE, instance: requested.account.instance }, await toChange(requested, summary));
+      return run.plan(
+        { source: SOURCE, instance: requested.account.instance },
+        await toChange(requested, summary, read),
+      );
     } catch (error) {
       // Hand the forbidden call to the gate, which throws and puts the attempt in the audit log.
       if (error instanceof ForbiddenCall) await first.call(run, error.toCallClass(summary), false);
@@ -51,8 +63,8 @@ export function openPlanning(run: Run, connected: ConnectedInstances, protectedZ
   }
 
   /** Plans writes one at a time, so steps keep the order of their calls, however long each write takes to recognize. */
-  function plan(write: MatchedWrite): Promise<Planned> {
-    const planned = queue.then(() => planOne(write));
+  function plan(write: MatchedWrite, read: Read): Promise<Planned> {
+    const planned = queue.then(() => planOne(write, read));
     queue = planned.catch(() => undefined);
     return planned;
   }
@@ -60,7 +72,7 @@ export function openPlanning(run: Run, connected: ConnectedInstances, protectedZ
   function write(method: 'POST' | 'PATCH', path: string, body: Fields): Promise<Planned> {
     const matched = matchWrite({ method, path, body });
     if (!matched) throw new Error('A recipe asked for a write that is no action');
-    return plan(matched);
+    return plan(matched, UNREAD);
   }
 
   return {
@@ -68,10 +80,10 @@ export function openPlanning(run: Run, connected: ConnectedInstances, protectedZ
     api: openApi({ ...ignoringPlan(run), incomplete: refuseIncomplete }, connected),
     forgetZones: () => connected.directory.forgetLists(),
     protectedZones,
-    plan,
+    plan: (matched) => plan(matched, (account, path) => lookup.get(account, path)),
     post: (path, body) => write('POST', path, body),
     patch: (path, body) => write('PATCH', path, body),
-    change: (requested) => plan({ summary: requested.action.name, recognize: async () => requested }),
+    change: (requested) => plan({ summary: requested.action.name, recognize: async () => requested }, UNREAD),
   };
 }
 

@@ -70,12 +70,12 @@ function askedOnce(opened: string, clicker: Clicker, language: Language): ClickR
 export function createClickHandler(options: HandlerOptions): HandleClick {
   const { decisions, intake, takeOffer, results, reviews, markTriage } = options;
 
-  async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<ClickResult> {
-    const decided = await decisions.decide({ planId, hash, verdict: to, decider: asker });
+  async function decide({ to, ...plan }: Decide, { asker }: Clicker, language: Language): Promise<ClickResult> {
+    const decided = await decisions.decide({ ...plan, verdict: to, decider: asker });
     if (decided.kind === 'sent') return { kind: 'submitted', whyStalled: decided.whyStalled };
     // `decide` has already recorded its denial in the audit log.
     if (decided.kind === 'denied') return told(decided.reason[language]);
-    const card = decided.seen.cards?.find(({ id }) => id === planId);
+    const card = decided.seen.cards?.find(({ id }) => id === plan.planId);
     return told([SETTLED[language], card && cardHeadline(card, language)].filter(Boolean).join('\n'));
   }
 

@@ -44,12 +44,12 @@ export function createCards({ policy, access, directory, withPost, showCard, log
   }
 
   async function toCardContext(reply: Reply, card: Card): Promise<CardContext> {
-    const [requester, decider] = await Promise.all([
-      displayName(directory, card.requester),
-      displayName(directory, card.decidedBy ?? ''),
-    ]);
+    const actors = [card.requester, card.decidedBy, card.stopped?.by].filter((actor) => actor !== undefined);
+    const names = new Map(
+      await Promise.all(actors.map(async (actor) => [actor, await displayName(directory, actor)] as const)),
+    );
     const obstacles = approvers.length === 0 ? [NO_APPROVERS] : [];
-    return { reply, card, obstacles, nameOf: (actor) => (actor === card.requester ? requester : decider) };
+    return { reply, card, obstacles, nameOf: (actor) => names.get(actor) ?? actor };
   }
 
   /** Sends the card to the approvers by direct message. An unreachable approver does not keep it from the others. */

@@ -6,6 +6,7 @@ import type { Reply, Request } from '#libs/messages';
 const MAX_LABEL_CHARS = 75;
 
 const Decide = z.object({ to: z.enum(['approve', 'reject']), planId: z.string(), hash: z.string() });
+const Stop = z.object({ to: z.literal('stop'), planId: z.string() });
 const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string() });
 /** The notice says which of the request's steps are ending. */
 const Extend = z.object({ to: z.literal('extend'), requestId: z.string(), noticeId: z.string() });
@@ -20,13 +21,13 @@ const Choose = z.object({ to: z.enum(['choose', 'offer']), requestId: z.string()
 export type Choose = z.infer<typeof Choose>;
 export type Extend = z.infer<typeof Extend>;
 export type Mark = z.infer<typeof Mark>;
-export type Decide = z.infer<typeof Decide>;
+export type Decide = z.infer<typeof Decide | typeof Stop>;
 export type Revisit = z.infer<typeof Revisit>;
 export type Review = z.infer<typeof Review>;
 
 /** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
 export const ButtonAction = z
-  .discriminatedUnion('to', [Decide, Revisit, Extend, Review, Mark, Choose])
+  .discriminatedUnion('to', [Decide, Stop, Revisit, Extend, Review, Mark, Choose])
   .and(z.object({ language: Language }));
 export type ButtonAction = z.infer<typeof ButtonAction>;
 
@@ -41,6 +42,7 @@ export type FixedAction = Exclude<ButtonAction, Choose>;
 const APPEARANCE: Record<FixedAction['to'], { label: Phrase; style?: Button['style'] }> = {
   approve: { label: { en: 'Approve', ko: '승인' }, style: 'primary' },
   reject: { label: { en: 'Reject', ko: '거부' }, style: 'danger' },
+  stop: { label: { en: 'Stop', ko: '중지' }, style: 'danger' },
   undo: { label: { en: 'Undo', ko: '되돌리기' } },
   resume: { label: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' } },
   extend: { label: { en: 'Extend', ko: '연장' } },

@@ -1,7 +1,9 @@
-import { clip, counted, type Language, type Phrase } from '#libs/base';
-import { aboutSteps, cardFacts, cardHeadline, cardLines, cardWarnings, stepLines, stepTitle } from '#libs/changes';
-import type { Card, CardStep, Reply } from '#libs/messages';
-import { factLines, footerWithoutBasis } from './text.ts';
+import { clip, counted, type Phrase } from '#libs/base';
+import { aboutSteps, cardFacts, cardHeadline, planFile, urgency, type CardBody } from '#libs/changes';
+import type { Card, Reply } from '#libs/messages';
+import { footerWithoutBasis } from './text.ts';
+
+const MAX_RISKS_CHARS = 300;
 
 const MARKS: Record<Card['state'], string> = {
   pending: '✋',
@@ -35,66 +37,66 @@ export interface CardText {
 
 /** How much of a long plan a message shows. */
 export interface CardSizes {
+  /** How many steps, or groups of like steps. */
   steps: number;
   warnings: number;
   /** The most characters shown of one fact, title, diff or warning. */
   part: number;
 }
 
-export function wholeCardText(context: CardContext): CardText {
+export function cardText(context: CardContext, { entries, warnings }: CardBody): CardText {
   const { reply, card, nameOf } = context;
-  const { language } = reply.request;
   return {
-    headline: `${MARKS[card.state]} ${cardHeadline(card, language)}`,
+    headline: `${MARKS[card.state]} ${cardHeadline(card, reply.request.language)}`,
     facts: cardFacts(card, reply.request, nameOf),
-    steps: card.steps.map((step, index) => {
-      const { diff, remarks } = stepLines(step, language, card);
-      return { title: stepTitle(step, index, language), diff: diff.join('\n'), remarks };
-    }),
-    warnings: [...cardWarnings(card, language), ...cardNotices(context)],
+    steps: entries.map(({ title, diff, remarks }) => ({ title, diff: diff.join('\n'), remarks })),
+    warnings: [...warnings, ...cardNotices(context)],
     // The footer leaves out `evidence.basis`, because those lines quote SQL, and a card is copied to people who may not
     // be granted that source.
     footer: isLatest(context) ? footerWithoutBasis(reply) : [],
   };
 }
 
-/** Shortens a card. It keeps failed, unknown and high-risk steps first, and gathers the warnings of every step. */
-export function shortCardText(context: CardContext, sizes: CardSizes): CardText {
+/** Shortens a card whose steps are grouped. It keeps failed, unknown and high-risk steps first. */
+export function shortCardText(context: CardContext, grouped: CardBody, sizes: CardSizes): CardText {
   const { card, reply } = context;
   const { language } = reply.request;
-  const whole = wholeCardText(context);
   const fit = (text: string): string => clip(text, sizes.part);
-  const chosen = new Set(card.steps.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, sizes.steps));
-  const isChosen = card.steps.map((step) => chosen.has(step));
+  const chosen = new Set(grouped.entries.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, sizes.steps));
+  const { facts, steps, warnings, ...rest } = cardText(context, {
+    ...grouped,
+    entries: grouped.entries.filter((entry) => chosen.has(entry)),
+  });
 
+  const isRiskLeftOut = grouped.entries.some((entry) => entry.highRisk && !chosen.has(entry));
   const risky = card.steps.flatMap(({ highRisk }, index) => (highRisk ? [index + 1] : []));
-  const highRisk = risky.length > 0 ? [aboutSteps(risky, { en: 'high risk', ko: '고위험' }[language], language)] : [];
-  const warnings = [...whole.warnings, ...gatheredRemarks(whole.steps, language)];
+  const highRisk = isRiskLeftOut ? [aboutSteps(risky, { en: 'high risk', ko: '고위험' }[language], language)] : [];
   const more = warnings.length - sizes.warnings;
   const unshown = {
     en: `${counted(more, 'more warning')} did not fit: read the full plan.`,
     ko: `경고 ${more}건은 표시하지 못했습니다. 전체 계획에서 확인하세요.`,
   };
   return {
-    ...whole,
-    facts: whole.facts.map(({ label, value }) => ({ label, value: fit(value) })),
-    steps: whole.steps
-      .filter((_, index) => isChosen[index])
-      .map(({ title, diff }) => ({ title: fit(title), diff: fit(diff), remarks: [] })),
-    warnings: [...highRisk, ...warnings.slice(0, sizes.warnings).map(fit), ...(more > 0 ? [unshown[language]] : [])],
+    ...rest,
+    facts: facts.map(({ label, value }) => ({ label, value: fit(value) })),
+    steps: steps.map(({ title, diff }) => ({ title: fit(title), diff: fit(diff), remarks: [] })),
+    warnings: [
+      ...highRisk.map((line) => (line.length > MAX_RISKS_CHARS ? manyRisks(risky.length)[language] : line)),
+      ...warnings.slice(0, sizes.warnings).map(fit),
+      ...(more > 0 ? [unshown[language]] : []),
+    ],
   };
 }
 
+const manyRisks = (count: number): Phrase => ({
+  en: `${counted(count, 'step')} are high risk: read the full plan.`,
+  ko: `${count}개 단계가 고위험입니다. 전체 계획에서 확인하세요.`,
+});
+
 /** Returns the whole card as plain text, with nothing cut. */
 export function planText(context: CardContext): string {
-  const { headline, facts } = wholeCardText(context);
-  return [
-    headline,
-    factLines(facts),
-    '',
-    ...cardLines(context.card, context.reply.request.language),
-    ...cardNotices(context).map((notice) => `! ${notice}`),
-  ].join('\n');
+  const { card, reply, nameOf } = context;
+  return [planFile(card, reply.request, nameOf), ...cardNotices(context).map((notice) => `! ${notice}`)].join('\n');
 }
 
 export function isLatest({ reply, card }: CardContext): boolean {
@@ -103,17 +105,4 @@ export function isLatest({ reply, card }: CardContext): boolean {
 
 function cardNotices(context: CardContext): string[] {
   return isLatest(context) ? context.reply.evidence.notices : [];
-}
-
-function urgency({ state, highRisk }: CardStep): number {
-  return state === 'failed' || state === 'unknown' ? 2 : Number(highRisk);
-}
-
-/** Lists each distinct remark once, with the numbers of the steps that it is about. */
-function gatheredRemarks(steps: CardText['steps'], language: Language): string[] {
-  const all = steps.flatMap(({ remarks }, index) => remarks.map((remark) => ({ remark, number: index + 1 })));
-  return [...Map.groupBy(all, ({ remark }) => remark)].map(([remark, uses]) => {
-    const numbers = uses.map(({ number }) => number);
-    return aboutSteps(numbers, remark, language);
-  });
 }

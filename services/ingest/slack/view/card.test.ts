@@ -21,8 +21,8 @@ test.for([richCard, plainCard])('a shortened card keeps the warnings, risks and 
   const { content, isCut } = view(sceneOf(cardOf({ steps })), 'attached');
   expect(isCut).toBe(true);
   for (const part of [
-    'Steps 50–52, 99: high risk',
-    'Steps 1–99: Cannot be undone: It is for ever',
+    '(high risk)',
+    '99 steps (1–99): Cannot be undone: It is for ever',
     'Step 77: It becomes public',
     'Step 100: Refused',
     'h100 (not applied)',
@@ -32,7 +32,7 @@ test.for([richCard, plainCard])('a shortened card keeps the warnings, risks and 
 });
 
 test('warnings that no message could hold are counted', () => {
-  const steps = hundred((number) => ({ warnings: [phrase(String(number).padEnd(300, '!'))] }));
+  const steps = hundred((number) => ({ warnings: [phrase('!'.repeat(number).padEnd(300, '?'))] }));
   expect(shownText(richCard(sceneOf(cardOf({ steps })), 'attached').content)).toContain('70 more warnings did not fit');
 });
 

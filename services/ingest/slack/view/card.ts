@@ -1,25 +1,19 @@
 // Renders a card as one Slack message, as large as Slack's limits allow.
 import { commandName, type Phrase } from '#libs/base';
-import { cardHash, nextActions } from '#libs/changes';
+import { cardHash, groupedBody, isLarge, nextActions, wholeBody } from '#libs/changes';
 import { isFinal } from '#libs/messages';
 import { buttonRow, type FixedAction } from './buttons.ts';
 import type { FullPlanStatus } from '../posts/state.ts';
 import type { Content } from '../posts/posts.ts';
 import { cardBlocks } from './blocks.ts';
 import { blocksFit, notificationText, textFits } from './limits.ts';
-import {
-  isLatest,
-  shortCardText,
-  wholeCardText,
-  type CardContext,
-  type CardText,
-  type CardSizes,
-} from './card-text.ts';
+import { isLatest, shortCardText, cardText, type CardContext, type CardText, type CardSizes } from './card-text.ts';
 import { withMentions } from './mentions.ts';
 import { fencedCard } from './text.ts';
 
 /** These sizes are tried in turn, largest first, until the card fits. Steps are dropped before warnings are. */
 const SIZES: CardSizes[] = [
+  { steps: 25, warnings: Infinity, part: 1_000 },
   { steps: 10, warnings: Infinity, part: 1_000 },
   { steps: 3, warnings: Infinity, part: 600 },
   { steps: 0, warnings: Infinity, part: 400 },
@@ -61,11 +55,11 @@ export interface CardView {
  */
 export function richCard(context: CardContext, fullPlan: FullPlanStatus | undefined): CardView {
   const isReadable = fullPlan === 'attached' || fullPlan === 'posted';
-  return largestCard(context, fullPlan, blocksFit, (cardText, isCut) => {
+  return largestCard(context, fullPlan, blocksFit, (text, isCut) => {
     const buttonActions = cardButtons(context).filter(({ to }) => to !== 'approve' || !isCut || isReadable);
     return {
-      text: notificationText(cardText.headline),
-      blocks: [...cardBlocks(cardText), ...buttonRow(buttonActions)],
+      text: notificationText(text.headline),
+      blocks: [...cardBlocks(text), ...buttonRow(buttonActions)],
     };
   });
 }
@@ -73,8 +67,8 @@ export function richCard(context: CardContext, fullPlan: FullPlanStatus | undefi
 /** Renders a card as plain text, for when Slack refuses the blocks. Buttons are blocks, so this card has no buttons. */
 export function plainCard(context: CardContext, fullPlan: FullPlanStatus | undefined): CardView {
   const obstacles = [...context.obstacles, NO_BUTTONS];
-  return largestCard({ ...context, obstacles }, fullPlan, textFits, (cardText) => ({
-    text: fencedCard(cardText),
+  return largestCard({ ...context, obstacles }, fullPlan, textFits, (text) => ({
+    text: fencedCard(text),
     blocks: [],
   }));
 }
@@ -83,22 +77,23 @@ function largestCard(
   context: CardContext,
   fullPlan: FullPlanStatus | undefined,
   fits: (content: Content) => boolean,
-  render: (cardText: CardText, isCut: boolean) => Content,
+  render: (text: CardText, isCut: boolean) => Content,
 ): CardView {
   const { language } = context.reply.request;
-  function toView(cardText: CardText, isCut: boolean): CardView {
+  function toView(text: CardText, isCut: boolean): CardView {
     const obstacles = [...context.obstacles, ...(isCut && fullPlan === 'missing' ? [UNSEEN] : [])];
     const remarks = [
       ...(isCut ? [FULL_PLAN_NOTES[fullPlan ?? 'attached']] : []),
       ...terminalFallback(context, obstacles),
     ];
-    const warnings = [...cardText.warnings, ...remarks.map((remark) => remark[language])];
-    return { content: withMentions(render({ ...cardText, warnings }, isCut), context.mentions), isCut };
+    const warnings = [...text.warnings, ...remarks.map((remark) => remark[language])];
+    return { content: withMentions(render({ ...text, warnings }, isCut), context.mentions), isCut };
   }
-  const viewIn = (sizes: CardSizes): CardView => toView(shortCardText(context, sizes), true);
 
-  const whole = toView(wholeCardText(context), false);
-  if (fits(whole.content)) return whole;
+  const whole = isLarge(context.card) ? undefined : toView(cardText(context, wholeBody(context.card, language)), false);
+  if (whole && fits(whole.content)) return whole;
+  const grouped = groupedBody(context.card, language);
+  const viewIn = (sizes: CardSizes): CardView => toView(shortCardText(context, grouped, sizes), true);
   return viewIn(SIZES.find((sizes) => fits(viewIn(sizes).content)) ?? SMALLEST_SIZES);
 }
 
@@ -116,10 +111,12 @@ function terminalFallback({ card }: CardContext, obstacles: Phrase[]): Phrase[] 
 
 function cardButtons(context: CardContext): FixedAction[] {
   const { reply, card } = context;
-  // No buttons are shown while the program is still running after a round, because another card may follow.
-  if (!isLatest(context) || !isFinal(reply)) return [];
+  if (!isLatest(context)) return [];
   const { id: requestId, language } = reply.request;
   const offers = nextActions(reply.cards ?? []);
+  if (offers.stop && isLarge(card)) return [{ to: 'stop', planId: card.id, language }];
+  // No buttons are shown while the program is still running after a round, because another card may follow.
+  if (!isFinal(reply)) return [];
   if (offers.decide) {
     const plan = { planId: card.id, hash: cardHash(card), language };
     return (['approve', 'reject'] as const).map((to) => ({ to, ...plan }));
