@@ -21,6 +21,7 @@ oauth_config:
       - groups:read # The same for private channels.
       - mpim:read # The same for group messages.
       - chat:write # Replies.
+      - files:read # A zone file or CSV file that someone asks to import.
       - files:write # Full lists as CSV, and long plans.
       - users:read # Whether the asker is a full member, their name and their time zone.
       - usergroups:read # User groups named in opsgate.yaml.

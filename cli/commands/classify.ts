@@ -8,7 +8,7 @@ import { HELP, MAX_TEXT_CHARS, type RecipeCall } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { readTeam } from '#libs/team';
 import { createCommandMatcher, createMatcher, type Classification } from '#libs/understanding';
-import { allCommands } from '../../services/ingest/operator.ts';
+import { allCommands, fileOrder, findPaste } from '../../services/ingest/operator.ts';
 
 const MAX_LINE_BYTES = 1_000_000;
 
@@ -47,6 +47,11 @@ export function createClassifier(...words: Parameters<typeof createMatcher>): (t
   const matchCommand = createCommandMatcher(allCommands(catalogs).filter(({ isTentative }) => !isTentative));
   const matcher = createMatcher(...words);
   return (text) => {
+    const paste = findPaste(text);
+    const order = paste && fileOrder(paste.words);
+    if (order) return { intent: 'write', recipe: order.name, params: order.params };
+    // Ingest itself answers a paste that comes with other words.
+    if (paste) return { intent: 'other', recipe: 'file.unasked', params: {} };
     const { command, values = {} } = matchCommand(text) ?? {};
     if (command) return { intent: command.intent, recipe: command.name, params: values };
     const { intent, recipe, form, courtesy } = matcher(text);

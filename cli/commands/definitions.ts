@@ -103,10 +103,12 @@ function questionCommands(opsgate: Command): void {
     .description('ask the running system a question')
     .argument('<text...>')
     .option('--form', 'the text is a form, as JSON')
-    .action(async (words: string[], options: AskOptions & { form?: boolean }) => {
-      const { ask, askForm } = await import('./ask.ts');
+    .addOption(new Option('--file <file>', 'a BIND or CSV file to import, or - for standard input').conflicts('form'))
+    .action(async (words: string[], options: AskOptions & { form?: boolean; file?: string }) => {
+      const { ask, askForm, readInput } = await import('./ask.ts');
       const text = words.join(' ');
-      return options.form ? askForm(loadEnvironment(), text, options) : ask(loadEnvironment(), { text }, options);
+      const file = options.file === undefined ? undefined : await readInput(options.file);
+      return options.form ? askForm(loadEnvironment(), text, options) : ask(loadEnvironment(), { text, file }, options);
     });
 
   withAskOptions(opsgate.command('run'))

@@ -1,4 +1,4 @@
-import { ExternalLink, ShieldCheck } from 'lucide-preact';
+import { Download, ExternalLink, ShieldCheck } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
 import { Facts, Note } from '../components/marks.tsx';
 import { Plot } from '../components/plot.tsx';
@@ -6,6 +6,7 @@ import { Fold } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
 import type { ChoiceView, ReplyView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
+import { saveFile } from '../browser/save.ts';
 
 /** Facts are shown as tiles when no value is longer than this, since such short values are figures. */
 const TILE_CHARS = 14;
@@ -19,7 +20,7 @@ interface Props {
 }
 
 export function Answer({ reply, onSuggest, onChoose, onOffer }: Props): VNode {
-  const { id, paragraphs, code, facts, plots, offers, choices, tables, notices, links, isComplete } = reply;
+  const { id, paragraphs, code, facts, plots, offers, choices, tables, file, notices, links, isComplete } = reply;
   const notes = notices.map((notice) => (
     <Note key={notice} tone={isComplete ? 'neutral' : 'warn'}>
       {notice}
@@ -75,6 +76,14 @@ export function Answer({ reply, onSuggest, onChoose, onOffer }: Props): VNode {
         ) : (
           table.title && <p key={index}>{table.title}</p>
         ),
+      )}
+      {file && (
+        <div class="row">
+          <button class="button" onClick={() => saveFile(file.name, file.content)}>
+            <Download />
+            {file.name}
+          </button>
+        </div>
       )}
       {isComplete && notes}
       {links.length > 0 && (

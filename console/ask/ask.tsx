@@ -8,6 +8,7 @@ import { Note } from '../components/marks.tsx';
 import { Outage } from '../components/states.tsx';
 import type { ChoiceView, Identity, Stamps } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
+import { AttachButton, AttachedFile, readAttachment, type Attachment } from './attachment.tsx';
 import { useConversation } from './conversation.ts';
 import { Exchange } from './exchange.tsx';
 
@@ -24,12 +25,19 @@ export function Ask({ identity }: { identity: Identity }): VNode {
   const ids = turns.map(({ id }) => id).join();
   const stamps = useResource<Stamps>(ids ? `/stamps?ids=${ids}` : undefined, STAMPS_EVERY_MS);
   const [draft, setDraft] = useState('');
+  const [file, setFile] = useState<Attachment>();
   const box = useRef<HTMLTextAreaElement>(null);
   const { isBusy, error, run } = useAction();
 
-  async function ask(text: string): Promise<void> {
-    const { id } = await submit({ text: text.trim(), conversation });
+  async function ask(text: string, attached?: Attachment): Promise<void> {
+    const { id } = await submit({ text: text.trim(), file: attached?.text, conversation });
     put({ id, words: text.trim() });
+    if (attached) setFile(undefined);
+  }
+
+  async function attach(files: File[]): Promise<void> {
+    setFile(await readAttachment(files));
+    if (!draft.trim()) suggest(say('import this into {zone}', '이 파일 {zone}에 등록해줘'));
   }
 
   async function choose({ label, form }: ChoiceView, language: string): Promise<void> {
@@ -49,7 +57,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
   function send(event: Event): void {
     event.preventDefault();
     // The draft is cleared only once the server has accepted it. Anything typed in the meantime is kept.
-    if (draft.trim()) run(() => ask(draft).then(() => setDraft((typed) => typed.replace(draft, ''))));
+    if (draft.trim()) run(() => ask(draft, file).then(() => setDraft((typed) => typed.replace(draft, ''))));
     box.current?.focus();
   }
 
@@ -78,6 +86,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
       )}
       <form class="composer" onSubmit={send}>
         {error && <Note tone="bad">{error.message}</Note>}
+        {file && <AttachedFile name={file.name} onRemove={() => setFile(undefined)} />}
         <div class="panel">
           <textarea
             ref={box}
@@ -90,6 +99,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
             // While Korean is being composed, Enter only completes the syllable.
             onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
           />
+          <AttachButton onPick={(files) => run(() => attach(files))} />
           {turns.length > 0 && (
             <button type="button" class="button bare" title={say('New conversation', '새 대화')} onClick={restart}>
               <SquarePen />

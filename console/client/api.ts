@@ -82,7 +82,10 @@ let unanswered: { body: string; key: string; until: number } | undefined;
  * and stays one request.
  */
 export async function submit(
-  question: { conversation: string } & ({ text: string } | { form: object; language: string }),
+  question: { conversation: string } & (
+    | { text: string; file?: string | undefined }
+    | { form: object; language: string }
+  ),
 ): Promise<{ id: string }> {
   const body = JSON.stringify(question);
   if (unanswered?.body !== body || Date.now() > unanswered.until)

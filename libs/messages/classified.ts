@@ -16,6 +16,8 @@ export const Classified = Received.extend({
   /** The topics of the question. They select the knowledge that goes into a model's prompt. */
   topics: z.array(z.string()),
   recipe: RecipeCall.optional(),
+  /** The text of the file that came with the request. Only `recipe` reads it, and no reply holds it. */
+  file: z.string().optional(),
   /** The form to read. With a `recipe`, it is the form that the recipe is a preset of. */
   form: Form.optional(),
   /** Set when the recipe gives only `data`, and its form gives the answer. */

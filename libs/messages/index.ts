@@ -42,6 +42,7 @@ export {
   asCall,
   requestText,
 } from './request.ts';
+export { fileTooLarge, MAX_FILE_BYTES } from './file.ts';
 export { isDirectChannel, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, decodeStage, type Stage } from './stage.ts';

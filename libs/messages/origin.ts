@@ -7,7 +7,7 @@ export type Principal = {
   /** Where the request came from, as the audit log names it: `slack:<channel>`, `http` or `mcp:<agent>`. */
   via: string;
 } &
-  /** A member of the Slack workspace. `sentFiles` means that the question came with files, which are never read. */
+  /** A member of the Slack workspace. `sentFiles` means that the question came with files that are not read. */
   (
     | { kind: 'member'; sentFiles: boolean }
     /** A person or a script with an API key. The console and the command line ask this way too. */

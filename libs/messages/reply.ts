@@ -53,7 +53,7 @@ export const Reply = z.object({
   answer: Answer,
   /** What the recipe or program returned, in full. */
   data: z.unknown().optional(),
-  /** Set when the answer's tables were asked for as CSV. Each interface then hands them over as files or as CSV text. */
+  /** Set when the answer was asked for as a file. Each interface then hands over its `file`, or its tables as CSV. */
   isExport: z.literal(true).optional(),
   triage: Triage.optional(),
   evidence: Evidence,

@@ -39,7 +39,7 @@ export const Origin = z.discriminatedUnion('surface', [
     team: z.string(),
     channel: z.string(),
     threadTs: z.string(),
-    /** The question came with files, which are not read. */
+    /** The question came with files that are not read. */
     hasFiles: z.literal(true).optional(),
   }),
 ]);

@@ -69,7 +69,7 @@ export function help(abilities: Abilities, language: Language): Answer {
 
 /** Shows a source's recipes by example, and then what its forms add. A recipe that is only a preset is left out. */
 function sourceHelp(
-  { title, subjects = [], recipes, featured = [], presets = {} }: Catalog,
+  { title, subjects = [], recipes, exports = [], featured = [], presets = {} }: Catalog,
   language: Language,
 ): string[] {
   const list = (heading: string, examples: Phrase[]): string[] =>
@@ -81,6 +81,7 @@ function sourceHelp(
     ...list(`${title}:`, [
       ...recipes.filter(({ name }) => isShown(name)).map(({ example }) => example),
       ...subjects.flatMap(({ kind, examples }) => (kind === 'report' ? examples.slice(0, 1) : [])),
+      ...exports.map(({ example }) => example),
     ]),
     ...(subjects.length > 0 ? [COMBINING[language]] : []),
     ...subjects

@@ -1,6 +1,6 @@
 import type { Language } from '#libs/base';
 import { bodyLines, cardHash, groupedBody, isLarge } from '#libs/changes';
-import type { Card, CardStep, Notice, Reply } from '#libs/messages';
+import type { Answer, Card, CardStep, Notice, Reply } from '#libs/messages';
 import { toCsv } from './csv.ts';
 import { plainText } from './plain-text.ts';
 
@@ -35,6 +35,8 @@ export interface Result extends Pick<
   text: string;
   /** The tables of an export, which `text` then leaves out. */
   csv?: string;
+  /** An export in another format. */
+  file?: Answer['file'];
   /** The plan that awaits a decision. */
   approval?: ResultPlan & { hash: string };
   /** Every plan of the request, oldest first, with each step's outcome. */
@@ -53,7 +55,8 @@ export function toResult(reply: Reply): Result {
     status,
     route,
     text: plainText(isExport ? { ...reply, answer: { ...answer, tables: [] } } : reply),
-    csv: isExport && toCsv(answer.tables ?? []),
+    csv: isExport && !answer.file ? toCsv(answer.tables ?? []) : undefined,
+    file: answer.file,
     form: reply.form,
     choices: reply.choices,
     data,

@@ -4,3 +4,4 @@ export { toSlackFailure, isRefusal, slackLibraryLogger, type SlackApi } from './
 export { createDirectory, type Self } from './slack/client/directory.ts';
 export { readSlackSettings, type SlackSettings } from './slack/client/settings.ts';
 export { allCommands } from './commands/index.ts';
+export { fileOrder, findPaste } from './requests/files.ts';

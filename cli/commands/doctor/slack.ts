@@ -84,14 +84,15 @@ function checkScopes(granted: string[] | undefined): Finding[] {
   const missing = needed.filter((scope) => !granted.includes(scope));
   if (missing.length === 0) return [ok(`It has all ${counted(needed.length, 'scope')} of the manifest.`)];
   const remedy = 'Add it to the Bot Token Scopes under OAuth & Permissions, and reinstall the app.';
-  return missing.map((scope) =>
-    scope === 'mpim:history'
-      ? warning(
-          `SLACK_BOT_TOKEN lacks the scope ${scope}, so group messages get no reply.`,
-          `${remedy} Subscribe to the bot event message.mpim too.`,
-        )
-      : fault(`SLACK_BOT_TOKEN lacks the scope ${scope}.`, remedy),
-  );
+  return missing.map((scope) => {
+    const lacks = `SLACK_BOT_TOKEN lacks the scope ${scope}`;
+    if (scope === 'files:read') return warning(`${lacks}, so an attached file cannot be imported.`, remedy);
+    if (scope !== 'mpim:history') return fault(`${lacks}.`, remedy);
+    return warning(
+      `${lacks}, so group messages get no reply.`,
+      `${remedy} Subscribe to the bot event message.mpim too.`,
+    );
+  });
 }
 
 async function checkTransport(

@@ -49,6 +49,8 @@ export const Answer = z.object({
   /** What an export gives in place of `tables`, if they lack something that the answer shows in another way. */
   exported: z.array(Table).optional(),
   series: z.array(Series).optional(),
+  /** An export that is not a table, such as a zone file. */
+  file: z.object({ name: z.string(), content: z.string() }).optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 

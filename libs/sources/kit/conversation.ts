@@ -8,13 +8,32 @@ export interface ConversationHooks {
   commands: SourceCommand[];
   /** Needed by a source that has a recipe with a `triage`. */
   triage?: TriageWording;
+  files?: FileHooks;
+}
+
+/** How a source takes a file. The file's text reaches the change recipe of `order`, as the parameter `file`. */
+interface FileHooks {
+  /** The words that ask for the file to be used. Its slots are the recipe's other parameters. */
+  order: Omit<CommandWords, 'intent'>;
+  /** Finds a file that was pasted in a message, whether or not the message asks for it to be used. */
+  findPaste(message: string): Paste | undefined;
+  /** The reply to a file that comes with any other words. */
+  unasked: Phrase;
+}
+
+/** A message in two parts: what was pasted, and the person's own words. */
+export interface Paste {
+  text: string;
+  words: string;
 }
 
 /**
- * A message that asks for one of the source's change recipes, whose name is the command's `name`. The change is planned
- * and approved like any other.
+ * A message that asks for one of the source's recipes, whose name is the command's `name`. A change is planned and
+ * approved like any other.
  */
 export interface SourceCommand<Values extends SlotValues = SlotValues> extends Omit<CommandWords<Values>, 'intent'> {
+  /** Set when the recipe is not a change. */
+  intent?: 'read';
   /** Returns the recipe's parameters. If it throws an `OpsError`, the error becomes the reply. */
   params(values: Partial<Values>, conversation: CommandConversation): Promise<RecipeCall['params']>;
 }

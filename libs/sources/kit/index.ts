@@ -20,6 +20,7 @@ export type {
   CommandConversation,
   ConversationHooks,
   LastAnswer,
+  Paste,
   SourceCommand,
   TriageWording,
 } from './conversation.ts';
@@ -43,6 +44,7 @@ export {
   presetsOf,
   requireRecipe,
   type ChangeRecipe,
+  type ExportRecipe,
   type Recipe,
   type RecipeResult,
 } from './recipe.ts';

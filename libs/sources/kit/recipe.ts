@@ -7,6 +7,8 @@ import type { Planned } from './change.ts';
 export interface RecipeResult {
   data: unknown;
   answer: Answer;
+  /** Set when the answer is to be handed over as a file. */
+  isExport?: true;
   triage?: Triage | undefined;
   /** The form that was read, with the scope and window that the reader chose filled in. */
   form?: Form | undefined;
@@ -45,6 +47,9 @@ export interface Recipe<Api = never> extends Description {
   answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeResult>;
   form?(params: unknown): Form | undefined;
 }
+
+/** A recipe that gives a file. Only a command asks for it, and programs cannot call it. */
+export type ExportRecipe<Api = never> = Pick<Recipe<Api>, 'name' | 'example' | 'answer'>;
 
 /** A recipe that plans an everyday change without a model. Only the matcher can choose it. Programs cannot call it. */
 export interface ChangeRecipe<Api = never> extends Pick<Description, 'name' | 'example'> {

@@ -9,7 +9,7 @@ import type { Action, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
 import type { ConversationHooks } from './conversation.ts';
 import type { Others, Runbook } from './others.ts';
-import type { ChangeRecipe, Recipe, RecipeResult } from './recipe.ts';
+import type { ChangeRecipe, ExportRecipe, Recipe, RecipeResult } from './recipe.ts';
 import type { Run } from './run.ts';
 import type { TimelineEntry, TimelineSearch } from './timeline/entry.ts';
 import type { OwnWrite } from './timeline/own-write.ts';
@@ -46,6 +46,7 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
    */
   writtenByAnyone?: boolean;
   recipes: Recipe<Api>[];
+  exports?: ExportRecipe<Api>[];
   /** Groups of recipes, by name, that the console offers to a newcomer. */
   featured?: { title: Phrase; recipes: string[] }[];
   /**

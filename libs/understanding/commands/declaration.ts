@@ -23,6 +23,8 @@ export interface CommandWords<Values extends SlotValues = SlotValues> {
    * stems (`~`), because other forms of a verb give no order: "예산 늘렸어?" asks whether the budget was extended.
    */
   says: Words;
+  /** Something that every phrase has. It spares other messages a large pattern, which is slow to compile and to try. */
+  keyword?: RegExp;
   slots?: { [Name in keyof Values]: Slot<Values[Name]> };
   /** A test checks that each is read as this command. */
   example: Phrase;

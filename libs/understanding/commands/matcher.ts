@@ -32,7 +32,8 @@ export function createCommandMatcher<Command extends CommandWords>(commands: Com
       .replaceAll(/\s+/g, ' ')
       .trim()
       .replace(OPENING, '');
-    const { command, pattern } = compiled.find(({ pattern }) => pattern.test(text)) ?? {};
+    const { command, pattern } =
+      compiled.find(({ command, pattern }) => command.keyword?.test(text) !== false && pattern.test(text)) ?? {};
     if (!command) return undefined;
     const typed = pattern?.exec(text)?.groups ?? {};
     const values = Object.entries(command.slots ?? {}).flatMap(([name, { read }]): [string, unknown][] =>

@@ -15,6 +15,7 @@ const Body = z
     text: filled.optional(),
     form: z.unknown().optional(),
     code: filled.optional(),
+    file: z.string().optional(),
     language: Language.nullish(),
     conversation: z.string().min(1).max(200).nullish(),
     timezone: z.string().trim().refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul').nullish(),
@@ -22,7 +23,8 @@ const Body = z
   .refine(
     ({ text, form, code }) => [text, form, code].filter((given) => given !== undefined).length === 1,
     'Give either text or code, or a form',
-  );
+  )
+  .refine(({ text, file }) => file === undefined || text !== undefined, 'A file goes with text, such as "import this"');
 
 function inputOf({ text, form, code }: z.infer<typeof Body>): Input {
   if (text !== undefined) return { text: text.trim() };
@@ -40,6 +42,7 @@ export function requestRoutes(
     const body = Body.parse(request.body);
     const content = {
       input: inputOf(body),
+      file: body.file,
       conversation: body.conversation ?? undefined,
       timezone: body.timezone ?? undefined,
       language: body.language ?? undefined,

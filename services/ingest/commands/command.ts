@@ -18,8 +18,8 @@ export interface CommandContext extends Pick<
   reviews: Reviews;
 }
 
-/** A reply to send, a change recipe for the query service to plan, or the id of a request to undo. */
-export type CommandResult = ReplyBody | { change: RecipeCall } | { undo: string };
+/** A reply to send, a recipe for the query service to read or to plan, or the id of a request to undo. */
+export type CommandResult = ReplyBody | { read: RecipeCall } | { change: RecipeCall; file?: string } | { undo: string };
 
 /** A command's words, and what it does. To add one, declare it and list it in index.ts. */
 export interface Command<Values extends SlotValues = SlotValues> extends CommandWords<Values> {

@@ -12,14 +12,15 @@ export function sourceCommands(catalogs: Pick<Catalog, 'conversation'>[]): Comma
 }
 
 function asCommand(declared: SourceCommand): Command {
-  const words = { ...declared, intent: 'write' as const };
+  const words = { intent: 'write' as const, ...declared };
   const matchSame = createCommandMatcher([words]);
   return {
     ...words,
     async run(context, request, values, history) {
       const turn = history.findLast(({ text }) => !matchSame(text));
       const lastAnswer = (): Promise<LastAnswer> => readAnswer(context, request, turn);
-      return { change: { name: declared.name, params: await declared.params(values, { lastAnswer, plainText }) } };
+      const recipe = { name: declared.name, params: await declared.params(values, { lastAnswer, plainText }) };
+      return declared.intent === 'read' ? { read: recipe } : { change: recipe };
     },
   };
 }

@@ -23,7 +23,11 @@ import type { ActiveView, ChangeList, ChangeView, Stamps } from './views.ts';
 const WAIT_MS = 900;
 
 const Conversation = z.string().min(1).max(200);
-const Question = z.strictObject({ text: z.string().trim().min(1), conversation: Conversation });
+const Question = z.strictObject({
+  text: z.string().trim().min(1),
+  file: z.string().optional(),
+  conversation: Conversation,
+});
 const Chosen = z.strictObject({ form: z.unknown(), conversation: Conversation, language: Language });
 const AfterQuery = z.object({ after: z.coerce.number().default(-1) });
 const IdsQuery = z.object({
@@ -37,13 +41,13 @@ const ListParams = z.object({ which: z.enum(['pending', 'past']) });
 type ById = { Params: { id: string; table?: string } };
 
 /** A question is typed, or is the form of a button that was clicked. */
-function parseQuestion(body: unknown): Pick<Submission, 'input' | 'conversation' | 'language'> {
+function parseQuestion(body: unknown): Pick<Submission, 'input' | 'file' | 'conversation' | 'language'> {
   if (isRecord(body) && 'form' in body) {
     const { form, ...chosen } = Chosen.parse(body);
     return { input: { form: parseForm(form) }, ...chosen };
   }
-  const { text, conversation } = Question.parse(body);
-  return { input: { text }, conversation };
+  const { text, ...rest } = Question.parse(body);
+  return { input: { text }, ...rest };
 }
 
 export function replyRoutes(

@@ -48,6 +48,7 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
     code,
     facts,
     tables: tables.map((table) => tableView(table, request)),
+    file: answer.file,
     plots: toPlots(answer).map((plot) => plotView(plot, request)),
     choices,
     offers: (reply.offers ?? []).map(({ label }) => label),

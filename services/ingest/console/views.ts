@@ -131,6 +131,8 @@ export interface ReplyView {
   code: string[];
   facts: Fact[];
   tables: TableView[];
+  /** An export that is not a table. */
+  file: { name: string; content: string } | undefined;
   plots: PlotView[];
   choices: ChoiceView[];
   /** The labels of the changes that a click asks for. The page sends back only an offer's number. */

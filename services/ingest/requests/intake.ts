@@ -19,6 +19,7 @@ import type { Decisions } from '../decisions/decisions.ts';
 import { markWorking, scheduleSlowNotice } from '../replies/progress.ts';
 import { isStandalone, turnedAway } from '../results/request-markers.ts';
 import type { Results } from '../results/results.ts';
+import { runFileOrder, withPasteApart, type SentFile } from './files.ts';
 import { inWords, type Input } from './input.ts';
 
 /** How much of a refused message the audit log keeps. */
@@ -35,6 +36,8 @@ export interface Envelope extends Pick<Request, 'asOf' | 'asker' | 'origin' | 'c
 /** A question, a form or a program, as an interface received it. */
 export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
   input: Input;
+  /** A file that came with the question. It is read only if the question asks for an import. */
+  file?: SentFile | undefined;
   /** The change that `input` puts in words, if it came from an offer. The words are then not read again. */
   change?: RecipeCall;
   /** The language to answer in. Without it, the question's or the conversation's is used. */
@@ -95,15 +98,26 @@ export function createIntake(options: IntakeOptions): Intake {
    */
   function forward(received: Received, command: CommandResult | undefined): Promise<void> {
     const { request } = received;
-    const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form'>): Promise<void> =>
+    const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form' | 'file'>): Promise<void> =>
       enqueue('recipes', { ...received, ...ruling, topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } });
     if ('form' in request.input) return toQuery({ intent: 'read', form: request.input.form });
     if (!command || 'undo' in command) return enqueue('received', received);
-    return 'change' in command ? toQuery({ intent: 'write', recipe: command.change }) : reply(request, command);
+    if ('read' in command) return toQuery({ intent: 'read', recipe: command.read });
+    if ('change' in command) return toQuery({ intent: 'write', recipe: command.change, file: command.file });
+    return reply(request, command);
+  }
+
+  async function commandFor({ file, change }: Submission, request: Request, history: Turn[]): ReturnType<RunCommand> {
+    if (file !== undefined) return runFileOrder(request, file);
+    // A read-only request runs no command, because most commands change opsgate itself, as freezing or saving a
+    // recipe does.
+    if (request.readOnly) return undefined;
+    return change ? { change } : runCommand(request, history);
   }
 
   return {
-    async submit(submission, audit) {
+    async submit(received, audit) {
+      const submission = withPasteApart(received);
       const tooLong = lengthRefusal(inWords(submission.input, 'en'));
       if (tooLong) return refuse(submission, 'question', tooLong);
 
@@ -114,10 +128,7 @@ export function createIntake(options: IntakeOptions): Intake {
       const request = signedRequest(submission, history);
       const trail = options.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
-      // A read-only request runs no command, because most commands change opsgate itself, as freezing or saving a
-      // recipe does.
-      const { change } = submission;
-      const command = request.readOnly ? undefined : change ? { change } : await runCommand(request, history);
+      const command = await commandFor(submission, request, history);
       if (command && 'undo' in command) {
         // The question's audit event is sent first. The log keeps only one question for each request, and that should
         // be the asker's own words.
@@ -128,7 +139,7 @@ export function createIntake(options: IntakeOptions): Intake {
       await markWorking(results, request);
       scheduleSlowNotice(options, request);
     },
-    deny: (submission, reason) => refuse(submission, 'access_denied', reason),
+    deny: (submission, reason) => refuse(withPasteApart(submission), 'access_denied', reason),
   };
 }
 

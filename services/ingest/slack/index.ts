@@ -21,6 +21,7 @@ import { createClickListener, type ClickListener } from './clicks/listener.ts';
 import { createTriages } from './clicks/triage.ts';
 import { createSlackApi, slackLibraryLogger } from './client/api.ts';
 import { createDirectory, identify } from './client/directory.ts';
+import { createDownload } from './client/downloads.ts';
 import { createReceiver } from './client/receivers.ts';
 import type { SlackSettings } from './client/settings.ts';
 import { createDuplicates } from './posts/duplicates.ts';
@@ -136,7 +137,8 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const redeliver = (requestId: string): Promise<void> => deliver(requestId, () => results.read(requestId));
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
   const threads = createThreads(api, redis, self, directory);
-  const onUserMessage = createMessageListener({ self, access, threads, intake, withPost, redis, now });
+  const download = createDownload(settings);
+  const onUserMessage = createMessageListener({ self, access, threads, intake, withPost, download, redis, now });
   const handleClick = createClickHandler({ ...options, markTriage: triages.mark });
   return {
     async onMessage(body, retry) {

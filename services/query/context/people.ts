@@ -13,7 +13,7 @@ export function replyWithoutPeople(people: People, body: ReplyBody): ReplyBody {
  * Hides names one field at a time. Otherwise a customer called "text" would turn the column kind `text` into a token.
  */
 function answerWithoutPeople(people: People, answer: Answer): Answer {
-  const { reading, headline, paragraphs, code, facts, tables, exported, series } = answer;
+  const { reading, headline, paragraphs, code, facts, tables, exported, series, file } = answer;
   const hideTable = ({ title, columns, rows }: Table): Table => ({
     title: people.hide(title),
     columns: columns.map(({ label, kind }) => ({ label: people.hide(label), kind })),
@@ -28,6 +28,7 @@ function answerWithoutPeople(people: People, answer: Answer): Answer {
     tables: tables?.map(hideTable),
     exported: exported?.map(hideTable),
     series: series?.map((one) => ({ ...one, title: people.hide(one.title), group: people.hide(one.group) })),
+    file: people.hide(file),
   };
 }
 

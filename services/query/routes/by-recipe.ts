@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { OpsError } from '#libs/base';
 import { writableSources } from '#libs/changes';
 import { findFault } from '#libs/forms';
-import { Form, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
+import { Form, HELP, textReply, type RecipeCall, type ReplyBody } from '#libs/messages';
 import { help } from '#libs/replies';
 import { catalogs } from '#libs/sources';
 import type { Catalog } from '#libs/sources/kit';
@@ -18,15 +18,19 @@ import { withSession, type SessionDeps } from './session.ts';
 
 const CATALOG_OF_RECIPE = new Map(
   catalogs.flatMap((catalog) =>
-    [...catalog.recipes, ...(catalog.changes?.recipes ?? [])].map(({ name }) => [name, catalog] as const),
+    [...catalog.recipes, ...(catalog.exports ?? []), ...(catalog.changes?.recipes ?? [])].map(
+      ({ name }) => [name, catalog] as const,
+    ),
   ),
 );
+
+const NOTHING_TO_CHANGE = { en: 'There is nothing to change.', ko: '변경할 것이 없습니다.' };
 
 type RecipeDeps = ProgramDeps & SessionDeps;
 
 /** Runs the recipe that the classifier chose. Returns nothing if the recipe does not fit and a model takes over. */
 export async function answerByRecipe(deps: RecipeDeps, context: RequestContext): Promise<RouteResult> {
-  const { recipe = HELP, intent } = context.classified;
+  const { recipe = HELP, intent, file } = context.classified;
   if (recipe.name === HELP.name) return answerWithHelp(deps, context);
 
   if (isTeamRecipe(recipe.name)) return answerByTeamRecipe(deps, context, recipe);
@@ -35,7 +39,10 @@ export async function answerByRecipe(deps: RecipeDeps, context: RequestContext):
 
   const preset = context.classified.form ?? presetOf(catalog, recipe);
   return withSession(deps, context, catalog, { route: 'recipe', recipe, form: preset }, async (session, run) => {
-    const planned = intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
+    // The file is added only here, because the recipe call is stored with the reply.
+    const params = file === undefined ? recipe.params : { ...recipe.params, file };
+    const planned = intent === 'write' && (await session.planRecipe?.(recipe.name, params));
+    if (planned && planned.length === 0) return textReply('answered', NOTHING_TO_CHANGE, context.request);
     if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
     if (preset && context.classified.answeredByForm) {
       const [{ data }, result] = await Promise.all([

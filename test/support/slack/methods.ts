@@ -1,5 +1,6 @@
 // The Web API methods that the fake Slack answers.
 import { blocksError } from './blocks.ts';
+import { listedFile } from './files.ts';
 import { directChannel, kindOf, shownText, SLACK, type Message, type Workspace } from './workspace.ts';
 
 export type Args = Record<string, string | undefined>;
@@ -75,7 +76,7 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost, onEd
       messages: inRange.slice(Number(cursor), end).map(({ metadata, files, earlier, ...message }) => ({
         ...message,
         edited: earlier && { user: message.user },
-        files: files?.map(({ name }) => ({ name })),
+        files: files?.map((file) => listedFile(file, origin())),
         metadata: args.include_all_metadata === 'true' ? metadata : undefined,
       })),
       has_more: end < inRange.length,

@@ -5,6 +5,7 @@ import Fastify from 'fastify';
 import { parse } from 'yaml';
 import { buttonsIn } from './blocks.ts';
 import { createEvents, type DeliveryOptions } from './events.ts';
+import { listedFile, serveFiles } from './files.ts';
 import { createMethods, Refusal, type Args, type Upload } from './methods.ts';
 import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } from './workspace.ts';
 
@@ -109,6 +110,7 @@ export async function startFakeSlack({ origin }: { origin?: () => string } = {})
       return 'OK';
     },
   );
+  const downloads = serveFiles(server, workspace, scopes);
   await server.listen({ host: '127.0.0.1', port: 0 });
 
   /** Sends a message's events under new ids: `message`, and `app_mention` with it. True when all were acknowledged. */
@@ -116,9 +118,10 @@ export async function startFakeSlack({ origin }: { origin?: () => string } = {})
     const kind = kindOf(workspace, message.channel) ?? 'channel';
     const isDirect = kind === 'im' || kind === 'mpim';
     const isMention = !isDirect && message.text.includes(`<@${SLACK.botUser}>`) && scopes.has('app_mentions:read');
+    const files = message.files?.map((file) => listedFile(file, origin?.() ?? server.listeningOrigin));
     const sent = [
-      subscriptions.includes(SUBSCRIPTIONS[kind]) && { ...message, type: 'message', channel_type: kind },
-      subscriptions.includes('app_mention') && isMention && { ...message, type: 'app_mention' },
+      subscriptions.includes(SUBSCRIPTIONS[kind]) && { ...message, files, type: 'message', channel_type: kind },
+      subscriptions.includes('app_mention') && isMention && { ...message, files, type: 'app_mention' },
     ].filter((event) => event !== false);
     const isShared = workspace.channels.get(message.channel)?.isSharedExternally ?? false;
     return (await Promise.all(sent.map((event) => events.emit(event, isShared, options)))).every(Boolean);
@@ -158,6 +161,7 @@ export async function startFakeSlack({ origin }: { origin?: () => string } = {})
     workspace,
     scopes,
     calls,
+    downloads,
     write,
     deliver,
     click,

@@ -22,7 +22,8 @@ export interface Message {
   blocks?: unknown[];
   attachments?: unknown[];
   metadata?: unknown;
-  files?: { id?: string; name: string; content: string }[];
+  /** `url` is for a file that is said to be somewhere other than Slack's file host. */
+  files?: { id?: string; name: string; content: string; url?: string }[];
   /** What it showed before each edit. */
   earlier?: string[];
 }

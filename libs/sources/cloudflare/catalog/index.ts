@@ -1,11 +1,13 @@
 // The description of the Cloudflare source, which every service imports. Nothing in this folder opens a connection.
 // `recipes/` answer common questions, `phrasing/` maps words to them, and `knowledge/` is what a model is told.
 // `rules/` decide which calls are allowed, `actions/` are the changes that can be asked for, and `change-recipes/` plan
-// the everyday ones.
+// the everyday ones. `dns-files/` reads and writes records as BIND and CSV.
 import type { Scope } from '#libs/messages';
 import { presetsOf, type Catalog, type Changes } from '#libs/sources/kit';
 import { actions } from './actions/index.ts';
 import { changeRecipes } from './change-recipes/index.ts';
+import { dnsExport } from './dns-files/export.ts';
+import { conversation } from './dns-files/index.ts';
 import { changeKnowledge } from './knowledge/changes.ts';
 import { subjects } from './forms/index.ts';
 import { knowledge } from './knowledge/questions.ts';
@@ -40,6 +42,7 @@ export const catalog: Catalog = {
   },
   subjects,
   recipes,
+  exports: [dnsExport],
   presets: presetsOf(recipes),
   featured: [
     {
@@ -54,4 +57,5 @@ export const catalog: Catalog = {
   changes,
   knowledge,
   phrasing,
+  conversation,
 };

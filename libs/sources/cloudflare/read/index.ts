@@ -12,6 +12,7 @@ import {
 } from '#libs/sources/kit';
 import { changeRecipes } from '../catalog/change-recipes/index.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
+import { dnsExport } from '../catalog/dns-files/export.ts';
 import { timelineEntries } from '../catalog/forms/products/changes/timeline.ts';
 import { ZonePolicy } from '../catalog/policy.ts';
 import { recipes } from '../catalog/recipes/index.ts';
@@ -44,7 +45,8 @@ export function createReader(options: ReaderOptions): CloudflareReader {
       search,
       readForm: async (...given) => answer((api) => formReader(api)(...given)),
       changes: (wanted, writes) => timelineEntries(openApi(run, connected), wanted, writes),
-      runRecipe: async (name, params) => answer((api) => requireRecipe(recipes, name).answer(api, params, run)),
+      runRecipe: async (name, params) =>
+        answer((api) => requireRecipe([...recipes, dnsExport], name).answer(api, params, run)),
       async planRecipe(name, params) {
         run.requireChanges();
         return requireRecipe(changeRecipes, name).plan(planning, params);

@@ -5,7 +5,7 @@ import type { Run, Sharing } from '#libs/sources/kit';
 import { classify } from '../catalog/rules/index.ts';
 import { createSharedCache, type SharedCache } from '../read/directory/shared-cache.ts';
 import type { Connection } from '../read/http/connection.ts';
-import { MASK } from '../read/http/mask.ts';
+import { MASK } from '../catalog/mask.ts';
 import { readList } from '../read/http/paging.ts';
 
 /** A zone's name, plan and status rarely change, and no write overwrites them. */

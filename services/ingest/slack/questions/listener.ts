@@ -6,7 +6,9 @@ import type { Intake, Submission } from '../../requests/intake.ts';
 import { memberAsker, type Access } from '../access/access.ts';
 import { SlackFailure } from '../client/api.ts';
 import type { Self } from '../client/directory.ts';
+import type { Download } from '../client/downloads.ts';
 import { postOnce, type WithPost } from '../posts/posts.ts';
+import { readAttachments } from './attachments.ts';
 import { RETENTION_SECONDS, threadConversation, type Threads } from './threads.ts';
 import { readUserMessage, type UserMessage } from './user-message.ts';
 import { noteContent } from '../view/pages.ts';
@@ -15,8 +17,8 @@ import { noteContent } from '../view/pages.ts';
 const LAST_RETRY = 3;
 
 const FILE_ALONE: Phrase = {
-  en: 'I cannot read files, so I did not read what you attached. Type your question, and paste any text that it needs.',
-  ko: '파일은 읽을 수 없어 첨부하신 파일을 읽지 않았습니다. 질문을 글로 적고, 필요한 내용은 붙여 넣어 주세요.',
+  en: 'I did not read what you attached. To import the DNS records of a BIND or CSV file, reply here with "import this into example.com". For anything else, type your question, and paste any text that it needs.',
+  ko: '첨부하신 파일은 읽지 않았습니다. BIND나 CSV 파일의 DNS 레코드를 가져오려면 여기에 "이 파일 example.com에 등록해줘"라고 답해 주세요. 그 밖의 질문은 글로 적고, 필요한 내용은 붙여 넣어 주세요.',
 };
 
 interface ListenerOptions {
@@ -25,6 +27,7 @@ interface ListenerOptions {
   threads: Threads;
   intake: Intake;
   withPost: WithPost;
+  download: Download;
   redis: Redis;
   now: () => number;
 }
@@ -38,6 +41,7 @@ export function createMessageListener({
   threads,
   intake,
   withPost,
+  download,
   redis,
   now,
 }: ListenerOptions): MessageListener {
@@ -61,14 +65,16 @@ export function createMessageListener({
       const admission = await access.toAsk(message);
       if (admission.kind === 'denied') {
         await intake.deny(submission, admission.reason);
-      } else if (message.hasFiles && message.text === '') {
+      } else if (message.files.length > 0 && message.text === '') {
         // With no text to tell the language from, the note is in both.
         await postOnce(withPost, message.id, message, noteContent(`${FILE_ALONE.en}\n${FILE_ALONE.ko}`));
       } else {
         const { asker, timezone } = admission;
-        const { isUnderFile, ...joined } = await threads.join(message);
+        const { first, ...joined } = await threads.join(message);
+        const { hasUnread, ...attached } = readAttachments(message, first, download);
         await intake.submit({
-          ...toSubmission(message, message.hasFiles || isUnderFile),
+          ...toSubmission(message, hasUnread),
+          ...attached,
           ...joined,
           asker,
           timezone,

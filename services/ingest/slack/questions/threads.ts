@@ -2,8 +2,10 @@
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import type { SlackThread } from '#libs/messages';
+import { typedText } from '#libs/understanding';
 import { isRefusal, type SlackApi } from '../client/api.ts';
 import type { Directory, Self } from '../client/directory.ts';
+import { SlackFile } from '../client/downloads.ts';
 import { messageText } from './thread-context.ts';
 import { mentionPattern, type UserMessage } from './user-message.ts';
 
@@ -20,16 +22,21 @@ const Page = z.object({
       user: z.string().optional(),
       bot_id: z.string().nullish(),
       text: z.string().default(''),
-      files: z.array(z.unknown()).nullish(),
+      files: z.array(SlackFile).nullish(),
     }),
   ),
 });
 
+export interface FirstMessage extends Pick<UserMessage, 'text' | 'files'> {
+  /** Whether it was itself a question, whose reply has said what became of its files. */
+  isInHistory: boolean;
+}
+
 interface ThreadContext {
   conversation: string;
   context?: string | undefined;
-  /** Whether the thread's first message is a file that a person posted. */
-  isUnderFile?: boolean;
+  /** The thread's first message, if a person wrote it. */
+  first?: FirstMessage | undefined;
 }
 
 export interface Threads {
@@ -81,8 +88,8 @@ export function createThreads(api: SlackApi, redis: Redis, self: Self, directory
   }
 
   async function isFollowUp(message: UserMessage): Promise<boolean> {
-    const { mentions, text, hasFiles, ts, threadTs, user: asker } = message;
-    if (mentions === 'others' || (text === '' && !hasFiles) || ts === threadTs) return false;
+    const { mentions, text, files, ts, threadTs, user: asker } = message;
+    if (mentions === 'others' || (text === '' && files.length === 0) || ts === threadTs) return false;
     if ((await redis.get(askerKey(message))) !== asker) return false;
     const { messages, has_more: isTooLong } = await read(message, MAX_THREAD_MESSAGES);
     if (isTooLong) return false;
@@ -109,8 +116,9 @@ export function createThreads(api: SlackApi, redis: Redis, self: Self, directory
 
       const [parent] = (await read(message, 1)).messages;
       const isInHistory = !message.isDirect && !parent?.bot_id && mentionPattern(self).test(parent?.text ?? '');
-      if (isInHistory) return { conversation, context: undefined };
-      return { conversation, context: messageText(parent), isUnderFile: !parent?.bot_id && !!parent?.files?.length };
+      const text = typedText((parent?.text ?? '').replace(mentionPattern(self), ''));
+      const first = parent?.bot_id ? undefined : { text, files: parent?.files ?? [], isInHistory };
+      return { conversation, context: isInHistory ? undefined : messageText(parent), first };
     },
   };
 }

@@ -3,6 +3,7 @@ import { isDirectChannel } from '#libs/messages';
 import { typedText } from '#libs/understanding';
 import type { Sender } from '../access/access.ts';
 import { isSelf, type Self } from '../client/directory.ts';
+import { SlackFile } from '../client/downloads.ts';
 
 /** A new message that a person wrote where the app can read it. */
 export interface UserMessage extends Sender {
@@ -14,7 +15,7 @@ export interface UserMessage extends Sender {
   /** The text as it was typed, without mentions of the app. */
   text: string;
   mentions: 'us' | 'others' | 'nobody';
-  hasFiles: boolean;
+  files: SlackFile[];
   /** Whether an app posted the message, for a person or as its own bot user. Only a lookup of the user tells which. */
   isThroughApp: boolean;
 }
@@ -38,7 +39,7 @@ const NewMessage = z.object({
     ts: Timestamp,
     thread_ts: Timestamp.nullish(),
     text: z.string().default(''),
-    files: z.array(z.unknown()).nullish(),
+    files: z.array(SlackFile).nullish(),
   }),
 });
 
@@ -57,7 +58,7 @@ export function readUserMessage(body: unknown, self: Self): UserMessage | undefi
     isSharedExternally: data.is_ext_shared_channel,
     ts,
     threadTs: data.event.thread_ts ?? ts,
-    hasFiles: Boolean(data.event.files?.length),
+    files: data.event.files ?? [],
     isThroughApp: Boolean(data.event.bot_id),
     text: typedText(text.replace(mentionPattern(self), '')),
     mentions: isForUs ? 'us' : /<(?:@|!(?:subteam|here|channel|everyone))/.test(text) ? 'others' : 'nobody',

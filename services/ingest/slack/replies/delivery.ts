@@ -13,8 +13,8 @@ import type { ShowCards } from './cards.ts';
 import { notSentPrivately, SENT_PRIVATELY, type PrivateThreads } from './private-threads.ts';
 
 const FILE_NOT_READ: Phrase = {
-  en: 'The attached file was not read: I cannot read files. Paste any text that the question needs.',
-  ko: '첨부 파일은 읽을 수 없어 반영하지 않았습니다. 질문에 필요한 내용은 글로 붙여 넣어 주세요.',
+  en: 'The attached file was not read. I read a file only to import DNS records, with the words "import this into example.com". For anything else, ask without the file, and paste any text that the question needs.',
+  ko: '첨부 파일은 읽지 않았습니다. 파일은 "이 파일 example.com에 등록해줘"처럼 DNS 레코드를 가져올 때만 읽습니다. 다른 요청은 파일 없이 보내고, 필요한 내용은 글로 붙여 넣어 주세요.',
 };
 
 interface DeliveryOptions {

@@ -61,6 +61,7 @@ export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: Layout
     const stem = fileStem(reply);
     return [
       ...csvFiles(cutTables, stem),
+      ...(answer.file ? [{ filename: `${stem}-${answer.file.name}`, content: answer.file.content }] : []),
       ...(isTextCut ? [{ filename: `${stem}.txt`, content: wholeText(reply) }] : []),
     ];
   }

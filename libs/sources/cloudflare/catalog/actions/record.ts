@@ -134,6 +134,22 @@ export function compact(record: DnsRecord): DnsRecord {
   });
 }
 
+export const isAddress = ({ type }: DnsRecord): boolean => ADDRESS_TYPES.includes(type);
+
+export const isIp = ({ type }: DnsRecord): boolean => type === 'A' || type === 'AAAA';
+
+export const isPrivate = (record: DnsRecord): boolean =>
+  isIp(record) && ['private', 'loopback', 'uniqueLocal'].includes(ipaddr.parse(record.content ?? '').range());
+
+/** Whether Cloudflare refuses `record` because of the type of `other`, which has the same name. */
+export function excludes(other: DnsRecord, record: DnsRecord, zoneName: string): boolean {
+  const { type, name } = record;
+  return (
+    (isAddress(other) && isAddress(record) && [other.type, type].includes('CNAME')) ||
+    (name !== zoneName && other.type !== 'DS' && (other.type === 'NS') !== (type === 'NS'))
+  );
+}
+
 const PART_ORDER = ['flags', 'tag', 'priority', 'weight', 'port', 'target', 'value'];
 
 /** Returns a record's value in normal form. Cloudflare may quote and split a TXT value without changing its meaning. */

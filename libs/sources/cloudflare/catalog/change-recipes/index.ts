@@ -2,6 +2,7 @@
 import { createBucket } from './bucket.ts';
 import { editRecord } from './edit-record.ts';
 import { block, developmentMode, rateLimit, underAttackMode } from './mitigations.ts';
+import { importRecords } from './import-records.ts';
 import { moveRecords } from './move-records.ts';
 import { createRecord } from './new-record.ts';
 import { createZone } from './new-zone.ts';
@@ -17,6 +18,7 @@ export const changeRecipes = [
   createRecord,
   editRecord,
   moveRecords,
+  importRecords,
   createRedirect,
   setSetting,
   createZone,

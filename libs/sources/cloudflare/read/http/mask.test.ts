@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { MASK, maskSecrets } from './mask.ts';
+import { MASK } from '../../catalog/mask.ts';
+import { maskSecrets } from './mask.ts';
 
 const SECRET = 'hunter2-planted';
 

@@ -1,7 +1,6 @@
 import { isRecord } from '#libs/base';
 import { REMOVED, withoutSecrets } from '#libs/privacy';
-
-export const MASK = '[hidden]';
+import { MASK } from '../../catalog/mask.ts';
 
 const SECRET_FIELD = /(?:secret|password|token|psk|credentials?|(?:private|api|access|secret|custom)_?key)$/i;
 const HEADER_FIELD = /^(?:add_)?headers?$/;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { defined, type Fields } from '../../catalog/actions/definition.ts';
 import { bucketsPath, createBucket, setCustomDomain } from '../../catalog/actions/r2.ts';
+import { isAddress } from '../../catalog/actions/record.ts';
 import { requireWithin, type LiveState } from '../live-state.ts';
 import {
   defineProcedure,
@@ -14,7 +15,7 @@ import {
 import { notProxying } from '../zone-warnings.ts';
 import { jurisdictionHeader, readBucket, type BucketScope } from './bucket.ts';
 import { delegated, displacedWildcard, readCoverage } from './dns/name-coverage.ts';
-import { isAddress, named, readRecords, readRows, recordLine } from './dns/records.ts';
+import { named, readRecords, readRows, recordLine } from './dns/records.ts';
 
 type Args = z.infer<typeof setCustomDomain.args>;
 

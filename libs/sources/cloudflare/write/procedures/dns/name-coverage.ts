@@ -1,8 +1,8 @@
 // Warnings for delegations and wildcards, through which one name's records affect another name.
-import type { DnsRecord } from '../../../catalog/actions/record.ts';
+import { isIp, type DnsRecord } from '../../../catalog/actions/record.ts';
 import { isWithin } from '../../../catalog/names.ts';
 import type { Warning, ZoneView } from '../../procedure.ts';
-import { isIp, readRecords, recordLine, shortList, type Selection } from './records.ts';
+import { readRecords, recordLine, shortList, type Selection } from './records.ts';
 
 /** The records of other names that decide how a name is answered. */
 export interface Coverage {

@@ -1,20 +1,11 @@
 // Warnings about whether a name's traffic passes through Cloudflare's proxy.
+import { isIp, isPrivate } from '../../../catalog/actions/record.ts';
 import { z } from 'zod';
 import { isWithin } from '../../../catalog/names.ts';
 import { ifPermitted, type LiveState } from '../../live-state.ts';
 import type { Memo, Warning, Write, ZoneView } from '../../procedure.ts';
 import { readCoverage } from './name-coverage.ts';
-import {
-  isIp,
-  isPrivate,
-  named,
-  readRecords,
-  readRows,
-  recordLine,
-  RecordRow,
-  shortList,
-  type RecordChange,
-} from './records.ts';
+import { named, readRecords, readRows, recordLine, RecordRow, shortList, type RecordChange } from './records.ts';
 
 const MAX_ALIASES = 5;
 /** The most hosts to check for proxying. Each host costs a read. */

@@ -1,21 +1,22 @@
 // Reads a zone's records as a plan's earlier steps leave them, applies an edit, and checks the result.
 import { isDeepStrictEqual } from 'node:util';
-import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { clip } from '#libs/base';
 import { defined, type Fields } from '../../../catalog/actions/definition.ts';
 import { createRecord, updateRecord } from '../../../catalog/actions/dns.ts';
 import { setCustomDomain } from '../../../catalog/actions/r2.ts';
 import {
-  ADDRESS_TYPES,
   AUTOMATIC_TTL,
   compact,
+  excludes,
+  isPrivate,
   NewRecord,
   recordValue,
   type DnsRecord,
 } from '../../../catalog/actions/record.ts';
 import { Id } from '../../../catalog/names.ts';
-import { MASK, maskSecrets } from '../../../read/http/mask.ts';
+import { MASK } from '../../../catalog/mask.ts';
+import { maskSecrets } from '../../../read/http/mask.ts';
 import { isBelowEnterprise, type LiveState, type ZoneFacts } from '../../live-state.ts';
 import { impossibleChange, type EarlierSteps, type Resource } from '../../procedure.ts';
 
@@ -59,13 +60,6 @@ export interface RecordChange {
 
 export const isSameRecord = (one: DnsRecord, other: DnsRecord): boolean =>
   one.name === other.name && one.type === other.type && recordValue(one) === recordValue(other);
-
-export const isAddress = ({ type }: DnsRecord): boolean => ADDRESS_TYPES.includes(type);
-
-export const isIp = ({ type }: DnsRecord): boolean => type === 'A' || type === 'AAAA';
-
-export const isPrivate = (record: DnsRecord): boolean =>
-  isIp(record) && ['private', 'loopback', 'uniqueLocal'].includes(ipaddr.parse(record.content ?? '').range());
 
 export const withDefaults = (record: DnsRecord): DnsRecord =>
   compact({ ttl: AUTOMATIC_TTL, proxied: false, ...record });
@@ -187,12 +181,7 @@ function editedComment({ name, comment }: DnsRecord, changes: Partial<DnsRecord>
 /** Throws if Cloudflare would certainly refuse the record. */
 export function checkRecord(record: DnsRecord, others: DnsRecord[], zone: ZoneFacts): void {
   const { type, name, content = '', ttl = AUTOMATIC_TTL } = record;
-  const clash = others.find(
-    (other) =>
-      isSameRecord(other, record) ||
-      (isAddress(other) && isAddress(record) && [other.type, type].includes('CNAME')) ||
-      (name !== zone.name && other.type !== 'DS' && (other.type === 'NS') !== (type === 'NS')),
-  );
+  const clash = others.find((other) => isSameRecord(other, record) || excludes(other, record, zone.name));
   if (clash) {
     throw impossibleChange(
       `${name} already has the record ${recordLine(clash)}, and Cloudflare allows no such ${type} record beside it. Use another name, or change the existing record.`,

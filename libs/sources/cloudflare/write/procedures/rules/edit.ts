@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { isRecord } from '#libs/base';
 import { without, type Fields } from '../../../catalog/actions/definition.ts';
-import { MASK, maskSecrets } from '../../../read/http/mask.ts';
+import { MASK } from '../../../catalog/mask.ts';
+import { maskSecrets } from '../../../read/http/mask.ts';
 import { impossibleChange } from '../../procedure.ts';
 
 /** Fields that hold one of several alternatives. An edit replaces such a field instead of merging into it. */

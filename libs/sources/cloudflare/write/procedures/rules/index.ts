@@ -3,7 +3,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defined, type Fields } from '../../../catalog/actions/definition.ts';
 import type { RuleArgs } from '../../../catalog/actions/rules.ts';
-import { MASK, maskSecrets } from '../../../read/http/mask.ts';
+import { MASK } from '../../../catalog/mask.ts';
+import { maskSecrets } from '../../../read/http/mask.ts';
 import {
   impossibleChange,
   type Examination,
