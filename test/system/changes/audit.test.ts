@@ -45,3 +45,17 @@ test("a DMARC record's content stays exact in its write and in its undo", async 
   for (const events of [await eventsOf(planned), await eventsOf(await ops.undo(planned))])
     expect(JSON.stringify(events.find(({ kind }) => kind === 'write').detail.diff)).toContain(content);
 });
+
+test('a block and its undo are each on the timeline once, though the log has the whole shared rule', async () => {
+  const block = (value) => `await cloudflare.block({ on: 'example.org', by: 'asn', value: ${value} });`;
+  const first = await ops.plan(block(64_500));
+  await ops.approve(first);
+  await ops.approve(await ops.plan(block(64_501)));
+  await ops.approve(await ops.undo(first));
+  const { text } = await ops.ask('what changed on example.org in the last 5 minutes?');
+  expect(text.match(/Block AS\d+|(?:create|update) rule/g)).toEqual([
+    'Block AS64500',
+    'Block AS64501',
+    'Block AS64500',
+  ]);
+});

@@ -74,7 +74,14 @@ function toInspection(examination: Examination): Inspection {
   if ('inPlace' in examination) {
     const state = maskSecrets(examination.inPlace);
     return {
-      preview: defined({ title, zone, before: state, after: state, warnings: [], highRisk: false }),
+      preview: defined({
+        title,
+        zone,
+        before: state,
+        after: state,
+        warnings: examination.warnings ?? [],
+        highRisk: false,
+      }),
       inPlace: { response: programResponse(examination.result) },
     };
   }

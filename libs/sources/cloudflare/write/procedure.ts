@@ -55,7 +55,7 @@ type Heading = Pick<Preview, 'title' | 'zone'>;
 /** What a step would do: nothing, because the result is already in place, or one write, with its diff and warnings. */
 export type Examination = Heading &
   (
-    | { inPlace: Fields; result: unknown }
+    | { inPlace: Fields; result: unknown; warnings?: Phrase[] }
     | (Pick<Preview, 'before' | 'after' | 'irreversible'> &
         Pick<Memo, 'write' | 'state' | 'others'> & {
           warnings: (Warning | false | undefined)[];

@@ -48,6 +48,8 @@ interface Footprint {
 /** Describes how a program asks for an action. The code that performs it is in `write/`, which no program can reach. */
 export interface ActionDefinition<Args = unknown> extends Action {
   args: z.ZodType<Args>;
+  /** For an action that writes a rule: the phase of its ruleset. */
+  phase?: string;
   footprint(args: Args, read: (path: string) => Promise<unknown>): Footprint | Promise<Footprint>;
 }
 

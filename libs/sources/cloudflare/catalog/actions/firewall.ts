@@ -54,6 +54,7 @@ export const blockVisitors = defineAction({
   },
   optIn: true,
   timed: { aloneIfNarrow: true },
+  phase: updateWafRules.phase,
   args: z.discriminatedUnion('by', [
     z.strictObject({ ...blockShape, by: z.literal('ip'), value: Range }),
     z.strictObject({ ...blockShape, by: z.literal('asn'), value: Asn }),
@@ -73,6 +74,7 @@ export const limitRate = defineAction({
   summary: { en: 'Limit how often one address may request a path', ko: '경로에 주소별 레이트 리밋 적용' },
   optIn: true,
   timed: { aloneIfNarrow: true },
+  phase: RATE_LIMIT_PHASE,
   args: z.strictObject({
     ...blockShape,
     path: PathPattern,

@@ -104,10 +104,6 @@ export const updateWafRules = ruleAction({
 
 const RULE_ACTIONS = [updateCacheRules, updateRedirects, updateWafRules];
 
-export function phaseOfAction(name: string): string | undefined {
-  return RULE_ACTIONS.find((action) => action.name === name)?.phase;
-}
-
 function actionForPhase(phase: unknown): RuleAction {
   const action = RULE_ACTIONS.find((one) => one.phase === phase);
   if (!action) throw new ForbiddenCall(phase === RATE_LIMIT_PHASE ? REASONS.rateLimit : REASONS.phase);

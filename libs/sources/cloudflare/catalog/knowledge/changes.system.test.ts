@@ -15,7 +15,7 @@ const sheets = Object.entries(changeKnowledge.sheets);
 
 test.each([['common', changeKnowledge.common], ...sheets])('%s is short and says what never to do', (topic, text) => {
   expect(text).toMatch(/^Never /m);
-  expect(countTokens(text)).toBeLessThanOrEqual({ common: 250, waf: 300, cache: 230 }[topic] ?? 200);
+  expect(countTokens(text)).toBeLessThanOrEqual({ common: 250, waf: 300 }[topic] ?? 200);
 });
 
 test.each(sheets)('the %s example runs to its end in one round, and its plan applies', async (_, sheet) => {

@@ -24,10 +24,10 @@ Never add a record when asked to change one: both would answer.`;
 const zone = `POST /zones {name, account:{id}} adds a zone. If asked for its name servers, return (await cloudflare.zone(name)).name_servers afterwards.
 ${example(`await cloudflare.request({method:'POST', path:'/zones', body:{name:'new-shop.example', account:{id:accountId}}});
 return {added:'new-shop.example'};`)}
+Under Attack mode is PATCH Z/settings/security_level {value:'under_attack', minutes?}, and development mode …/development_mode {value:'on', minutes?}. Both end by themselves.
 Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan.`;
 
-const cache = `Development mode: PATCH Z/settings/development_mode {value:'on', minutes?}.
-POST Z/purge_cache {files:[up to 100 full URLs]}, or {tags:[…]}, or {prefixes:['static.example.com/img/']}.
+const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}, or {tags:[…]}, or {prefixes:['static.example.com/img/']}.
 Cache rule: {description, expression, action_parameters:{cache, edge_ttl, browser_ttl}}. To ignore the query string: cache_key:{custom_key:{query_string:{exclude:{all:true}}}}.
 ${example(`${findZone}
 ${entryPoint('http_request_cache_settings')}

@@ -20,6 +20,8 @@ interface SettingChange<Args> {
   setting(args: Args): { id: string; value: string };
   /** Whether the present value already is what was asked for. By default it must be equal. */
   isMet?(present: string, args: Args): boolean;
+  /** What the card says even if the setting already has the value. */
+  warningsInPlace?(args: Args): Phrase[];
   title(zone: string, args: Args): Phrase;
   warnings(args: Args, now: { live: LiveState; zone: ZoneFacts; value: string }): Promise<(Warning | false)[]>;
 }
@@ -44,7 +46,7 @@ export function settingProcedure<Args extends { zoneId: string }>(change: Settin
       const before = { value: (planned ? change.setting(planned) : row).value };
       const after = { value: change.setting(args).value };
       if (before.value === after.value || change.isMet?.(before.value, args))
-        return { ...heading, inPlace: before, result: row };
+        return { ...heading, inPlace: before, result: row, warnings: change.warningsInPlace?.(args) ?? [] };
       if (row.editable === false) {
         throw impossibleChange(
           `Cloudflare does not let this setting be changed: ${title.en}.`,

@@ -111,7 +111,7 @@ export const block = defineProcedure({
       warnings: [
         ...aboutVisitor,
         await unreachedPlace(view, args),
-        skippedBy(ahead, after.expression, (skipped) => skipped.ruleset === 'current'),
+        skippedBy(ahead, after.expression, (skipped) => (skipped.ruleset ?? skipped.phase) === 'current'),
         setAside(rules, args),
       ],
       write:

@@ -16,7 +16,11 @@ export const RULE_ACTIONS = { block: 'block', challenge: 'managed_challenge' };
 const Skip = z.object({
   enabled: z.literal(true),
   action: z.literal('skip'),
-  action_parameters: z.object({ ruleset: z.string().optional(), phases: z.array(z.string()).default([]) }),
+  action_parameters: z.object({
+    ruleset: z.string().optional(),
+    phase: z.string().optional(),
+    phases: z.array(z.string()).default([]),
+  }),
 });
 type Skipped = z.infer<typeof Skip>['action_parameters'];
 

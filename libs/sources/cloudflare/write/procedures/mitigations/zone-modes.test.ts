@@ -10,6 +10,7 @@ test('Under Attack mode goes back to the level before it, or says that it does n
   const [[on], [off]] = [await plan('zone.underAttack', { on: true }), await plan('zone.underAttack', { on: false })];
   expect([on.forMs, off.forMs]).toEqual([3_600_000, undefined]);
   await meddle(...set('high'));
+  expect((await inspect(on)).preview.warnings[1].en).toContain('"strict-admin" sets a security level of its own');
   await apply(...(await apply(on)).undo);
   expect(level()).toBe('high');
   expect(await inspect(off)).toHaveProperty('inPlace');
@@ -28,6 +29,7 @@ test("development mode lasts at most Cloudflare's 3 hours, and is lifted already
   for (const minutes of [181, 'none'])
     await expect(plan('zone.developmentMode', { on: true, minutes })).rejects.toThrow('after 3 hours');
   const { undo } = await apply(on);
+  expect((await inspect(on)).preview.warnings[0].en).toContain('3 hours after it was turned on');
   await meddle('PATCH', 'Z/settings/development_mode', { value: 'off' });
   expect(await inspect(undo[0])).toHaveProperty('inPlace');
 });

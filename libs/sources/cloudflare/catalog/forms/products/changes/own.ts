@@ -1,7 +1,9 @@
 // Joins opsgate's own writes with the audit log, which reports each of them again some minutes later.
 import { isRecord } from '#libs/base';
 import { entryOfWrite, type OwnWrite } from '#libs/sources/kit';
-import { phaseOfAction } from '../../../actions/rules.ts';
+import { blockVisitors } from '../../../actions/firewall.ts';
+import { actions } from '../../../actions/index.ts';
+import { clauseCondition, readParts } from '../../../expressions/clauses.ts';
 import { changedSomething, fromLog, type Change, type Logged } from './change.ts';
 import { entryDetail, resourceType, type Entry } from './entry.ts';
 
@@ -14,7 +16,10 @@ export function withOwnWrites(changes: Change[], writes: OwnWrite[]): Change[] {
   const own = writes.map((write) => {
     const expected = expectedEntry(write);
     const distance = ({ at }: Change): number => Math.abs(Date.parse(at) - Date.parse(write.at));
-    const [same] = [...left].filter((change) => isEntryOf(expected, change)).sort((a, b) => distance(a) - distance(b));
+    const isSameWrite = write.action === blockVisitors.name ? changesClause : doesTheSame;
+    const [same] = [...left]
+      .filter((change) => isEntryOf(expected, change, isSameWrite))
+      .sort((a, b) => distance(a) - distance(b));
     if (same) left.delete(same);
     const logged = same ? { ...expected, token: same.logged?.token ?? null, result: 'success' } : expected;
     const { actor, summary } = entryOfWrite({ ...write, confirmed: write.confirmed || same !== undefined });
@@ -25,7 +30,7 @@ export function withOwnWrites(changes: Change[], writes: OwnWrite[]): Change[] {
 
 /** Writes a change as the log would, so that it is found and said like any other. */
 function expectedEntry({ at, action, effect, path, zone, confirmed, ...states }: OwnWrite): Logged & { at: string } {
-  const phase = phaseOfAction(action);
+  const phase = actions.find(({ name }) => name === action)?.phase;
   const [before, after] = [states.before, states.after].map((state) => (isRecord(state) ? { phase, ...state } : null));
   const entry: Entry = {
     id: null,
@@ -48,7 +53,7 @@ function expectedEntry({ at, action, effect, path, zone, confirmed, ...states }:
   return { ...entry, at, detail: entryDetail(entry.resource === 'ruleset' ? { ...entry, uri: null } : entry) };
 }
 
-function isEntryOf(expected: Logged & { at: string }, change: Change): boolean {
+function isEntryOf(expected: Logged & { at: string }, change: Change, isSameWrite: typeof doesTheSame): boolean {
   const { at, logged } = change;
   const delayMs = Date.parse(at) - Date.parse(expected.at);
   if (!logged || delayMs < -LOGGED_WITHIN_MS.before || delayMs > LOGGED_WITHIN_MS.after) return false;
@@ -56,8 +61,23 @@ function isEntryOf(expected: Logged & { at: string }, change: Change): boolean {
   const isSamePlace = logged.uri
     ? expected.uri !== null && logged.uri.replace(/\?.*/, '').endsWith(expected.uri)
     : logged.resource === expected.resource && logged.zone === expected.zone;
-  const isSameEffect = (logged.action === 'delete') === (expected.action === 'delete');
-  return isSamePlace && isSameEffect && changedSomething(change) && !contradicts(logged, expected);
+  return isSamePlace && changedSomething(change) && isSameWrite(logged, expected);
+}
+
+function doesTheSame(logged: Logged, expected: Logged): boolean {
+  return (logged.action === 'delete') === (expected.action === 'delete') && !contradicts(logged, expected);
+}
+
+/** The log has the whole rule that blocks share, where a block's card has only its own clause. */
+function changesClause({ detail }: Logged, { before, after }: Logged): boolean {
+  const own = [before, after].find(isRecord)?.expression;
+  const [was, is] = [detail.before, detail.after].map(
+    (rule) =>
+      readParts(typeof rule?.expression === 'string' ? rule.expression : '').find(
+        ({ clause }) => clause && clauseCondition(clause) === own,
+      )?.text,
+  );
+  return was !== is;
 }
 
 /** Someone else may write to the same path at the same time, and that change must not be hidden. */

@@ -28,13 +28,22 @@ test('a first look offers what fits where a flood is, and every offer gets the c
     [surge({ path: '/', userAgent: '', dataCentre: 'ICN' }), ['Turn on Under Attack mode on example.com']],
     [surge({ ip: '203.0.113.45' }, { end: '2026-11-03T09:00:00Z' }), []],
     [surge({ ip: '203.0.113.45' }, { symptom: 'errors' }), []],
+    [surge({ ip: '203.0.113.45' }, { symptom: 'blocks' }), []],
   ];
   for (const [finding, titles] of cases) {
-    const offers = mitigationOffers([finding], zones, 'en');
+    const offers = mitigationOffers({ findings: [finding], states: [] }, zones, 'en');
     expect(offers.map(({ text }) => text)).toEqual(titles);
     for (const { recipe, action, text } of offers) {
       const [step] = await plan(recipe.name, recipe.params);
       expect([step.action, (await inspect(step)).preview.title.en]).toEqual([action, text]);
     }
   }
+});
+
+test('a flood that the firewall partly stops gets an offer too', () => {
+  const findings = [surge({ asn: '65549' }, { symptom: 'blocks', within: { usual: 30 } })];
+  const states = [{ member: 'example.com', symptom: 'surge', state: 'abnormal' }];
+  expect(mitigationOffers({ findings, states }, [{ id: 'z', name: 'example.com' }], 'ko')).toMatchObject([
+    { label: 'example.com에서 AS65549 차단' },
+  ]);
 });

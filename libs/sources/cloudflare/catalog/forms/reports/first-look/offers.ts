@@ -1,8 +1,8 @@
 // The mitigations that a first look offers. Only a surge that is still going on gets any: a firewall cannot mend an
-// origin, and more blocks are no answer to blocks. A click makes a card, whose impact shows who else would be met.
+// origin. A click makes a card, whose impact shows who else would be met.
 import { clip, type Language, type Phrase } from '#libs/base';
 import type { Offer } from '#libs/messages';
-import type { SymptomFinding } from '#libs/sources/kit';
+import type { Examination, SymptomFinding } from '#libs/sources/kit';
 import { defined } from '../../../actions/definition.ts';
 import { blockVisitors, limitRate, type BlockArgs } from '../../../actions/firewall.ts';
 import { PathPattern } from '../../../actions/place.ts';
@@ -23,8 +23,15 @@ const RATE = { requests: 20, perSeconds: 10 };
 
 type Mitigation = Pick<Offer, 'action' | 'recipe'> & { title: Phrase };
 
-export function mitigationOffers(findings: SymptomFinding[], zones: Zone[], language: Language): Offer[] {
-  const surges = findings.filter(({ symptom, end }) => symptom === 'surge' && end === null).slice(0, MAX_ZONES);
+export function mitigationOffers({ findings, states }: Examination, zones: Zone[], language: Language): Offer[] {
+  // A flood that the firewall partly stops is found as blocks. Blocks with no surge may be a rule's own mistake.
+  const isSurging = (zone: string): boolean =>
+    states.some(({ member, symptom, state }) => member === zone && symptom === 'surge' && state === 'abnormal');
+  const isFlood = ({ symptom, member, end }: SymptomFinding): boolean =>
+    end === null && (symptom === 'surge' || (symptom === 'blocks' && isSurging(member)));
+  const surges = [...Map.groupBy(findings.filter(isFlood), ({ member }) => member).values()]
+    .flatMap((ofZone) => ofZone.slice(0, 1))
+    .slice(0, MAX_ZONES);
   return surges.flatMap((surge) => {
     const zone = zones.find(({ name }) => name === surge.member);
     return (zone ? mitigations(surge, zone) : []).map(({ title, ...offer }) => ({
@@ -35,12 +42,12 @@ export function mitigationOffers(findings: SymptomFinding[], zones: Zone[], lang
   });
 }
 
-function mitigations({ where, within, usual }: SymptomFinding, zone: Zone): Mitigation[] {
+function mitigations({ symptom, where, within, usual }: SymptomFinding, zone: Zone): Mitigation[] {
   // Whoever sends the flood chooses its host and path, so they are used only if they are plain.
   const host = HostName.safeParse(where.host).data;
   const hosts = host && host !== zone.name && isWithin(host, zone.name) ? [host] : undefined;
   const path = /\*|\/$/.test(where.path ?? '') ? undefined : PathPattern.safeParse(where.path).data;
-  const isRegular = (within?.usual ?? 0) > REGULARS * usual;
+  const isRegular = symptom === 'surge' && (within?.usual ?? 0) > REGULARS * usual;
 
   const blocks = VISITORS.flatMap((by) => {
     const mode = isRegular || by === 'country' ? 'challenge' : 'block';

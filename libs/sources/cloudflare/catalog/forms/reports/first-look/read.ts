@@ -60,7 +60,7 @@ export async function readFirstLook(
     data: { ...toData(look, timeline), coverage, ...(runbook && { runbook }) },
     answer: presentFirstLook({ ...look, place, timeline, runbook }, wording, run),
     choices: nextSteps(look, form, run.language),
-    offers: mitigationOffers(look.findings, zones, run.language),
+    offers: mitigationOffers(look, zones, run.language),
   };
 }
 
