@@ -44,7 +44,7 @@ interface Ruling {
 
 /** Takes the steps that a request takes: ingest's commands, and then the classifier's rules. */
 export function createClassifier(...words: Parameters<typeof createMatcher>): (text: string) => Ruling {
-  const matchCommand = createCommandMatcher(allCommands(catalogs).filter(({ isTentative }) => !isTentative));
+  const matchCommand = createCommandMatcher(allCommands(catalogs));
   const matcher = createMatcher(...words);
   return (text) => {
     const paste = findPaste(text);
@@ -53,7 +53,8 @@ export function createClassifier(...words: Parameters<typeof createMatcher>): (t
     // Ingest itself answers a paste that comes with other words.
     if (paste) return { intent: 'other', recipe: 'file.unasked', params: {} };
     const { command, values = {} } = matchCommand(text) ?? {};
-    if (command) return { intent: command.intent, recipe: command.name, params: values };
+    if (command && !command.isTentative?.(values))
+      return { intent: command.intent, recipe: command.name, params: values };
     const { intent, recipe, form, courtesy } = matcher(text);
     if (courtesy) return { intent, recipe: courtesy === 'thanks' ? 'thanks' : HELP.name, params: {} };
     // Every action is taken to be on, so a change that has a recipe is not forbidden.

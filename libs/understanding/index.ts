@@ -22,6 +22,15 @@
 // Two parts are not steps. schedule-warnings.ts notices a request for a schedule, which no recipe or form honours.
 // commands/ reads messages with fixed wording, which ingest handles before the classifier.
 export type { CommandWords, Slot, SlotValues } from './commands/declaration.ts';
+export {
+  createDescriptionReader,
+  saysAll,
+  saysNothing,
+  wordPattern,
+  type Described,
+  type Description,
+  type Mention,
+} from './commands/description.ts';
 export { createCommandMatcher, type CommandMatcher } from './commands/matcher.ts';
 export { slots, type Amount } from './commands/slots.ts';
 export { createFormCall, type Verdict } from './form-call/index.ts';

@@ -3,6 +3,7 @@
 import type { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { ActionConfig } from '#libs/config';
+import type { Words } from '#libs/forms';
 import type { Booking } from '#libs/limiter';
 import type { Impact, Preview, Step } from '#libs/messages';
 import type { Run } from './run.ts';
@@ -26,6 +27,16 @@ export interface Action extends ActionConfig {
    * their own short step, unless its impact is wide.
    */
   timed?: { aloneIfNarrow: boolean };
+}
+
+/** What people call some of a source's changes, when they ask to undo or extend one. */
+export interface ChangeKind extends Words {
+  actions: string[];
+  /**
+   * The answer to a request to lift one, when opsgate made none. Without it, the message is read like any other, and
+   * may become a change of its own.
+   */
+  ifNone?: Phrase;
 }
 
 /** A write that a program or recipe asks for. */

@@ -7,6 +7,7 @@ export {
   Planned,
   type Action,
   type Change,
+  type ChangeKind,
   type Inspection,
   type Operation,
   type Receipt,

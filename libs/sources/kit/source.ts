@@ -5,7 +5,7 @@ import type { Subject } from '#libs/forms';
 import type { Form, Preview, Scope } from '#libs/messages';
 import type { Timings } from '#libs/runtime';
 import type { SourceWords } from '#libs/understanding';
-import type { Action, Planned, Writer } from './change.ts';
+import type { Action, ChangeKind, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
 import type { ConversationHooks } from './conversation.ts';
 import type { Others, Runbook } from './others.ts';
@@ -67,6 +67,7 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
 export interface Changes {
   actions: Action[];
   recipes: ChangeRecipe[];
+  kinds?: ChangeKind[];
   /** What a model is told about changing the source. It is sent only for a request that may make changes. */
   knowledge: Knowledge;
   /**

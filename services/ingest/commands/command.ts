@@ -1,5 +1,5 @@
 import type { Words } from '#libs/forms';
-import type { RecipeCall, ReplyBody, Request, Turn } from '#libs/messages';
+import type { RecipeCall, ReplyBody, Request, Revisit, Turn } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { CommandWords, SlotValues } from '#libs/understanding';
 import type { ListActive } from '../results/active-changes.ts';
@@ -12,22 +12,22 @@ export interface CommandContext extends Pick<
   Service,
   'redis' | 'policy' | 'bus' | 'trail' | 'concealer' | 'tokenizer'
 > {
-  results: Pick<Results, 'read'>;
+  results: Pick<Results, 'read' | 'summary'>;
   changeIndex: Pick<ChangeIndex, 'list'>;
   listActive: ListActive;
   reviews: Reviews;
 }
 
-/** A reply to send, a recipe for the query service to read or to plan, or the id of a request to undo. */
-export type CommandResult = ReplyBody | { read: RecipeCall } | { change: RecipeCall; file?: string } | { undo: string };
+/** A reply to send, a recipe for the query service to read or to plan, or an earlier change to undo or extend. */
+export type CommandResult = ReplyBody | { read: RecipeCall } | { change: RecipeCall; file?: string } | { revisit: Revisit };
 
 /** A command's words, and what it does. To add one, declare it and list it in index.ts. */
 export interface Command<Values extends SlotValues = SlotValues> extends CommandWords<Values> {
   /**
-   * Set when the words alone do not make a message this command, as "remove the block" is an undo only after a block.
+   * Whether the words alone do not make a message this command, as "delete the record" is an undo only after one was added.
    * `run` then returns undefined for a message about something else, which goes to the classifier.
    */
-  isTentative?: true;
+  isTentative?(values: Partial<Values>): boolean;
   run(
     context: CommandContext,
     request: Request,

@@ -56,7 +56,7 @@ test.each(commands)(
 test.each([
   ['변경을 좀 동결해 주세요', 'changes.freeze', {}],
   ['승인대기목록 보여줘', 'approvals.pending', {}],
-  ['oops, could you roll that back?', 'undo', {}],
+  ['oops, could you roll that back?', 'undo', { before: 'oops, ', rolls: true, change: 'that' }],
   ['save this as a team recipe Rooms.', 'recipes.save', { name: 'Rooms' }],
   ['save as rooms: 열린 방 보여줘', 'recipes.save', { name: 'rooms', phrase: '열린 방 보여줘' }],
   ['rooms로 레시피로 저장해줘', 'recipes.save', { name: 'rooms' }],
@@ -74,8 +74,8 @@ test.each([
     'issues.close',
     { repository: 'acme/app', numbers: [1, 2], notPlanned: true },
   ],
-  ['unblock 192.0.2.1 now, please', 'undo.described', { change: '192.0.2.1', unblocks: true }],
-  ['캐시 규칙을 좀 되돌려 줘', 'undo.described', { change: '캐시 규칙', reverses: true }],
+  ['unblock 192.0.2.1 now, please', 'undo', { change: '192.0.2.1', unblocks: true }],
+  ['캐시 규칙을 좀 되돌려 줘', 'undo', { change: '캐시 규칙', reverses: true }],
 ])('%j is %s', (text, name, values) => expect(read(text)).toEqual([name, values]));
 
 test.each([

@@ -7,30 +7,33 @@ import { createCommandMatcher } from '#libs/understanding';
 import { approvalCommands } from './approvals.ts';
 import { budgetCommands } from './budget.ts';
 import type { Command, CommandContext, CommandResult } from './command.ts';
+import { earlierChangeCommands } from './earlier-changes/index.ts';
 import { exportCommand } from './export.ts';
 import { noteListing } from './last-answer.ts';
 import { reviewCommands } from './reviews.ts';
 import { sourceCommands } from './sources.ts';
-import { undoCommands } from './undo.ts';
 
 export type { CommandResult };
 
 /** Returns undefined for a request that is not a command. */
 export type RunCommand = (request: Request, history: Turn[]) => Promise<CommandResult | undefined>;
 
-/** The first command that matches is run. Undo comes last, because its phrases are the loosest. */
-export function allCommands(catalogs: Pick<Catalog, 'conversation'>[]): Command[] {
+/** The first command that matches is run. The loosest phrases, those about earlier changes, come last. */
+export function allCommands(catalogs: Pick<Catalog, 'conversation' | 'changes'>[]): Command[] {
   return [
     ...approvalCommands,
     ...budgetCommands,
     ...reviewCommands,
     exportCommand,
     ...sourceCommands(catalogs),
-    ...undoCommands,
+    ...earlierChangeCommands(catalogs),
   ];
 }
 
-export function createCommands(context: CommandContext, catalogs: Pick<Catalog, 'conversation'>[]): RunCommand {
+export function createCommands(
+  context: CommandContext,
+  catalogs: Pick<Catalog, 'conversation' | 'changes'>[],
+): RunCommand {
   const matchCommand = createCommandMatcher(allCommands(catalogs));
   return async (request, history) => {
     const match = 'text' in request.input ? matchCommand(request.input.text) : undefined;

@@ -14,6 +14,15 @@ import type { Results } from '../results/results.ts';
  */
 const OPEN_WITHIN_MS = 15_000;
 
+export const NOT_YOURS = {
+  en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
+  ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
+};
+export const ALREADY_ASKED = {
+  en: 'That has been asked for already. Decide on the card that it got.',
+  ko: '이미 요청되었습니다. 먼저 만들어진 카드에서 결정해 주세요.',
+};
+
 /** Who clicked a button, and where. `id` becomes the id of any request that the click opens. */
 export interface Clicker extends Pick<Request, 'id' | 'asOf' | 'asker' | 'origin' | 'conversation'> {
   timezone?: string | undefined;

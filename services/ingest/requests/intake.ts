@@ -16,6 +16,7 @@ import {
 import type { Service } from '#libs/runtime';
 import type { CommandResult, RunCommand } from '../commands/index.ts';
 import type { Decisions } from '../decisions/decisions.ts';
+import { ALREADY_ASKED, NOT_YOURS } from '../decisions/revisits.ts';
 import { markWorking, scheduleSlowNotice } from '../replies/progress.ts';
 import { isStandalone, turnedAway } from '../results/request-markers.ts';
 import type { Results } from '../results/results.ts';
@@ -101,7 +102,7 @@ export function createIntake(options: IntakeOptions): Intake {
     const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form' | 'file'>): Promise<void> =>
       enqueue('recipes', { ...received, ...ruling, topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } });
     if ('form' in request.input) return toQuery({ intent: 'read', form: request.input.form });
-    if (!command || 'undo' in command) return enqueue('received', received);
+    if (!command || 'revisit' in command) return enqueue('received', received);
     if ('read' in command) return toQuery({ intent: 'read', recipe: command.read });
     if ('change' in command) return toQuery({ intent: 'write', recipe: command.change, file: command.file });
     return reply(request, command);
@@ -128,12 +129,14 @@ export function createIntake(options: IntakeOptions): Intake {
       const request = signedRequest(submission, history);
       const trail = options.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
-      const command = await commandFor(submission, request, history);
-      if (command && 'undo' in command) {
+      let command = await commandFor(submission, request, history);
+      if (command && 'revisit' in command) {
         // The question's audit event is sent first. The log keeps only one question for each request, and that should
         // be the asker's own words.
         await trail.flush();
-        if (await decisions.revisit(submission, { id: command.undo, to: 'undo' })) return;
+        const opened = await decisions.revisit({ ...submission, language: request.language }, command.revisit);
+        if (opened === request.id) return;
+        command = textReply(opened ? 'clarify' : 'refused', opened ? ALREADY_ASKED : NOT_YOURS, request);
       }
       await Promise.all([forward({ request, history, context: submission.context }, command), trail.flush(audit)]);
       await markWorking(results, request);

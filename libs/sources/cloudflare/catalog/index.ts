@@ -5,6 +5,7 @@
 import type { Scope } from '#libs/messages';
 import { presetsOf, type Catalog, type Changes } from '#libs/sources/kit';
 import { actions } from './actions/index.ts';
+import { changeKinds } from './actions/kinds.ts';
 import { changeRecipes } from './change-recipes/index.ts';
 import { dnsExport } from './dns-files/export.ts';
 import { conversation } from './dns-files/index.ts';
@@ -18,6 +19,7 @@ import { recipes } from './recipes/index.ts';
 export const changes: Changes = {
   actions,
   recipes: changeRecipes,
+  kinds: changeKinds,
   knowledge: changeKnowledge,
   requireAllowed: requireUnprotected,
   review: reviewReach,

@@ -3,7 +3,7 @@ import type { Language, Phrase } from '#libs/base';
 import { cardHeadline } from '#libs/changes';
 import { replyDestination, type Answer, type Reply } from '#libs/messages';
 import type { Decisions } from '../../decisions/decisions.ts';
-import type { Clicker } from '../../decisions/revisits.ts';
+import { ALREADY_ASKED, NOT_YOURS, type Clicker } from '../../decisions/revisits.ts';
 import { isPrivate } from '../../replies/private-replies.ts';
 import type { Intake } from '../../requests/intake.ts';
 import type { TakeOffer } from '../../requests/offers.ts';
@@ -26,14 +26,6 @@ import {
 const SETTLED = {
   en: 'This card is no longer open, so your click changed nothing.',
   ko: '이미 끝난 카드여서 이번 클릭으로 바뀐 것은 없습니다.',
-};
-const NOT_YOURS = {
-  en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
-  ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
-};
-const ALREADY_ASKED = {
-  en: 'That has been asked for already, and its card is in this thread.',
-  ko: '이미 요청되었습니다. 카드는 이 스레드에 있습니다.',
 };
 const EXPIRED = {
   en: 'That answer has expired: answers are kept for a day. Ask the question again.',
