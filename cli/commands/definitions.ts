@@ -66,6 +66,7 @@ function setUpCommands(opsgate: Command): void {
     .option('--approver <ids...>', 'add people or user groups who approve changes')
     .option('--timezone <zone>', "for when an asker's own is unknown")
     .option('--default-zone <name>', 'the zone of a question that names none')
+    .option('--mitigations', 'allow blocks, rate limits, the two zone modes, zone settings and scoped purges')
     .option('--links', 'print the links and permissions for the Slack app and the tokens, and write nothing')
     .addHelpText('after', INIT_NOTES)
     .action(async (options: InitOptions) => {

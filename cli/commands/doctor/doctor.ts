@@ -5,6 +5,7 @@ import type { Environment } from '#libs/config';
 import { loadEnvironment } from '../../environment/env-file.ts';
 import { auditPart } from './audit-database.ts';
 import { checkConfiguration } from './configuration.ts';
+import { mitigationParts } from './mitigations.ts';
 import { modelParts } from './model.ts';
 import { natsPart } from './nats.ts';
 import { faultsIn, probePart, type ProbedPart } from './part.ts';
@@ -44,7 +45,7 @@ async function probeAll(env: Environment, limitSeconds: number): Promise<ProbedP
     ...(settings ? [natsPart(env, settings), redisPart(env, log), auditPart(env, settings)] : []),
     slackPart(env, config, log),
     ...modelParts(env, log),
-    ...(config ? sourceParts(env, config, log) : []),
+    ...(config ? [...sourceParts(env, config, log), ...mitigationParts(env, config)] : []),
   ];
   return [
     { name: 'Configuration', findings },

@@ -22,5 +22,6 @@ export interface InitOptions {
   approver?: string[];
   timezone?: string;
   defaultZone?: string;
+  mitigations?: boolean;
   links?: boolean;
 }

@@ -4,7 +4,7 @@ import { intro, log, outro } from '@clack/prompts';
 import { commandName } from '#libs/base';
 import { movesModel, requireCompatible, type Choices, type Variables } from './answers.ts';
 import type { Variable } from './flags.ts';
-import { cloudflareInstructions, slackInstructions } from './instructions.ts';
+import { cloudflareInstructions, mitigationLines, MITIGATIONS, slackInstructions } from './instructions.ts';
 import { Channels, People, Timezone, variableSchema } from './pasted.ts';
 import { ask, choose, confirm, show } from './prompts.ts';
 import { readSaved, save } from './save.ts';
@@ -29,8 +29,10 @@ export async function askAll(): Promise<void> {
   intro('Set up opsgate');
   await offerStep('Slack', 'SLACK_BOT_TOKEN', askSlack);
   await offerStep('Cloudflare', 'CLOUDFLARE_READ_TOKEN', askReadToken);
-  if (readSaved().variables.CLOUDFLARE_READ_TOKEN)
+  if (readSaved().variables.CLOUDFLARE_READ_TOKEN) {
+    await offerMitigations();
     await offerStep('Cloudflare changes, each after approval', 'CLOUDFLARE_WRITE_TOKEN', askWriteToken);
+  }
   await offerStep('a model, for questions that no recipe answers', 'LLM_MODEL', askModel);
   saveAndReport({}, await askChoices(timezone));
   outro(`Next: ${commandName()} doctor, then ${commandName()} up.`);
@@ -40,6 +42,17 @@ async function offerStep(subject: string, mark: Variable, askFor: () => Promise<
   const isSet = Boolean(readSaved().variables[mark]);
   if (await confirm(isSet ? `${mark} is saved. Go through that step again?` : `Set up ${subject}?`, !isSet))
     saveAndReport(await askFor(), {});
+}
+
+/** This comes before the write token, whose permissions depend on the answer. */
+async function offerMitigations(): Promise<void> {
+  const { actions } = readSaved().config;
+  if (MITIGATIONS.every((name) => name in actions)) return;
+  const question =
+    'Allow mitigations, each after approval? They are blocks, rate limits, Under Attack and development mode, five zone settings, and purges by tag or prefix.';
+  if (!(await confirm(question, false))) return;
+  saveAndReport({}, { actions: MITIGATIONS });
+  log.message(mitigationLines(readSaved().config));
 }
 
 function saveAndReport(variables: Variables, choices: Choices): void {

@@ -73,6 +73,22 @@ test.each([
   expect([readdirSync(cwd), read('.env')]).toEqual([['.env'], saved]);
 });
 
+test('--mitigations allows the six actions, keeps a forbidden one, and names the permissions', async () => {
+  write('opsgate.yaml', "actions: { 'waf:rateLimit': forbidden } # ours\n");
+  expect((await init(['--links', '--mitigations'])).stdout).toMatch(/Zone WAF > Edit +waf:block$/m);
+  const { stdout } = await init(['--mitigations']);
+  expect(stdout).toMatch(/Cache Purge[^]*Zone Settings > Edit[^]*Zone WAF > Edit[^]*forbids waf:rateLimit/);
+  expect(read('opsgate.yaml')).toContain('# ours');
+  expect(parse(read('opsgate.yaml')).actions).toEqual({
+    'waf:block': 'approval',
+    'waf:rateLimit': 'forbidden',
+    'zone:underAttack': 'approval',
+    'zone:developmentMode': 'approval',
+    'zone:setSetting': 'approval',
+    'cache:purgeScoped': 'approval',
+  });
+});
+
 test("--links holds the manifest, and the permissions of the policy's actions", async () => {
   write('opsgate.yaml', "actions: { 'zone:create': forbidden, 'ssl:setMode': approval }");
   const { stdout } = await init(['--links']);

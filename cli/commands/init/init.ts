@@ -4,13 +4,19 @@ import { commandName } from '#libs/base';
 import { usage } from '../../usage.ts';
 import type { Variables } from './answers.ts';
 import { flagName, VARIABLES, type InitOptions, type Variable } from './flags.ts';
-import { cloudflareInstructions, slackInstructions } from './instructions.ts';
+import {
+  cloudflareInstructions,
+  mitigationLines,
+  MITIGATIONS,
+  slackInstructions,
+  withMitigations,
+} from './instructions.ts';
 import { Channels, People, Timezone, variableSchema, ZoneName } from './pasted.ts';
 import { readSaved, save } from './save.ts';
 
 /** `flagged` holds the variables that were given as flags, which win over the environment. */
 export async function init(flagged: Variables, options: InitOptions): Promise<void> {
-  if (options.links) return printLinks();
+  if (options.links) return printLinks(options);
   const hasFlags = Object.keys({ ...flagged, ...options }).length > 0;
   if (!hasFlags && process.stdin.isTTY && process.stdout.isTTY) return (await import('./form.ts')).askAll();
 
@@ -39,6 +45,7 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
     },
     timezone: read('--timezone', Timezone, options.timezone),
     defaultZone: read('--default-zone', ZoneName, options.defaultZone),
+    actions: options.mitigations ? MITIGATIONS : undefined,
   };
   if (faults.length > 0) throw usage([...faults, 'Nothing was written.'].join('\n'));
   if (!hasFlags && Object.keys(variables).length === 0) {
@@ -49,14 +56,16 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
 
   console.log(save(variables, choices).join('\n') || 'Everything was so already.');
   const { variables: saved, config } = readSaved();
+  if (options.mitigations) console.log(mitigationLines(config).join('\n'));
   if (saved.SLACK_BOT_TOKEN && config.slack.channels.length + config.slack.users.length === 0) {
     console.log('Slack serves nobody until you add --channel or --user.');
   }
   console.log(`Next: ${commandName()} doctor, then ${commandName()} up.`);
 }
 
-function printLinks(): void {
-  const { read, write } = cloudflareInstructions(readSaved().config);
+function printLinks({ mitigations }: InitOptions): void {
+  const { config } = readSaved();
+  const { read, write } = cloudflareInstructions(mitigations ? withMitigations(config) : config);
   const steps = [slackInstructions(), read, write];
   console.log(steps.map(({ lines, link }) => [...lines, link].join('\n')).join('\n\n'));
 }

@@ -44,6 +44,35 @@ export function cloudflareInstructions(policy: Policy): Record<'read' | 'write',
   };
 }
 
+/** The actions that `init` offers as one choice. Each is off until the policy names it. */
+export const MITIGATIONS = [
+  'waf:block',
+  'waf:rateLimit',
+  'zone:underAttack',
+  'zone:developmentMode',
+  'zone:setSetting',
+  'cache:purgeScoped',
+];
+
+/** Says what the write token needs for those of the mitigations that the policy allows, and names the others. */
+export function mitigationLines({ actions }: Policy): string[] {
+  const { approval: allowed = [], forbidden = [] } = Object.groupBy(
+    MITIGATIONS,
+    (name) => actions[name] ?? 'forbidden',
+  );
+  const rows = permissionsFor(allowed).map((each) => `  ${dashboardRow(each)}  (${each.actions.join(', ')})`);
+  return [
+    ...(rows.length > 0 ? ['For mitigations, the write token needs these permissions:', ...rows] : []),
+    ...(forbidden.length > 0 ? [`The policy forbids ${forbidden.join(', ')}, and that was kept.`] : []),
+  ];
+}
+
+/** The policy as it would be with the mitigations allowed. */
+export function withMitigations(policy: Policy): Policy {
+  const allowed = Object.fromEntries(MITIGATIONS.map((name) => [name, 'approval' as const]));
+  return { ...policy, actions: { ...allowed, ...policy.actions } };
+}
+
 function tokenInstructions<Each extends Permission>(
   kind: keyof typeof OWNERS,
   permissions: Each[],

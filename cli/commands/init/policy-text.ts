@@ -8,7 +8,7 @@ const MODELINE = '# yaml-language-server: $schema=';
 /**
  * Adds the choices to the policy file's text, keeping its comments and other keys. `policy` is the same text, parsed.
  */
-export function withChoices(file: string, policy: Config, { slack = {}, ...settings }: Choices): string {
+export function withChoices(file: string, policy: Config, { slack = {}, actions = [], ...settings }: Choices): string {
   const document = parseDocument(file || 'version: 1\n', { merge: true });
   const untouched = document.toString();
 
@@ -20,6 +20,10 @@ export function withChoices(file: string, policy: Config, { slack = {}, ...setti
     const present = policy.slack[key];
     const added = [...new Set(slack[key])].filter((id) => !present.includes(id));
     if (added.length > 0) extend(document, key, present, added);
+  }
+  for (const name of actions.filter((each) => !(each in policy.actions))) {
+    if (!isMap(document.get('actions'))) replace(document, ['actions'], document.createNode(policy.actions));
+    document.setIn(['actions', name], 'approval');
   }
 
   const isSame = file !== '' && document.toString() === untouched;

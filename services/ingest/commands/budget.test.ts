@@ -18,6 +18,7 @@ function say(text, { id = randomUUID(), memberships = ['role:approve'], budget =
     redis,
     policy: Policy.parse({ budget }),
     bus: { publish: async () => {} },
+    listActive: async () => ({ changes: [] }),
     trail: () => ({ add: () => {}, flush }),
   };
   const asker = { id: 'key:ann', person: 'ann', memberships };

@@ -41,9 +41,13 @@ const ACTIVE = [
 const SSL = { action: 'ssl:setMode', title: { en: 'Set the SSL mode of example.org', ko: 'SSL 모드 변경' } };
 const MODE_OFF = { action: 'zone:developmentMode', title: { en: 'Turn off development mode', ko: '개발 모드 끄기' } };
 const LIFTED = { action: 'waf:block', forMs: 60_000, before: null, title: { en: 'Block 198.51.100.9', ko: '차단' } };
-const PAST = [change('ssl', 'here', 'key:ann', SSL), change('off', 'old', 'key:bob', MODE_OFF), change('lifted', 'old', 'key:ann', LIFTED)];
+const PAST = [
+  change('ssl', 'here', 'key:ann', SSL),
+  change('off', 'old', 'key:bob', MODE_OFF),
+  change('lifted', 'old', 'key:ann', LIFTED),
+];
 
-function run(text, { conversation = 'here', active = ACTIVE, unread = 0, before = undefined } = {}) {
+function run(text, { conversation = 'here', active = ACTIVE, unread = 0, before = '' } = {}) {
   const context = {
     redis: { get: async () => null, set: async () => {} },
     results: { summary: async () => {}, read: async () => ({ request: request(before) }) },

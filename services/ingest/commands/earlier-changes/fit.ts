@@ -41,7 +41,8 @@ export function findFits({ main, aside, isQualified }: Description<ChangeKind>, 
     .map(({ step }) => step);
 
   // The reason's other words may tell which is meant: "unblock, just China", "the curl block is wrong, lift it".
-  const mayDescribe = !standsAlone && main.kinds.length === 0 && kinds.length > 0 && values.every(({ shape }) => shape === 'host');
+  const mayDescribe =
+    !standsAlone && main.kinds.length === 0 && kinds.length > 0 && values.every(({ shape }) => shape === 'host');
   const isBeside = (step: StandingStep): boolean =>
     mayDescribe ? isIdle(aside.rest) : exact.length === 1 || explain(aside.rest, step, isIdle).told === 0;
   const isSure =

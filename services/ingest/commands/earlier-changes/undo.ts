@@ -135,7 +135,11 @@ function mayMean({ verb, main, aside }: Reading, { endsAt, before, zone }: Stand
   if (verb === 'reverse' || (endsAt && verb !== 'remove')) return true;
   if (!endsAt && (isSwitch(verb) || before !== null)) return false;
   // "Remove example.com" may mean the zone itself, and "remove it" anything.
-  return main.kinds.length + aside.kinds.length > 0 || main.values.some(({ value }) => value !== zone) || !saysNothing(main.rest);
+  return (
+    main.kinds.length + aside.kinds.length > 0 ||
+    main.values.some(({ value }) => value !== zone) ||
+    !saysNothing(main.rest)
+  );
 }
 
 const noneToLift = ({ main, aside }: Description<ChangeKind>): ChangeKind['ifNone'] =>
