@@ -19,7 +19,11 @@ export interface CommandContext extends Pick<
 }
 
 /** A reply to send, a recipe for the query service to read or to plan, or an earlier change to undo or extend. */
-export type CommandResult = ReplyBody | { read: RecipeCall } | { change: RecipeCall; file?: string } | { revisit: Revisit };
+export type CommandResult =
+  | ReplyBody
+  | { read: RecipeCall }
+  | { change: RecipeCall; file?: string }
+  | { revisit: Revisit };
 
 /** A command's words, and what it does. To add one, declare it and list it in index.ts. */
 export interface Command<Values extends SlotValues = SlotValues> extends CommandWords<Values> {
