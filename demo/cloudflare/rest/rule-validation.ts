@@ -111,12 +111,12 @@ const WORDS = new Set(
    lookup_json_string regex_replace remove_bytes starts_with substring to_string upper url_decode`.split(/\s+/),
 );
 
-const withoutTexts = (expression: string): string => expression.replaceAll(/\br"[^"]*"|"(?:[^"\\]|\\.)*"/g, '0');
+const withoutTexts = (expression: string): string => expression.replaceAll(/\br"[^"]*"|"(?:[^"\\]|\\.)*"/g, '?');
 
 /** Finds unknown words, unpaired quotes and brackets, and a dangling operator. It is not the full grammar. */
 function expressionFault(expression: string, { plan }: Zone): string | undefined {
   const bare = withoutTexts(expression);
-  if (/\btimestamp\.sec (?!(?:eq|ne|[lg][te]|[<>=!]=?) \d+\b)/.test(bare)) return 'expected a whole number';
+  if (/\btimestamp\.sec \S+ (?:\?|\d+\.)/.test(bare)) return 'expected a whole number';
   if (/\bip\.src (?:eq|==) [\w.:]+\//.test(bare)) return 'a range needs the operator in';
   if (/["']/.test(bare)) return 'could not find an ending quote';
   const count = (mark: string): number => bare.split(mark).length;

@@ -116,3 +116,34 @@ test.each([
   expect((await put(most + 1, 'block')).code).toBe(50_001);
   expect((await put(1, 'log')).status).toBe(logStatus);
 });
+
+test('a rate limit is held to its plan, and a clause to its grammar', async () => {
+  const { send, zonePath } = await open({ zones: 3 });
+  const put = async (name, inPhase, expression, ratelimit?) => {
+    const path = `${zonePath(name)}/rulesets/phases/${inPhase}/entrypoint`;
+    return (await send('PUT', path, { rules: [{ action: 'block', expression, ratelimit }] })).status;
+  };
+  const usual = {
+    characteristics: ['cf.colo.id', 'ip.src'],
+    period: 10,
+    requests_per_period: 5,
+    mitigation_timeout: 10,
+  };
+  const onFreeAndPro = (expression, changed?) =>
+    Promise.all(
+      ['example.net', 'example.org'].map((name) => put(name, 'http_ratelimit', expression, { ...usual, ...changed })),
+    );
+  const path = 'http.request.uri.path eq "/http.host"';
+  expect(await onFreeAndPro(path)).toEqual([200, 200]);
+  expect(await onFreeAndPro(path, { period: 60 })).toEqual([400, 200]);
+  expect(await onFreeAndPro(path, { mitigation_timeout: 600 })).toEqual([400, 200]);
+  expect(await onFreeAndPro(path, { period: 11 })).toEqual([400, 400]);
+  expect(await onFreeAndPro('http.host eq "a"')).toEqual([400, 200]);
+  expect(await onFreeAndPro(`${path} and http.request.timestamp.sec lt 1`)).toEqual([400, 400]);
+  for (const wrong of [
+    'http.request.timestamp.sec lt NaN',
+    'http.request.timestamp.sec lt "1"',
+    'ip.src eq 192.0.2.0/24',
+  ])
+    expect(await put('example.net', 'http_request_firewall_custom', wrong)).toBe(400);
+});
