@@ -34,6 +34,9 @@ describe('a question', () => {
     ['a.example.org에서 example.com으로 넘어온 방문', 'Traffic: visits · example.com · referrer “a.example.org”'],
     ['requests on example.com on mobile (today)', 'Traffic: requests · example.com · device mobile · today'],
     ['how many times did example.com change today', 'Changes · example.com · how many · today'],
+    ['are there lots of 404s on example.com?', 'Traffic · example.com · status 404'],
+    ['새벽 3시~4시 example.org 5xx (KST)', 'Traffic · example.org · status 5xx · 03:00 to 04:00 KST'],
+    ['domains where dmarc is p=none', 'Zones · DMARC policy p=none'],
     ['5xx rate for .com .net .org', 'Traffic: 5xx rate · .com, .net, .org · by zone'],
     ['www랑 shop 요청수 example.com', 'Traffic: requests · www.example.com, shop.example.com · by host'],
     [

@@ -83,6 +83,8 @@ function ranksZones({ scope }: Form, { text }: Draft): boolean {
 function rankedField({ scope, where, order }: Form, draft: Draft<Dataset>): string | undefined {
   const { subject } = draft;
   if (!where) return scope === 'all' ? subject.scope : subject.key;
+  // "5xx 많이 났어" (were there many?) has no noun for what it would rank.
+  if (/(?<!제일 |가장 |젤 )많이 [가-힣]+(?<![거것곳데순요])\W*$/.test(draft.text)) return undefined;
   if (!hasLoose(draft, 'top') && (!order || scope === 'all')) return undefined;
   return where.flatMap(({ field, not }) => (not ? [] : (subject.fields[field]?.ranks ?? [])))[0] ?? subject.key;
 }

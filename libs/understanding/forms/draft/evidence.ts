@@ -37,7 +37,12 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
   // "Which rules did 203.0.113.7 trip?" has only a verb of the firewall's.
-  return parts.where !== undefined && (hasOwnWords || (hasOwnVerb && (parts.by ?? parts.window) !== undefined));
+  const countsEvents =
+    subject.kind === 'dataset' && ownWords > 0 && !!parts.window && hasLoose(draft, 'count') && !parts.by;
+  return (
+    parts.where !== undefined &&
+    (hasOwnWords || countsEvents || (hasOwnVerb && (parts.by ?? parts.window) !== undefined))
+  );
 }
 
 function asksOfSomething(draft: Draft): boolean {

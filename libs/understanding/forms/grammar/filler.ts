@@ -15,13 +15,14 @@ const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whethe
   how about, what kind of, what kinds of, do we, did we, does, did, are there, is there, do you know, y/n, yes or no, on or off,
   (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone), any idea, how (do|can) i (see|find|check), 몇 (갠지|갠데|갠가), 몇 (회로|번으로|건으로|개로), 뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가,
   무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야,
-  얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도, 궁금,
+  얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도, 어느 수준, 궁금,
   궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠,
   없었~, 없는지`;
 
 /** Ways to say "show me". */
 const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell me, let me (know|see), see, view,
-  display, print, dump, pull, pull up, fetch, find, find out, look, look (up|at|for), lookup, take a look at, check,
+  display, print, dump, pull, pull up, fetch, find, find out, look, look (up|at|for), look (it|that|this) up, mind (pulling|checking|grabbing), (i|we) (am|are|) after,
+  (i|) forgot (what|which|whether), (i am|i|) not sure (if|whether|what), where are we (at|) (on|with), (just|) (want|wanted) to (double check|check|confirm|see|know), lookup, take a look at, check,
   checking, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview, report,
   know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may|might) (i|we) (get|have|see), grep, tail, graph, chart,
   plot, table, visualize, zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to,
@@ -45,7 +46,7 @@ const REQUESTS = `please, pls, plz, kindly, (can|could|would|will|might) (you|so
   ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, is enough, will do, 때, 일 때,
   (이면|면) (돼요|됩니다|돼|충분해요), if (possible|you can), for me, for us, make (it|that), 주로, 대체로,
   도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~, i meant, i mean, btw,
-  quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity,
+  quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, any chance (you|we|i) (can|could), 한눈에, 수 있으실까요, 가능하신지요, 아는 (사람|분), out of curiosity,
   when you get a chance, opsgate, 좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 바랍니다, 부탁, 요청 (드립니다|드려요|드릴게요|합니다), (회신|송부|전달) (|바랍니다|부탁), 보세,
   (것|거) (같은데|같아서|같아요), 그러는데, 한 번에,
   부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,

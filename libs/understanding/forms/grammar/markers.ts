@@ -144,11 +144,11 @@ const ARRANGEMENTS = [
   means(
     { kind: 'share' },
     `share, shares, percent, percentage, percentages, pct, %, proportion, fraction, portion, ratio, rate, how much of,
-    adoption, 비율, 비중, 점유율, 퍼센트, 몇 (퍼|프로|퍼센트|%), 율, 률`,
+    adoption, (얼마나|어느 정도) 차지하~, 비율, 비중, 점유율, 퍼센트, 몇 (퍼|프로|퍼센트|%), 율, 률`,
   ),
   means(
     { kind: 'count' },
-    `how many, number of, count, counts, # of, num, (unique|distinct|different), 고유, 유니크, totals,
+    `how many, number of, count, counts, tally, # of, num, (unique|distinct|different), 고유, 유니크, totals,
     몇 (개|건|번|회|곳|군데|개나|건이나|번이나), 개수, 갯수, 건수, 횟수, 수, 숫자, 카운트`,
   ),
   means({ kind: 'distinct' }, 'unique, distinct, 고유, 유니크'),
@@ -164,7 +164,10 @@ const ARRANGEMENTS = [
 ];
 
 const RANKINGS = [
-  means({ kind: 'top' }, 'top, ranking, rank~, leaderboard, leading, 상위, 탑, 톱, 순위, 랭킹'),
+  means(
+    { kind: 'top' },
+    'top, ranking, rank~, leaderboard, leading, 상위, 탑, 톱, 순위, 랭킹, 순위 매겨 (줘|주세요|봐)',
+  ),
   means({ kind: 'first' }, 'first, limit, 처음'),
   means({ kind: 'sorted' }, '(sort~|order~|rank~) (it|them|that|) by, in order of'),
   means({ kind: 'sortedAfter' }, '기준, 기준으로, 순, 순으로, 순서로, 순서대로'),

@@ -106,5 +106,5 @@ export const NAME_RULES: Rule[] = [
   rule(['unknown', 'field'], ([, field], { subject, matched: [term, noun] }) => {
     return isSearched(subject, field) && isCodeWord(term) && !noun?.leads.length && [field, CONTAINS, asName(term)];
   }),
-  rule(['unknown'], (_, site) => site.matched[0] && isName(site.matched[0], site) && asName(site.matched[0])),
+  rule(['unknown|seeks'], (_, site) => site.matched[0] && isName(site.matched[0], site) && asName(site.matched[0])),
 ];

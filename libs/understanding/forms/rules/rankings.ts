@@ -37,6 +37,15 @@ export const LIMIT_RULES: Rule[] = [
 ];
 
 export const RANKING_RULES: Rule[] = [
+  // "Are there lots of 404s?" and "404 많이 나와?" ask how many. With nothing to rank, neither asks for a ranking.
+  rule(['rank'], (_, { subject, terms, hints, isFollowUp, matched: [term] }) => {
+    const hasItems = terms.some(
+      (other) => canBe(other, 'field', 'top', 'timeUnit') || senseOf(other, 'parts')?.parts.by,
+    );
+    const asksIfMany =
+      /^(?:alotof|lotsof|많이)$/i.test(term?.typed ?? '') && hints.has('question') && !hints.has('which');
+    return subject.kind === 'dataset' && !isFollowUp && asksIfMany && !hasItems && [];
+  }),
   // "Worst first".
   rule(['rank', 'first'], ([rank]) => rank),
   // "5 slowest".

@@ -57,7 +57,7 @@ export function borrowLiterals(clauses: string[], all: Literal[], isAside: (clau
   const bare = opening.replace(LABELLED_LITERAL, 'it');
   if (first === undefined || !isAside(bare)) return clauses;
   const question = rest.join('');
-  if (!/[a-z가-힣]/i.test(question.replace(STAND_IN, ''))) return clauses;
+  if (!isLabelled(first) && !/[a-z가-힣]/i.test(question.replace(STAND_IN, ''))) return clauses;
   const pronouns = question.match(STAND_IN) ?? [];
   if (pronouns.length === 1 && others.length === 0)
     return [bare, ...rest.map((clause) => clause.replace(STAND_IN, first))];

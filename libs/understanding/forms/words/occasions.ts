@@ -1,5 +1,5 @@
 // People say what happened at a time before they give it: "since the deploy at 14:00", "광고 나간 21:50~22:20" (when the ad
-// aired). The time says all that the occasion does, so the occasion is taken out.
+// aired). The time says all that the occasion does, so the occasion is taken out. A time zone is brought to its time.
 import { findTimePhrases } from '#libs/forms';
 
 /** Things that a team does at a known time: a deployment, a cut-over, a launch, an outage and so on. */
@@ -49,4 +49,14 @@ function beginsWithMoment(text: string): boolean {
   const [first] = findTimePhrases(text);
   const isNamed = first?.start === 0 && first.kind === 'period' && !/^(?:last \d|now|recently)/.test(first.past ?? '');
   return isNamed || /^\d\d?(?![\w가-힣.])/.test(text);
+}
+
+/** A time zone that ends the message belongs to its one period: "3am to 4am, 5xx (KST)". */
+export function withZoneAtTime(text: string): string {
+  const found = /[ ,(]+(UTC|KST|JST|P[SD]?T|E[SD]?T|CET)(?: 기준)?\)?(?: please)?[.?]?$/.exec(text);
+  if (!found) return text;
+  const { 1: zone, index } = found;
+  const [period, ...others] = findTimePhrases(text);
+  if (period?.kind !== 'period' || others.length > 0 || period.end > index) return text;
+  return `${text.slice(0, period.end)} ${zone}${text.slice(period.end, index)}`;
 }

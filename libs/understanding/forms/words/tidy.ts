@@ -5,7 +5,7 @@ import { LONG_FORMS } from '../../vocabulary/chat-spellings.ts';
 import type { Shape } from '../grammar/sense.ts';
 import { FILTER_REWORDINGS } from './filters.ts';
 import { findLiterals, type Literal } from './literals.ts';
-import { withoutOccasions } from './occasions.ts';
+import { withoutOccasions, withZoneAtTime } from './occasions.ts';
 
 /** A tidied text, in which each literal is stood in for by one character of Unicode's private area. */
 export interface Lifted {
@@ -115,7 +115,9 @@ function tidy(typed: string): string {
   const isShouted =
     !/(?<![\w-])[a-z]+(?![\w-])|[가-힣]/.test(said) && /\b(?:ON|IN|FOR|BY|THE|TOP|HOW|WHAT|WHICH|LAST)\b/.test(said);
   const plain = plainText(isShouted ? said.replace(NOT_A_CODE, (word) => word.toLowerCase()) : said);
-  return withoutOccasions(REWORDINGS.reduce((text, [loose, wording]) => text.replace(loose, wording), plain))
+  return withZoneAtTime(
+    withoutOccasions(REWORDINGS.reduce((text, [loose, wording]) => text.replace(loose, wording), plain)),
+  )
     .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, longForm)
     .trim();
 }

@@ -129,7 +129,7 @@ export const firewall: CloudflareDataset = {
     {
       en: `(firewall|WAF|) rule (fired|firing|is firing|triggered|triggering|hit|matched),
         (triggered|fired) (firewall|WAF|) rule`,
-      ko: '(많이 걸린|많이 걸리는|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙), (어떤|어느|무슨) (룰|규칙) 에 (제일|가장|) 많이 걸리~',
+      ko: '((제일|가장|) 많이 (걸린|걸리는)|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙), (어떤|어느|무슨) (룰|규칙) 에 (제일|가장|) 많이 걸리~',
       means: { by: ['rule'] },
     },
   ],

@@ -16,6 +16,7 @@ const SITES: [en: string, ko: string, ...domains: string[]][] = [
   ['reddit', '레딧', 'reddit.com'],
   ['hacker news|HN', '해커 뉴스', 'news.ycombinator.com'],
   ['product hunt', '프로덕트 헌트', 'producthunt.com'],
+  ['pinterest', '핀터레스트', 'pinterest.com'],
   ['tiktok', '틱톡', 'tiktok.com'],
   ['chatgpt', '챗지피티', 'chatgpt.com'],
 ];

@@ -91,7 +91,7 @@ export const trafficDimensions = {
     open: true,
     values: {
       desktop: value('desktop, PC', '데스크톱, 데스크탑, 피시, 피씨'),
-      mobile: value('mobile, phone, smartphone', '모바일, 휴대폰, 스마트폰, 핸드폰'),
+      mobile: value('mobile, phone, smartphone', '모바일, 폰, 휴대폰, 스마트폰, 핸드폰'),
       tablet: value('tablet', '태블릿'),
     },
   },

@@ -153,7 +153,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
   },
   blockRate: { en: 'block rate, block ratio', ko: '차단율, 차단률', ...rate('count', is('action', 'block')) },
   originTime: {
-    en: `average origin response time, (average|avg|mean|) ${ORIGIN.en}, how (slow|fast)`,
+    en: `average origin response time, (average|avg|mean|) ${ORIGIN.en}, how (slow|fast), how long (are|do) requests (take|taking)`,
     ko: `평균 오리진 응답 시간, (평균|) ${ORIGIN.ko}, ${ORIGIN.ko} 평균, (응답|) 몇 ms`,
     ...average('originResponseDurationMs', has('originStatus')),
     note: AT_ORIGIN,

@@ -128,6 +128,7 @@ const phrases: Shorthand[] = [
   ...EXTENSIONS.map((ending) =>
     meaning(ending, `${ending} 파일`, { field: 'path', op: 'endsWith', values: [`.${ending}`] }),
   ),
+  { en: 'per API', ko: 'API 별', means: { by: ['path'] } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
     en: 'mobile (and|/) desktop, desktop (and|/) mobile',

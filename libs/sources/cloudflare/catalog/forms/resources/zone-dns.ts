@@ -58,6 +58,7 @@ export const dnsFields: Record<string, SiteField> = {
   spf: {
     en: 'SPF record, SPF, SPF (policy|setting|entry|TXT record), SPF (include|string|TXT)',
     ko: 'SPF 레코드, SPF (설정|정책|값|문자열)',
+    match: 'contains',
     ...MAIL,
     read: async (site, api) => policies(await readMail(api, site), site.domain, /^v=spf1(?: |$)/i),
     isException: isMissingOrDoubled,

@@ -104,7 +104,7 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
       means: { where: [{ field: 'health', op: 'is', values: ['down', 'degraded'] }] },
     },
   ],
-  filler: allOf(HOLDS, ATTACHED, { en: 'behind, LB', ko: '뒤에' }),
+  filler: allOf(HOLDS, ATTACHED, { en: 'behind, ^LB', ko: '뒤에' }),
   unanswered: {
     en: '(connection|thread|DB|database|worker|node) pool',
     ko: '(SSL|모드|커넥션|스레드|DB|디비|노드) (가|는|) 풀, 풀 스트릭트',
