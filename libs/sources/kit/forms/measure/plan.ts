@@ -41,7 +41,8 @@ export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock,
     return [[unknownOf(name), { en, ko, unit: 'percent', of: { ...per, where: unknown }, per, scale: 100 }]];
   });
 
-  const words = given.window ?? dataset.usualWindow?.([...names], given.grain !== undefined) ?? USUAL_WINDOW;
+  const words =
+    given.window ?? dataset.usualWindow?.([...names], given.grain !== undefined) ?? usualWindow(given.grain);
   const pair = compare && resolveWindows(words, compare, clock);
   return {
     dataset,
@@ -124,4 +125,15 @@ export function batchesOf(plan: Plan): Term[][] {
 /** The error for a valid form that the data cannot answer. */
 export function unanswerable(reason: Phrase): OpsError {
   return new OpsError(reason, { code: 'form_unanswerable' });
+}
+
+/** A day or more would be the only interval of the last 24 hours. */
+const WINDOWS_BY_GRAIN: Partial<Record<string, string>> = {
+  '1d': 'last 7 days',
+  '1w': 'last 28 days',
+  '1mo': 'last 6 months',
+};
+
+function usualWindow(grain = ''): string {
+  return WINDOWS_BY_GRAIN[grain] ?? USUAL_WINDOW;
 }

@@ -183,6 +183,8 @@ test('a series gives its average whole interval, and a single figure has a table
   const { value } = answer.facts.find(({ label }) => label === 'Average (per hour)');
   expect(Number(value.replaceAll(',', ''))).toBeCloseTo(average, 0);
 
+  expect((await read(traffic({ grain: '1d' }))).form.window).toBe('last 7 days');
+
   const single = await read(traffic({ show: ['requests'] }));
   const [{ columns, rows }] = single.answer.exported;
   expect(columns.map(({ label }) => label)).toEqual(['From', 'To', 'Requests']);
