@@ -13,19 +13,30 @@ const LOGGED_WITHIN_MS = { before: 5_000, after: 35_000 };
 /** Puts each write in place of its audit entry, or beside the entries if the log does not have it yet. */
 export function withOwnWrites(changes: Change[], writes: OwnWrite[]): Change[] {
   const left = new Set(changes);
+  const byTime = changes.map((change) => ({ change, ms: Date.parse(change.at) })).sort((a, b) => a.ms - b.ms);
   const own = writes.map((write) => {
     const expected = expectedEntry(write);
-    const distance = ({ at }: Change): number => Math.abs(Date.parse(at) - Date.parse(write.at));
     const isSameWrite = write.action === blockVisitors.name ? changesClause : doesTheSame;
-    const [same] = [...left]
-      .filter((change) => isEntryOf(expected, change, isSameWrite))
-      .sort((a, b) => distance(a) - distance(b));
+    const same = loggedNear(byTime, Date.parse(write.at)).find((change) => left.has(change) && isEntryOf(expected, change, isSameWrite));
     if (same) left.delete(same);
     const logged = same ? { ...expected, token: same.logged?.token ?? null, result: 'success' } : expected;
     const { actor, summary } = entryOfWrite({ ...write, confirmed: write.confirmed || same !== undefined });
     return { ...fromLog(logged), actor, summary, request: write.request };
   });
   return [...left, ...own];
+}
+
+/** Yields the changes whose time fits a write's, nearest first. A large plan has thousands, and the first often fits. */
+function* loggedNear(byTime: { change: Change; ms: number }[], sentMs: number): Generator<Change> {
+  let before = byTime.findLastIndex(({ ms }) => ms < sentMs);
+  for (let after = before + 1; ; ) {
+    const [early, late] = [byTime[before], byTime[after]];
+    const earlyMs = early && sentMs - early.ms <= LOGGED_WITHIN_MS.before ? sentMs - early.ms : Infinity;
+    const lateMs = late && late.ms - sentMs <= LOGGED_WITHIN_MS.after ? late.ms - sentMs : Infinity;
+    const next = byTime[earlyMs < lateMs ? before-- : after++];
+    if (!next || Math.min(earlyMs, lateMs) === Infinity) return;
+    yield next.change;
+  }
 }
 
 /** Writes a change as the log would, so that it is found and said like any other. */
@@ -53,10 +64,9 @@ function expectedEntry({ at, action, effect, path, zone, confirmed, ...states }:
   return { ...entry, at, detail: entryDetail(entry.resource === 'ruleset' ? { ...entry, uri: null } : entry) };
 }
 
-function isEntryOf(expected: Logged & { at: string }, change: Change, isSameWrite: typeof doesTheSame): boolean {
-  const { at, logged } = change;
-  const delayMs = Date.parse(at) - Date.parse(expected.at);
-  if (!logged || delayMs < -LOGGED_WITHIN_MS.before || delayMs > LOGGED_WITHIN_MS.after) return false;
+function isEntryOf(expected: Logged, change: Change, isSameWrite: typeof doesTheSame): boolean {
+  const { logged } = change;
+  if (!logged) return false;
   // The log's first version has no paths.
   const isSamePlace = logged.uri
     ? expected.uri !== null && logged.uri.replace(/\?.*/, '').endsWith(expected.uri)
