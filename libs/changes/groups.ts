@@ -1,4 +1,4 @@
-// Says many like steps as one, such as "Set minimum TLS to 1.2 on 212 zones: 180 from 1.0, 32 from 1.1".
+// Says like steps as one: "Set the minimum TLS version of 212 zones to 1.2: 180 from 1.0, 32 from 1.1".
 import { clip, counted, isRecord, type Language, type Phrase } from '#libs/base';
 import { formatCount, type CardStep } from '#libs/messages';
 import { diffLines } from './diff.ts';
@@ -71,7 +71,7 @@ export function describeGroup({ steps }: Group, language: Language): { title: st
     [{ en: 'names', ko: '이름' }, subject?.kind === 'name' ? names : []],
   ];
   return {
-    title: groupTitle(steps, names.length, language) + formerValues(tallies, language),
+    title: groupTitle(steps, names.length, language) + fromAndTo(tallies, language),
     diff: [
       ...about.flatMap(([label, all]) => (all.length > 0 ? `  ${label[language]}: ${someOf(all, language)}` : [])),
       ...tallies.flatMap(([field, values]) => fieldLines(field, values, steps.length, language)),
@@ -90,15 +90,15 @@ function groupTitle(steps: Group['steps'], names: number, language: Language): s
   return replaceName(title, subject.name, many) + (names < steps.length ? times : '');
 }
 
-/** Says what the steps change from, if they replace the value of just one field. */
-function formerValues(tallies: Tallies, language: Language): string {
-  const [old, ...others] = tallies.filter(([field]) => field.startsWith('-'));
-  if (!old || others.length > 0 || tallies.length !== 2 || old[1].length > MAX_VALUES) return '';
-  const parts = old[1].map(([value, count]) => ({
-    en: `${formatCount(count)} from ${value}`,
-    ko: `기존 ${value} ${formatCount(count)}건`,
-  }));
-  return `: ${parts.map((part) => part[language]).join(', ')}`;
+/** Says what the steps change from and to, if all that they do is to give one field the same value. */
+function fromAndTo(tallies: Tallies, language: Language): string {
+  const [[oldField, olds] = ['', []], [newField, [to, another]] = ['', []], ...others] = tallies;
+  const isOneField = oldField.slice(1) === newField.slice(1) && others.length === 0;
+  if (!isOneField || !to || another || olds.length > MAX_VALUES) return '';
+  return {
+    en: ` to ${to[0]}: ${olds.map(([from, count]) => `${formatCount(count)} from ${from}`).join(', ')}`,
+    ko: `: ${olds.map(([from, count]) => `${from} → ${to[0]} ${formatCount(count)}건`).join(', ')}`,
+  }[language];
 }
 
 function fieldLines(field: string, values: Tallies[number][1], total: number, language: Language): string[] {
