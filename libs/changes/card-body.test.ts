@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { bodyLines, groupedBody } from './card-body.ts';
+
+const both = (en, ko = en) => ({ en, ko });
+const step = (more) => ({ action: 'a', instance: 'default', state: 'waiting', warnings: [], highRisk: false, ...more });
+const times = (length, make) => Array.from({ length }, (_, n) => make(n));
+const lines = (steps, language: 'en' | 'ko' = 'en', warnings = []) => bodyLines(groupedBody({ steps, warnings }, language));
+
+const setting = (n, more = {}) =>
+  step({
+    title: both(`Set TLS of z${n}.test`, `z${n}.test TLS 변경`),
+    zone: `z${n}.test`,
+    before: { value: n < 32 ? '1.1' : '1.0' },
+    after: { value: '1.2' },
+    ...more,
+  });
+const record = (n, more = {}) =>
+  step({
+    title: both(`Add the A record h${n}.z.test`),
+    zone: 'z.test',
+    before: null,
+    after: { name: `h${n}.z.test`, content: `192.0.2.${n}`, ttl: n === 7 ? 60 : 300 },
+    ...more,
+  });
+
+test('like steps are one entry that counts their values', () => {
+  expect(lines(times(212, setting))).toEqual([
+    'Set TLS of 212 zones to 1.2: 180 from 1.0, 32 from 1.1',
+    '     zones: z0.test, z1.test, z2.test, z3.test, z4.test and 207 more',
+    '   - value: 1.0 (×180)',
+    '   - value: 1.1 (×32)',
+    '   + value: 1.2',
+  ]);
+  expect(lines(times(212, setting), 'ko')[0]).toBe('212개 존 TLS 변경: 1.0 → 1.2 180건, 1.1 → 1.2 32건');
+  expect(lines(times(200, record))).toEqual([
+    'Add the A record for 200 names',
+    '     zones: z.test',
+    '     names: h0.z.test, h1.z.test, h2.z.test, h3.z.test, h4.z.test and 195 more',
+    '   + content: 200 values, such as 192.0.2.0, 192.0.2.1',
+    '   + ttl: 300 (×199)',
+    '   + ttl: 60 (×1)',
+  ]);
+});
+
+test.each([
+  { highRisk: true },
+  { irreversible: both('Gone.') },
+  { forMs: 60_000 },
+  { state: 'unknown' },
+  { impact: { text: both('Many.'), wide: [both('A country.')] } },
+])('a step that differs by %j stands alone', (odd) => {
+  const { entries } = groupedBody({ steps: times(200, (n) => record(n, n === 99 ? odd : {})), warnings: [] }, 'en');
+  expect(entries.map(({ title }) => title)).toEqual([
+    'Add the A record for 199 names',
+    expect.stringContaining('100. Add the A record h99.z.test'),
+  ]);
+});
+
+test('warnings that differ only in names and addresses are counted, and no other warning is lost', () => {
+  const warningsOf = (n) => [
+    both(`Anyone can reach ${n % 2 ? `192.0.2.${n}` : `2001:db8::${n}`}.`),
+    ...(n === 150 ? [both('Clients of TLS 1.0 are refused.')] : []),
+    ...(n === 160 ? [both('Clients of TLS 1.2 are refused.')] : []),
+  ];
+  const steps = times(200, (n) => record(n, { warnings: warningsOf(n), highRisk: n === 160 }));
+  const stays = times(300, (n) => both(`Stays: h${n}.z.test.`));
+  expect(lines(steps, 'en', stays).filter((line) => line.startsWith('!'))).toEqual([
+    '! Stays: h0.z.test. (299 more like this)',
+    '! 200 steps (1–200), such as: Anyone can reach 2001:db8::160.',
+    '! Step 161: Clients of TLS 1.2 are refused.',
+    '! Step 151: Clients of TLS 1.0 are refused.',
+  ]);
+});
