@@ -4,7 +4,8 @@ import { bodyLines, groupedBody } from './card-body.ts';
 const both = (en, ko = en) => ({ en, ko });
 const step = (more) => ({ action: 'a', instance: 'default', state: 'waiting', warnings: [], highRisk: false, ...more });
 const times = (length, make) => Array.from({ length }, (_, n) => make(n));
-const lines = (steps, language: 'en' | 'ko' = 'en', warnings = []) => bodyLines(groupedBody({ steps, warnings }, language));
+const lines = (steps, language: 'en' | 'ko' = 'en', warnings = []) =>
+  bodyLines(groupedBody({ steps, warnings }, language));
 
 const setting = (n, more = {}) =>
   step({

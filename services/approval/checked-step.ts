@@ -1,6 +1,6 @@
 // Turns a step of a plan into an operation on its source. Planning and applying both go through here, so the catalog,
 // the policy and the asker's grants are checked for the card, and again just before the write.
-import { OpsError } from '#libs/base';
+import { OpsError, type Phrase } from '#libs/base';
 import { noWriteCredentials } from '#libs/changes';
 import { variableName, type Config } from '#libs/config';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
@@ -18,12 +18,16 @@ const noPersonalData = (): never => {
 };
 
 /** Opens a gate for the approval service's own reads, so that they too are limited to the asker's grants. */
-export function gateFor(request: Request, timeoutMs = READ_TIMEOUT_MS): Gate {
+export function gateFor(
+  request: Request,
+  timeoutMs = READ_TIMEOUT_MS,
+  onProgress: (text: Phrase) => void = () => undefined,
+): Gate {
   return openGate({
     request,
     concealer: { conceal: noPersonalData, reveal: noPersonalData },
     signal: AbortSignal.timeout(timeoutMs),
-    onProgress: () => undefined,
+    onProgress,
   });
 }
 

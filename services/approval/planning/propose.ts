@@ -1,7 +1,7 @@
-import { OpsError, refusal } from '#libs/base';
+import { OpsError, refusal, type Phrase } from '#libs/base';
 import { failureAfter, FROZEN, FROZEN_KEY, ONLY_READS } from '#libs/changes';
 import { requireRecent } from '#libs/gate';
-import { combineEvidence, type Card, type Proposal, type Verify } from '#libs/messages';
+import { combineEvidence, textReply, type Card, type Proposal, type Verify } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Run } from '#libs/sources/kit';
 import { gateFor } from '../checked-step.ts';
@@ -89,7 +89,7 @@ async function storePlan(deps: PlanningDeps, proposal: Proposal, id: string, fir
   if (request.readOnly) throw refusal('only_reads', ONLY_READS);
   if (await deps.redis.exists(FROZEN_KEY)) throw refusal('frozen', FROZEN);
 
-  const gate = gateFor(request);
+  const gate = gateFor(request, undefined, tellOfWait(deps, proposal));
   const trail = deps.trail(request);
   const draft = await draftProposal(deps, proposal, gate.run).finally(() => {
     for (const call of gate.evidence().calls) trail.add('call', call);
@@ -117,6 +117,23 @@ async function storePlan(deps: PlanningDeps, proposal: Proposal, id: string, fir
       ko: `승인 대기 중인 계획이 한도(${limit}건)에 이르렀습니다. 일부가 처리되거나 만료된 뒤에 다시 요청하세요.`,
     });
   }
+}
+
+/** The reads for a large card may wait minutes for the quota. The asker is told so, once. */
+function tellOfWait(
+  { reply }: Pick<PlanningDeps, 'reply'>,
+  { request, round, provenance }: Proposal,
+): (why: Phrase) => void {
+  let isTold = round > 1;
+  return (why) => {
+    if (isTold) return;
+    isTold = true;
+    // This comes after any progress that the query service has reported. If it is lost, the card still follows.
+    const stage = { phase: 'working', update: Infinity } as const;
+    reply(request, { ...textReply('working', why, request), stage, evidence: provenance.evidence }).catch(
+      () => undefined,
+    );
+  };
 }
 
 function draftProposal(deps: DraftingDeps, proposal: Proposal, run: Run): Promise<Draft> {

@@ -17,7 +17,9 @@ export function withOwnWrites(changes: Change[], writes: OwnWrite[]): Change[] {
   const own = writes.map((write) => {
     const expected = expectedEntry(write);
     const isSameWrite = write.action === blockVisitors.name ? changesClause : doesTheSame;
-    const same = loggedNear(byTime, Date.parse(write.at)).find((change) => left.has(change) && isEntryOf(expected, change, isSameWrite));
+    const same = loggedNear(byTime, Date.parse(write.at)).find(
+      (change) => left.has(change) && isEntryOf(expected, change, isSameWrite),
+    );
     if (same) left.delete(same);
     const logged = same ? { ...expected, token: same.logged?.token ?? null, result: 'success' } : expected;
     const { actor, summary } = entryOfWrite({ ...write, confirmed: write.confirmed || same !== undefined });
@@ -29,7 +31,7 @@ export function withOwnWrites(changes: Change[], writes: OwnWrite[]): Change[] {
 /** Yields the changes whose time fits a write's, nearest first. A large plan has thousands, and the first often fits. */
 function* loggedNear(byTime: { change: Change; ms: number }[], sentMs: number): Generator<Change> {
   let before = byTime.findLastIndex(({ ms }) => ms < sentMs);
-  for (let after = before + 1; ; ) {
+  for (let after = before + 1; ;) {
     const [early, late] = [byTime[before], byTime[after]];
     const earlyMs = early && sentMs - early.ms <= LOGGED_WITHIN_MS.before ? sentMs - early.ms : Infinity;
     const lateMs = late && late.ms - sentMs <= LOGGED_WITHIN_MS.after ? late.ms - sentMs : Infinity;
