@@ -10,6 +10,7 @@ export { programTime } from './program-time.ts';
 export { BUNDLE, bundledName, commandName, shipped } from './shipped.ts';
 export { bigrams, clip, clipBetweenValues, counted, withoutControls } from './text.ts';
 export {
+  formatDuration,
   formatInstant,
   formatMoment,
   formatWindow,

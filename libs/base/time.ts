@@ -1,6 +1,7 @@
 import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { OpsError } from './errors.ts';
+import type { Language } from './language.ts';
 
 /** When a request was made, and the asker's time zone. Every time window of the request is based on this moment. */
 export interface Clock {
@@ -75,6 +76,23 @@ export function toInstant(time: DateTime<true>): string {
 
 export function formatInstant(instant: string, timezone: string): string {
   return DateTime.fromISO(instant, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm');
+}
+
+const TIME_UNITS = [
+  { size: 86_400, en: 'day', ko: '일' },
+  { size: 3_600, en: 'hour', ko: '시간' },
+  { size: 60, en: 'minute', ko: '분' },
+  { size: 1, en: 'second', ko: '초' },
+];
+
+/** "1 hour 30 minutes". */
+export function formatDuration(ms: number, language: Language): string {
+  const seconds = ms / 1_000;
+  const parts = TIME_UNITS.flatMap(({ size, ...unit }, index) => {
+    const count = Math.floor((seconds % (TIME_UNITS[index - 1]?.size ?? Infinity)) / size);
+    return count > 0 ? { en: `${count} ${unit.en}${count > 1 ? 's' : ''}`, ko: count + unit.ko }[language] : [];
+  });
+  return parts.join(' ') || String(seconds);
 }
 
 export function formatWindow({ from, to }: Window, timezone: string): string {

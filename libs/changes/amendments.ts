@@ -6,8 +6,8 @@ import { cardsReply } from './replies.ts';
 /** The name of the amendment which says that a later plan resumed the request. */
 export const RESUMED = 'resumed';
 
-/** The name of the amendment which says that a later plan brought a step to this state. */
-export const stepAmendment = (state: CardStep['state'], { planId, index }: StepId): string =>
+/** The name of the amendment which says that a later plan brought a step to this state, or that it was lifted. */
+export const stepAmendment = (state: CardStep['state'] | 'lifted', { planId, index }: StepId): string =>
   `${state}:${planId}:${index}`;
 
 /** Applies the amendments to a reply's cards and headline. The reply keeps the status that its request ended with. */
@@ -17,12 +17,13 @@ export function amend(reply: Reply, amendments: Amendments): Reply {
     const undoneIn = new Set<string>();
     const steps = card.steps.map((step, index): CardStep => {
       const own = { planId: card.id, index };
-      const planThat = (state: CardStep['state']): string | undefined =>
+      const planThat = (state: CardStep['state'] | 'lifted'): string | undefined =>
         amendments[stepAmendment(state, own)] ?? (step.retries && amendments[stepAmendment(state, step.retries)]);
       const [applied, undone] = [planThat('applied'), planThat('undone')];
       const sentIn = applied ?? planThat('unknown');
       const later = sentIn ? sentLater(step, sentIn, applied ? 'applied' : 'unknown') : step;
       if (undone) undoneIn.add(undone);
+      if (!undone && planThat('lifted')) return { ...later, state: 'undone', isLifted: true };
       return undone ? { ...later, state: 'undone' } : later;
     });
     const resumedAs = round === all.length - 1 ? amendments[RESUMED] : undefined;

@@ -4,6 +4,7 @@ import { stringify } from 'safe-stable-stringify';
 import { commandName, type Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
 import type { Asker, Card, Decision } from '#libs/messages';
+import { endsSoonEnough } from './time-limits.ts';
 
 const NOT_APPROVER = {
   en: 'Only an approver can decide this. An admin names approvers under slack.approvers, or gives a key the approve role.',
@@ -12,6 +13,10 @@ const NOT_APPROVER = {
 const OWN_REQUEST = {
   en: 'This change needs a second person: you cannot approve your own request.',
   ko: '이 변경은 다른 사람의 승인이 필요합니다. 본인의 요청은 승인할 수 없습니다.',
+};
+export const NOT_ALONE = {
+  en: 'Counted from its first start, this would now stand for longer than one person may approve (approval.aloneUpTo). It needs a second person.',
+  ko: '처음 적용한 때부터 계산하면 혼자 승인할 수 있는 시간(approval.aloneUpTo)을 넘습니다. 다른 사람의 승인이 필요합니다.',
 };
 
 /** Tells the admin how to get a second approver, since a new installation has only the admin key. */
@@ -49,14 +54,22 @@ export function whyMayNotDecide(
   { verdict, decider }: Pick<Decision, 'verdict' | 'decider'>,
   card: Card,
   policy: Rules,
+  now: number,
 ): Phrase | undefined {
   const isOwn = decider.person === card.person;
   if (verdict !== 'approve' && decider.id === card.requester) return undefined;
   if (!isApprover(decider, policy)) return NOT_APPROVER;
   const secondPerson = card.needsSecondPerson || needsSecondPerson(card.highRisk, policy);
   if (verdict !== 'approve' || !isOwn || !secondPerson) return undefined;
-  const hint = secondPersonHint(card);
-  return hint ? { en: `${OWN_REQUEST.en} ${hint.en}`, ko: `${OWN_REQUEST.ko} ${hint.ko}` } : OWN_REQUEST;
+  const isException = isAlone(decider, card, policy);
+  if (isException && endsSoonEnough(card.steps, policy, now)) return undefined;
+  const [reason, hint] = [isException ? NOT_ALONE : OWN_REQUEST, secondPersonHint(card)];
+  return hint ? { en: `${reason.en} ${hint.en}`, ko: `${reason.ko} ${hint.ko}` } : reason;
+}
+
+/** Whether this person's approval can count only by the exception for a short and narrow mitigation of their own. */
+export function isAlone({ person }: Asker, card: Card, { approval }: Pick<Policy, 'approval'>): boolean {
+  return person === card.person && card.mayBeAlone === true && card.highRisk && approval.secondPerson === 'high-risk';
 }
 
 export function needsSecondPerson(highRisk: boolean, { approval }: Pick<Policy, 'approval'>): boolean {

@@ -3,6 +3,8 @@ import type { Card, CardStep, Status } from '#libs/messages';
 
 /** How long a change can be undone, and so how long its records are kept. */
 export const UNDO_SECONDS = 7 * 24 * 3_600;
+/** How long the result of a timed change is kept: for its longest time limit, and then as long as any other change. */
+export const TIMED_UNDO_SECONDS = 2 * UNDO_SECONDS;
 
 const STATUS: Record<Card['state'], Status> = {
   pending: 'awaiting_approval',
@@ -27,13 +29,14 @@ export function requestStatus(cards: Card[]): Status {
   return stopped && changedAnything ? 'partly_applied' : status;
 }
 
+const isUndoable = ({ state, irreversible, forMs }: CardStep): boolean =>
+  !irreversible && (state === 'applied' || (state === 'unknown' && forMs !== undefined));
+
 /** Works out from a request's cards whether the request can now be decided, stopped, undone or resumed. */
 export function nextActions(cards: Card[]): Record<'decide' | 'stop' | 'undo' | 'resume', boolean> {
   const last = cards.at(-1);
   const open = last?.state === 'pending' || last?.state === 'applying';
-  const undoable = cards.some(
-    ({ kind, steps }) => kind === 'change' && steps.some((step) => step.state === 'applied' && !step.irreversible),
-  );
+  const undoable = cards.some(({ kind, steps }) => kind === 'change' && steps.some(isUndoable));
   const stopped = last?.state === 'expired' || last?.state === 'partly_applied' || last?.state === 'failed';
   return {
     decide: last?.state === 'pending',

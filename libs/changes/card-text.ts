@@ -14,6 +14,8 @@ const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   undone: { en: 'undone', ko: '되돌림' },
 };
 
+const LIFTED = { en: 'lifted', ko: '해제됨' };
+
 const OUTCOMES: Record<Status | LaterOutcome, Phrase> = {
   working: { en: 'in progress', ko: '진행 중' },
   answered: STATES.in_place,
@@ -39,8 +41,14 @@ const IN_WAVES = {
 
 /** Names the current state of a change, in a word or two. */
 export function outcomeName({ status, cards = [] }: Reply, language: Language): string {
-  return OUTCOMES[laterOutcome(cards) ?? status][language];
+  const outcome = laterOutcome(cards) ?? status;
+  return (outcome === 'undone' && wasLifted(cards.flatMap(({ steps }) => steps)) ? LIFTED : OUTCOMES[outcome])[
+    language
+  ];
 }
+
+/** Whether every step that was taken back was lifted at the end of its time. */
+const wasLifted = (steps: CardStep[]): boolean => steps.every(({ state, isLifted }) => state !== 'undone' || isLifted);
 
 export function cardHeadline(card: Card, language: Language): string {
   const { state, kind, steps, highRisk, leavesBehind, decidedBy } = card;
@@ -110,10 +118,11 @@ export function cardHeadline(card: Card, language: Language): string {
     en: ` Not taken back: ${leavesBehind} of the original changes.`,
     ko: ` 원래 변경 중 ${leavesBehind}건은 되돌리지 못합니다.`,
   };
+  const how = wasLifted(steps) ? { en: 'lifted', ko: '해제했습니다' } : { en: 'undone', ko: '되돌렸습니다' };
   const since =
-    undone === applied + later
-      ? { en: ' That has since been undone.', ko: ' 이후 모두 되돌렸습니다.' }
-      : { en: ` Since undone: ${undone} of them.`, ko: ` 이후 ${undone}건을 되돌렸습니다.` };
+    undone >= applied + later
+      ? { en: ` That has since been ${how.en}.`, ko: ` 이후 모두 ${how.ko}.` }
+      : { en: ` Since ${how.en}: ${undone} of them.`, ko: ` 이후 ${undone}건을 ${how.ko}.` };
   return headlines[state][language] + (leavesBehind ? left[language] : '') + (undone ? since[language] : '');
 }
 
@@ -154,7 +163,7 @@ export function stepMarks(step: CardStep, language: Language): string {
   const marks = [
     step.instance !== 'default' && step.instance,
     step.highRisk && { en: 'high risk', ko: '고위험' }[language],
-    step.state !== 'waiting' && STATES[step.state][language],
+    step.state !== 'waiting' && (step.isLifted ? LIFTED : STATES[step.state])[language],
   ].filter(Boolean);
   return marks.length > 0 ? ` (${marks.join(', ')})` : '';
 }

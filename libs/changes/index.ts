@@ -3,8 +3,8 @@
 export { ACTIVE_KEY, readActiveChanges, sealActiveChange } from './active.ts';
 export { actionRefusal, changesOffered } from './allowed-actions.ts';
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
-export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './approvers.ts';
-export { nextActions, laterOutcome, requestStatus, UNDO_SECONDS } from './card-state.ts';
+export { cardHash, isAlone, isApprover, needsSecondPerson, NOT_ALONE, whyMayNotDecide } from './approvers.ts';
+export { nextActions, laterOutcome, requestStatus, TIMED_UNDO_SECONDS, UNDO_SECONDS } from './card-state.ts';
 export { bodyLines, cardLines, groupedBody, planFile, wholeBody, type CardBody } from './card-body.ts';
 export { cardFacts, cardHeadline, outcomeName } from './card-text.ts';
 export { openClicks } from './clicks.ts';
@@ -14,5 +14,6 @@ export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, noWriteCredentials, w
 export { cardsReply, failureAfter, stoppedAfter } from './replies.ts';
 export { resumedRequests } from './resumed.ts';
 export { ASKER_REVOKED, openRevocations } from './revocations.ts';
+export { endsSoonEnough } from './time-limits.ts';
 export { aboutSteps, urgency } from './warnings.ts';
 export { MAX_WRITES, openWriteHistory, type WriteHistory } from './write-history.ts';

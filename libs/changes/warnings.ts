@@ -1,13 +1,15 @@
 // The warnings of a card. A warning that several steps share is shown once, so that a long plan stays readable.
 import { clip, type Language } from '#libs/base';
 import { formatCount, type Card, type CardStep } from '#libs/messages';
+import { timedRemarks } from './time-limits.ts';
 
 /** Returns the warnings of a step that was sent or may still be sent. Other steps have no warnings. */
-function stepWarnings({ state, warnings, irreversible }: CardStep, language: Language): Set<string> {
+function stepWarnings(step: CardStep, language: Language): Set<string> {
+  const { state, warnings, irreversible } = step;
   if (state !== 'waiting' && state !== 'applied' && state !== 'unknown') return new Set();
   const cannot = { en: 'Cannot be undone', ko: '되돌릴 수 없음' }[language];
   const final = irreversible ? [`${cannot}: ${irreversible[language]}`] : [];
-  return new Set([...warnings.map((warning) => warning[language]), ...final]);
+  return new Set([...[...timedRemarks(step), ...warnings].map((warning) => warning[language]), ...final]);
 }
 
 const MAX_RUNS_CHARS = 30;

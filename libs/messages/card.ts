@@ -57,8 +57,15 @@ export const CardStep = Preview.extend({
   instance: z.string(),
   state: StepState,
   forMs: TimeLimit.optional(),
-  /** For a step that extends a timed change: when that change began, and when it would have ended. */
-  extends: z.object({ startedAt: z.iso.datetime(), endsAt: z.iso.datetime() }).optional(),
+  /**
+   * For a step that extends a timed change: when that change began, and when it would have ended. With `until` the new
+   * end is fixed, and `forMs` is how far it moves.
+   */
+  extends: z
+    .object({ startedAt: z.iso.datetime(), endsAt: z.iso.datetime(), until: z.iso.datetime().optional() })
+    .optional(),
+  /** The step is `undone` because its time ran out, and not by a person. */
+  isLifted: z.literal(true).optional(),
   impact: Impact.optional(),
   /** Why the step failed, or how its outcome was found out. */
   note: Phrase.optional(),
@@ -85,6 +92,8 @@ export const Card = z.object({
   expiresAt: z.iso.datetime(),
   highRisk: z.boolean(),
   needsSecondPerson: z.boolean(),
+  /** The card is a short and narrow mitigation, which an approver may approve alone although it is high risk. */
+  mayBeAlone: z.literal(true).optional(),
   /** Warnings about the plan as a whole. */
   warnings: z.array(Phrase),
   steps: z.array(CardStep),

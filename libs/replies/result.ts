@@ -6,7 +6,7 @@ import { plainText } from './plain-text.ts';
 
 interface ResultStep extends Pick<
   CardStep,
-  'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state' | 'forMs' | 'extends'
+  'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state' | 'forMs' | 'extends' | 'isLifted'
 > {
   title: string;
   undoable: boolean;
@@ -91,7 +91,7 @@ function toResultPlan(card: Card, language: Language): ResultPlan {
 }
 
 function toResultStep(step: CardStep, language: Language): ResultStep {
-  const { action, instance, title, before, after, highRisk, state, irreversible, note, forMs, impact } = step;
+  const { action, instance, title, before, after, highRisk, state, irreversible, note, forMs, impact, isLifted } = step;
   const warnings = step.warnings.map((warning) => warning[language]);
   return {
     action,
@@ -103,6 +103,7 @@ function toResultStep(step: CardStep, language: Language): ResultStep {
     highRisk,
     warnings,
     state,
+    isLifted,
     note: note?.[language],
     forMs,
     extends: step.extends,

@@ -47,6 +47,18 @@ test('timers that fail fire again, and keep no other from its turn', async () =>
   await expect.poll(() => fired.length).toBe(302);
 });
 
+test('side by side, a slow timer holds up no other, and does not fire again while it runs', async () => {
+  const slow = Promise.withResolvers();
+  const fire = (id, timers) => (id === 'slow' ? slow.promise : timers.cancel(id));
+  const { clock, fired } = await running({ slow: 10, next: 20, later: 2_000 }, fire, { sideBySide: true });
+  await expect.poll(() => fired).toEqual(['slow', 'next']);
+  clock.now = 2_000;
+  await expect.poll(() => fired).toEqual(['slow', 'next', 'later']);
+  slow.resolve();
+  clock.now = 3_000;
+  await expect.poll(() => fired).toEqual(['slow', 'next', 'later', 'slow']);
+});
+
 test('after an outage, nothing fires until the others have had time to catch up', async () => {
   let isUp = false;
   const { clock, fired } = await running({ due: 10 }, cancel, { afterOutage: { waitMs: 100, isUp: () => isUp } });

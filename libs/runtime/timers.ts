@@ -31,6 +31,8 @@ interface RunOptions {
   /** Called for a due timer at every poll, on any replica, until the timer is cancelled. It must be safe to repeat. */
   fire: (id: string, stopping: AbortSignal) => Promise<unknown>;
   everyMs: number;
+  /** Lets timers fire side by side, so that a slow one holds up no other. A replica still fires each once at a time. */
+  sideBySide?: boolean;
   /** No timer fires until Redis has been reachable, and `isUp` has been true, for `waitMs`. */
   afterOutage?: { waitMs: number; isUp: () => boolean };
   now: () => number;
@@ -38,16 +40,23 @@ interface RunOptions {
 }
 
 export function openTimers(redis: Redis, key: string): Timers {
-  function run({ fire, everyMs, afterOutage, now, log }: RunOptions): () => void {
+  function run({ fire, everyMs, sideBySide, afterOutage, now, log }: RunOptions): () => void {
     const stopping = new AbortController();
+    const firing = new Set<string>();
     let upSince = now();
 
     async function poll(): Promise<void> {
       if (afterOutage?.isUp() === false) upSince = now();
       const due = (await redis.eval(TAKE_DUE, 1, key, now(), now() + everyMs)) as string[];
       if (now() - upSince < (afterOutage?.waitMs ?? 0)) return;
-      for (const id of due)
-        await fire(id, stopping.signal).catch((err: unknown) => log.error({ err, key, id }, 'timer failed'));
+      for (const id of due) {
+        if (firing.has(id)) continue;
+        firing.add(id);
+        const fired = fire(id, stopping.signal)
+          .catch((err: unknown) => log.error({ err, key, id }, 'timer failed'))
+          .finally(() => firing.delete(id));
+        if (!sideBySide) await fired;
+      }
     }
 
     async function keepPolling(): Promise<void> {

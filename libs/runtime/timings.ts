@@ -88,6 +88,17 @@ export const TIMINGS = {
     settleMs: 3_000,
     /** The wait between two reads that look for the effect of a write with an unclear result. */
     readBackMs: 1_000,
+    /** The wait after a lifting first fails. It doubles each time, up to `liftRetryMaxMs`. */
+    liftRetryMs: 2_000,
+    liftRetryMaxMs: 300_000,
+    /** How long a lifting waits for its lease, or for its reads, before people are told that it is held up. */
+    liftWaitMs: 60_000,
+    /** How long after a timed change was sent its conversation hears what it has stopped. */
+    effectMs: 300_000,
+    /** How long before a timed change ends its conversation is warned. A short change gets less. */
+    endingMs: 600_000,
+    /** The changes of one plan that end within this long of each other are told of in one notice. */
+    gatherMs: 15_000,
     /** The least time between two updates of a card that is being applied. */
     progressMs: 1_500,
     /** A wave of a large plan begins no further step once it has held its lease for this long. */

@@ -89,8 +89,8 @@ const WATCH = anyOf(
 
 const NOTICES = {
   duration: (words: string): Phrase => ({
-    en: `"${words}" is not honoured: opsgate cannot end a change by itself. Once applied, it stays until someone undoes it.`,
-    ko: `"${words}" 조건은 적용되지 않습니다. opsgate는 변경을 스스로 해제하지 못하므로, 적용되면 누군가 되돌릴 때까지 유지됩니다.`,
+    en: `"${words}" is not honoured: opsgate cannot end a change of this kind by itself. Once applied, it stays until someone undoes it.`,
+    ko: `"${words}" 조건은 적용되지 않습니다. opsgate는 이런 변경을 스스로 해제하지 못하므로, 적용되면 누군가 되돌릴 때까지 유지됩니다.`,
   }),
   later: (words: string): Phrase => ({
     en: `"${words}" is not honoured: opsgate cannot wait for a later time. A change is made as soon as it is approved.`,
@@ -116,9 +116,9 @@ export function scheduleNotices(message: string): Phrase[] {
 /**
  * Returns the warnings to show when a change is requested for a limited time, for later or repeatedly. `titles` are the
  * titles of the plan's steps. They can quote a model's own words, such as a rule's description, and those words can
- * also promise that the change will end.
+ * also promise that the change will end. `isTimed` says that it does end, and that its card says when.
  */
-export function timingWarnings(message: string, titles: Phrase[] = []): Phrase[] {
+export function timingWarnings(message: string, titles: Phrase[] = [], isTimed = false): Phrase[] {
   const quoted = titles.flatMap(({ en }) => /["“](.*)["”]/.exec(en)?.[1] ?? []);
   const [asked = '', ...claimed] = [message, ...quoted].map((text) =>
     ownWords(text).replace(OTHER_SPANS, '…').replace(KEEPING, '$1…'),
@@ -126,7 +126,7 @@ export function timingWarnings(message: string, titles: Phrase[] = []): Phrase[]
   const duration = [asked, ...claimed].map((words) => DURATION.exec(words)?.[0].trim()).find(Boolean);
   const later = LATER.exec(asked.replace(DURATION, '…'))?.[0];
   return [
-    ...(duration ? [NOTICES.duration(duration)] : []),
+    ...(duration && !isTimed ? [NOTICES.duration(duration)] : []),
     ...(later ? [NOTICES.later(later)] : []),
     ...scheduleNotices(message),
   ];

@@ -4,7 +4,7 @@ import { OpsError, type Phrase } from '#libs/base';
 import { noWriteCredentials } from '#libs/changes';
 import { variableName, type Config } from '#libs/config';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
-import { Preview, type Request } from '#libs/messages';
+import { Preview, type Impact, type Request } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import type { Inspection, Operation, Run, Sharing, UndoArgs } from '#libs/sources/kit';
 import type { PlanStep } from './plan.ts';
@@ -36,6 +36,8 @@ export function gateFor(
  */
 export interface CheckedStep extends Omit<Required<Operation>, 'inspect' | 'impact' | 'effect'> {
   inspect(earlier: PlanStep[]): Promise<Inspection>;
+  /** Absent for an action that has no impact to read. */
+  impact: ((earlier: PlanStep[]) => Promise<Impact>) | undefined;
 }
 
 export interface StepCheckDeps {
@@ -55,8 +57,12 @@ export function checkedStep(
   const writer = writers.get(step.source);
   if (!writer?.writable.includes(step.instance)) throw noWriteToken(step);
   const operation = step.undoes ? writer.undo(step, run, sharing) : writer.change(checkStep(step, rules), run, sharing);
+  const ofSameInstance = (steps: PlanStep[]): PlanStep[] =>
+    steps.filter(({ source, instance }) => source === step.source && instance === step.instance);
+  const impact = operation.impact?.bind(operation);
 
   return {
+    impact: impact && ((earlier) => impact(ofSameInstance(earlier))),
     async rehearse(inspection) {
       if (!inspection.inPlace) await operation.rehearse?.(inspection);
     },
@@ -64,9 +70,7 @@ export function checkedStep(
     send: (inspection) => operation.send(inspection),
     readBack: (inspection, sentAt) => operation.readBack(inspection, sentAt),
     async inspect(earlier) {
-      const inspection = await operation.inspect(
-        earlier.filter(({ source, instance }) => source === step.source && instance === step.instance),
-      );
+      const inspection = await operation.inspect(ofSameInstance(earlier));
       requireAllowed(step, inspection.preview, policy);
       const preview = Preview.parse(inspection.preview);
       return { ...inspection, preview: { ...preview, highRisk: preview.highRisk || optIn } };
@@ -74,7 +78,7 @@ export function checkedStep(
   };
 }
 
-function noWriteToken({ source, instance }: PlanStep): OpsError {
+export function noWriteToken({ source, instance }: PlanStep): OpsError {
   const names = catalogs.find(({ name }) => name === source)?.variables.write ?? [];
   const variables = names.map((name) => variableName(name, instance));
   return new OpsError(noWriteCredentials(variables), { code: 'read_only', failure: 'refused' });

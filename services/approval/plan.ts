@@ -12,6 +12,10 @@ export const PlanStep = Step.extend({
   retries: StepId.optional(),
   /** An earlier plan sent this step, and never learned whether it took effect. */
   inDoubt: z.boolean().optional(),
+  /** For a step that starts or extends a timed change: the name of that change. */
+  holds: z.string().optional(),
+  /** For an extension by a fixed amount: the new end, in epoch milliseconds. `forMs` is then that amount. */
+  until: z.number().optional(),
 });
 export type PlanStep = z.infer<typeof PlanStep>;
 
@@ -53,7 +57,13 @@ export type Resolution = z.infer<typeof Resolution>;
 export const Stop = z.object({ id: z.string(), by: z.string(), at: z.iso.datetime() });
 export type Stop = z.infer<typeof Stop>;
 
-const Inspected = z.object({ preview: Preview, memo: z.unknown().optional() });
+export const Inspected = z.object({
+  preview: Preview,
+  memo: z.unknown().optional(),
+  /** The timed change that the step starts or extends. A renewal only moves that change's end, and writes nothing. */
+  timed: z.object({ id: z.string(), isRenewal: z.literal(true).optional() }).optional(),
+});
+export type Inspected = z.infer<typeof Inspected>;
 
 /** The state of one step. It is stored as `sending` before the write is sent, and replaced by the outcome afterwards. */
 export const Attempt = z.discriminatedUnion('state', [
@@ -66,7 +76,8 @@ export const Attempt = z.discriminatedUnion('state', [
     note: Phrase.optional(),
   }),
   z.object({ state: z.literal('in_place'), response: z.unknown().optional() }),
-  z.object({ state: z.enum(['failed', 'unknown']), note: Phrase }),
+  /** A timed step whose outcome is unknown keeps its `inspection`, since it can still be read back and undone. */
+  z.object({ state: z.enum(['failed', 'unknown']), note: Phrase, inspection: Inspected.optional() }),
 ]);
 export type Attempt = z.infer<typeof Attempt>;
 export type WriteIntent = Extract<Attempt, { state: 'sending' }>;

@@ -8,13 +8,10 @@ import type { Writer } from '#libs/sources/kit';
 export type Writers = Map<string, Writer>;
 
 /** Connects the sources that have write credentials. The write code of the others is never loaded. */
-export async function connectWriters({
-  env,
-  policy,
-  redis,
-  timings,
-  log,
-}: Pick<Service, 'env' | 'policy' | 'redis' | 'timings' | 'log'>): Promise<Writers> {
+export async function connectWriters(
+  { env, policy, redis, timings, log }: Pick<Service, 'env' | 'policy' | 'redis' | 'timings' | 'log'>,
+  wrap: (writer: Writer) => Writer,
+): Promise<Writers> {
   const writers: Writers = new Map();
   for (const { catalog, write } of allSources) {
     const instances = enabledInstances(catalog, policy, env);
@@ -23,7 +20,7 @@ export async function connectWriters({
     const { createWriter } = await write();
     writers.set(
       catalog.name,
-      createWriter({ instances, policy: policy[catalog.name], redis, timings: timings.sources, log }),
+      wrap(createWriter({ instances, policy: policy[catalog.name], redis, timings: timings.sources, log })),
     );
   }
   return writers;

@@ -24,7 +24,7 @@ export async function startChanging(policy: object = {}, env = {}, options: Syst
   const system = await startSystem({
     ...options,
     env,
-    cloudflare: { rateLimits: false },
+    cloudflare: { rateLimits: false, ...options.cloudflare },
     policy: { ...unlimited, ...policy },
   });
   const removers: (() => void)[] = [];

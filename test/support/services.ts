@@ -52,13 +52,15 @@ export interface ServicesOptions {
   separate?: ServiceName[];
   /** Lower limits for programs, so that a test reaches one sooner. The query service must not be separate. */
   sandboxLimits?: Partial<Limits>;
+  /** The clock of the services that are not separate, so that a test can let time pass. */
+  now?: () => number;
 }
 
 /** Starts every service on the policy and the data directory in `cwd`. */
 export async function startServices(
   cwd: string,
   given: Environment,
-  { separate, sandboxLimits }: ServicesOptions = {},
+  { separate, sandboxLimits, now }: ServicesOptions = {},
 ) {
   const [port, auditPort] = [await getPort({ host: HOST }), await getPort({ host: HOST })];
   const [url, auditUrl] = [`http://${HOST}:${port}`, `http://${HOST}:${auditPort}`];
@@ -92,7 +94,7 @@ export async function startServices(
       const own = environmentFor(name, env, env.OPSGATE_SECRET!, policy);
       const starting = separate?.includes(name)
         ? startChild(name, own, print)
-        : startHere(name, own, print, sandboxLimits);
+        : startHere(name, own, print, sandboxLimits, now);
       running.set(name, await starting);
     }
   } catch (error) {
@@ -114,9 +116,10 @@ async function startHere(
   env: Environment,
   print: (text: string) => void,
   limits?: Partial<Limits>,
+  now = Date.now,
 ): Promise<RunningService> {
   const { start } = await import(`../../services/${name}/main.ts`);
-  const service = await openService(name, env, catalogs, { timings: QUICK });
+  const service = await openService(name, env, catalogs, { timings: QUICK, now });
   Object.assign(service.log, { [symbols.streamSym]: { write: print } });
   const { stop } = await start(service, name === 'query' ? sandboxWith(limits) : undefined).catch(
     async (error: unknown) => {

@@ -32,8 +32,9 @@ export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncItera
     if (!plan || !['pending', 'applying'].includes(currentCard(plan).state)) return;
     if (!plan.verdict) await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
     for (const [index, attempt] of plan.attempts.entries()) {
-      if (!isDone(attempt))
-        await store.advance(id, index, attempt ? 'sending' : '', { state: 'unknown', note: IN_DOUBT });
+      if (isDone(attempt)) continue;
+      const inspection = attempt?.inspection?.timed && attempt.inspection;
+      await store.advance(id, index, attempt ? 'sending' : '', { state: 'unknown', note: IN_DOUBT, inspection });
     }
     // The plan's timer fires at the next start, and the asker is then told.
     await store.timers.reschedule(id, 0);

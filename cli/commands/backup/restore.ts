@@ -3,8 +3,9 @@ import { createWriteStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { commandName, deriveKeyring, OpsError } from '#libs/base';
-import { FROZEN_KEY } from '#libs/changes';
+import { FROZEN_KEY, readActiveChanges } from '#libs/changes';
 import type { Environment } from '#libs/config';
+import { CHANGE_PREFIX, reviveTimedChanges } from '../../../services/approval/operator.ts';
 import { locate } from '../../../services/audit/operator.ts';
 import { dataDirectory, readDataFile } from '../../data-directory/files.ts';
 import { saveFingerprint } from '../../data-directory/fingerprint.ts';
@@ -53,6 +54,8 @@ export async function restore(env: Environment, file: string, options: RestoreOp
     operatorSealer(operator, 'plans'),
     namesUnder(redis, staging.prefix + PLAN_PREFIX),
   );
+  await reviveTimedChanges(staged, namesUnder(redis, staging.prefix + CHANGE_PREFIX));
+  const active = await readActiveChanges(staged, operatorSealer(operator, 'active'));
   const keys = await revokeAllBut(apiKeysIn(staged, operator), chosen);
   await staged.set(FROZEN_KEY, 1);
 
@@ -75,6 +78,11 @@ export async function restore(env: Environment, file: string, options: RestoreOp
       `These plans were open, and are now closed. Check whether each was applied: ${plans.closed.join(', ')}.`,
     plans.dropped.length > 0 &&
       `These plans were altered, or sealed with a secret that is not here, and are left out: ${plans.dropped.join(', ')}.`,
+    active.changes.length > 0 &&
+      `Changes with a time limit: ${active.changes.length}. Once opsgate runs, each is lifted at its time, or at once if that has passed.`,
+    active.unread > 0 &&
+      `Changes with a time limit that cannot be read, and will not be lifted: ${active.unread}. End them by hand.`,
+    'A change with a time limit that was made after the backup will not be lifted. Check for one, such as Under Attack mode.',
     archive.secrets &&
       'That backup holds its own secret, so whoever has the file can read it. Make a new one, and remove it.',
     `Changes are frozen. Start opsgate, look it over, then run: ${commandName()} approvals unfreeze`,

@@ -20,6 +20,8 @@ export interface Metrics {
   note: (event: Pick<AuditEvent, 'kind' | 'detail'>) => void;
   loss: (kind: 'busy' | 'dead', topic: Topic) => void;
   sandboxKill: (limit: string) => void;
+  /** Adds a gauge that is read at each scrape. If reading fails, it keeps its last value. */
+  gauge: (name: string, help: string, read: () => Promise<number>) => void;
 }
 
 export function createMetrics(queueDepths: () => Promise<[Topic, number][]>): Metrics {
@@ -68,5 +70,13 @@ export function createMetrics(queueDepths: () => Promise<[Topic, number][]>): Me
     },
     loss: (kind, topic) => losses[kind].inc({ topic }),
     sandboxKill: (limit) => kills.inc({ limit }),
+    gauge(name, help, read) {
+      const collect = (): Promise<void> =>
+        read().then(
+          (value) => gauge.set(value),
+          () => undefined,
+        );
+      const gauge: Gauge<string> = new Gauge({ name: `opsgate_${name}`, help, registers, collect });
+    },
   };
 }

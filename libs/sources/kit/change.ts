@@ -26,7 +26,11 @@ export interface Action extends ActionConfig {
    * Present if a step may have a time limit, after which its undo is sent. With `aloneIfNarrow`, an approver may approve
    * their own short step, unless its impact is wide.
    */
-  timed?: { aloneIfNarrow: boolean };
+  timed?: {
+    aloneIfNarrow: boolean;
+    /** The source ends the change by itself this long after it began, so it cannot be extended beyond that. */
+    lapsesAfterMs?: number;
+  };
 }
 
 /** What people call some of a source's changes, when they ask to undo or extend one. */

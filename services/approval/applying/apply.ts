@@ -5,6 +5,7 @@ import { applyWithinMs, isLarge } from '#libs/changes';
 import { gateFor, targetsOf } from '../checked-step.ts';
 import { isDone, type StoredPlan } from '../plan.ts';
 import { openLease } from '../storage/lease.ts';
+import { afterTimedStep } from '../timed/steps.ts';
 import { recordOutcome } from './audit-events.ts';
 import type { ApplyingDeps, Execution, Wave } from './execution.ts';
 import { openProgress, type Progress } from './progress.ts';
@@ -77,6 +78,7 @@ async function applyWave(
       const outcome = await settleStep(deps, job, attempts[index]);
       attempts[index] = outcome;
       await recordOutcome(deps, job, outcome);
+      await afterTimedStep(deps, job, outcome);
       if (isDone(outcome)) continue;
       const original = step.undoes ?? step.retries;
       // The step did not take effect, so a later undo or resume may try it.

@@ -1,17 +1,17 @@
 // The audit events of a write: its intent before it is sent, and its outcome afterwards.
 import { isDone, type StepOutcome } from '../plan.ts';
-import type { ApplyingDeps, StepJob } from './execution.ts';
+import type { ApplyingDeps, SendJob } from './execution.ts';
 
 /**
  * Audits the intent to send a step, and resolves once the event is on the bus. The event's id is fixed, so a step that
  * is retried is audited once.
  */
-export function recordIntent(job: StepJob): Promise<void> {
+export function recordIntent(job: SendJob): Promise<void> {
   job.trail.add('intent', describe(job), eventId(job));
   return job.trail.flush();
 }
 
-export function recordThrottled({ trail, step: { source, instance, action } }: StepJob, ms: number): void {
+export function recordThrottled({ trail, step: { source, instance, action } }: SendJob, ms: number): void {
   const summary = `${action}, turned away by the rate limit`;
   trail.add('call', { source, instance, summary, outcome: 'failed', ms });
 }
@@ -22,7 +22,7 @@ export function recordThrottled({ trail, step: { source, instance, action } }: S
  */
 export async function recordOutcome(
   deps: Pick<ApplyingDeps, 'trail'>,
-  job: StepJob,
+  job: SendJob,
   outcome: StepOutcome,
 ): Promise<void> {
   const { plan, step, shown, trail } = job;
@@ -38,20 +38,20 @@ export async function recordOutcome(
   await original.flush();
 }
 
-const eventId = ({ plan, index }: StepJob): string => `${plan.card.id}:${index}`;
+const eventId = ({ plan, index }: SendJob): string => `${plan.card.id}:${index}`;
 
-function undoneBy({ step, plan }: StepJob): { planId: string; index: number; requestId: string } | undefined {
+function undoneBy({ step, plan }: SendJob): { planId: string; index: number; requestId: string } | undefined {
   if (!step.undoes || !plan.undoOf) return undefined;
   return { ...step.undoes, requestId: plan.covers?.[step.undoes.planId] ?? plan.undoOf };
 }
 
 /** Names what a write does to its target. `action` cannot tell, since an undo keeps the original step's `action`. */
-function writeEffect({ step, shown }: StepJob): 'create' | 'change' | 'remove' | 'restore' {
+function writeEffect({ step, shown }: SendJob): 'create' | 'change' | 'remove' | 'restore' {
   if (step.undoes) return shown.after === null ? 'remove' : 'restore';
   return shown.before === null ? 'create' : 'change';
 }
 
-function describe(job: StepJob): Record<string, unknown> {
+function describe(job: SendJob): Record<string, unknown> {
   const { source, instance, action } = job.step;
   const { title, zone, before, after } = job.shown;
   return {
@@ -63,7 +63,9 @@ function describe(job: StepJob): Record<string, unknown> {
     effect: writeEffect(job),
     title: title.en,
     zone,
+    forMs: job.step.forMs,
     undoes: undoneBy(job),
+    lifting: job.isLifting,
     approver: job.approval.decider.id,
     diff: { before, after },
   };

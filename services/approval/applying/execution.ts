@@ -1,7 +1,7 @@
 // The types that the files of this folder pass to each other while a plan is applied.
 import type { WriteHistory } from '#libs/changes';
 import type { Booking } from '#libs/limiter';
-import type { CardStep, Decision } from '#libs/messages';
+import type { Card, CardStep, Decision, Preview } from '#libs/messages';
 import type { AuditTrail, Service } from '#libs/runtime';
 import type { Run } from '#libs/sources/kit';
 import type { StepCheckDeps } from '../checked-step.ts';
@@ -9,10 +9,12 @@ import type { StoredPlan, PlanStep } from '../plan.ts';
 import type { Report } from '../reporting/report.ts';
 import type { Lease } from '../storage/lease.ts';
 import type { PlanStore } from '../storage/store.ts';
+import type { TimedStore } from '../timed/store.ts';
 
 export interface ApplyingDeps extends StepCheckDeps, Pick<Service, 'redis' | 'trail' | 'log' | 'now' | 'timings'> {
   history: WriteHistory;
   store: PlanStore;
+  timed: TimedStore;
   report: Report;
 }
 
@@ -47,4 +49,13 @@ export interface StepJob extends Execution {
   step: PlanStep;
   /** The step as its approver saw it. */
   shown: CardStep;
+}
+
+/** What it takes to send one write at most once, and to record it. A `StepJob` has all of it, and so has a lifting. */
+export interface SendJob extends Pick<StepJob, 'index' | 'step' | 'deadline' | 'run' | 'trail' | 'lease' | 'stopping'> {
+  plan: Pick<StoredPlan, 'request' | 'undoOf' | 'covers'> & { card: Pick<Card, 'id' | 'requester'> };
+  shown: Preview;
+  approval: Pick<Decision, 'decider'>;
+  /** The write ends a timed change whose time is up. A freeze does not stop it. */
+  isLifting?: true;
 }

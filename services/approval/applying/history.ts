@@ -1,15 +1,15 @@
 // Puts a write that was sent on the timeline of changes.
 import type { StepOutcome, WriteIntent } from '../plan.ts';
-import type { ApplyingDeps, StepJob } from './execution.ts';
+import type { ApplyingDeps, SendJob } from './execution.ts';
 
 /** A failure here is only logged, because it must not stop a plan halfway. */
 export async function addToHistory(
   { history, writers, log }: Pick<ApplyingDeps, 'history' | 'writers' | 'log'>,
-  { plan, step, approval }: StepJob,
-  { sentAt, inspection: { preview, memo } }: WriteIntent,
+  { plan, step, approval }: SendJob,
+  { sentAt, inspection: { preview, memo, timed } }: WriteIntent,
   { state }: StepOutcome,
 ): Promise<void> {
-  if (state !== 'applied' && state !== 'unknown') return;
+  if (timed?.isRenewal || (state !== 'applied' && state !== 'unknown')) return;
   const { title, zone, before, after } = preview;
   try {
     await history.add({

@@ -64,7 +64,9 @@ export async function readBack(
     }
     if (typeof found === 'object')
       return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied, found.note) };
-    if (isLastRead) return { state: found === 'absent' ? 'failed' : 'unknown', note: noteOf(FINDINGS[found]) };
+    if (isLastRead && found === 'absent') return { state: 'failed', note: noteOf(FINDINGS.absent) };
+    if (isLastRead)
+      return { state: 'unknown', note: noteOf(FINDINGS.unknown), inspection: inspection.timed && inspection };
     await sleep(readBackMs);
   }
 }

@@ -62,7 +62,7 @@ export async function reasonToStop(
   ]);
   if (stop) return STOPPED;
   if (isRevoked) return REVOKED;
-  return isFrozen ? FROZEN : whyMayNotDecide(approval, plan.card, policy);
+  return isFrozen ? FROZEN : whyMayNotDecide(approval, plan.card, policy, now());
 }
 
 /**

@@ -19,6 +19,9 @@ import { requireAllowed } from '../checked-step.ts';
 import type { StoredPlan } from '../plan.ts';
 import type { Report } from '../reporting/report.ts';
 import type { PlanStore } from '../storage/store.ts';
+import { whyNotAloneNow } from '../timed/steps.ts';
+import type { TimedStore } from '../timed/store.ts';
+import { tellIfAlone } from '../notices/news.ts';
 import { stopPlan } from './stop.ts';
 
 const OTHER_CARD = {
@@ -34,8 +37,9 @@ const DECIDER_REVOKED = {
   ko: '승인자가 그 뒤에 승인 권한을 잃어 승인을 반영하지 않았습니다.',
 };
 
-export interface DecidingDeps extends Pick<Service, 'redis' | 'policy' | 'trail' | 'now'> {
+export interface DecidingDeps extends Pick<Service, 'bus' | 'redis' | 'policy' | 'trail' | 'now'> {
   store: PlanStore;
+  timed: TimedStore;
   verify: Verify;
   report: Report;
   apply: (plan: StoredPlan, stopping: AbortSignal) => Promise<void>;
@@ -85,6 +89,7 @@ export async function decide(deps: DecidingDeps, decision: Decision, { signal, a
   if (!decided || !counted) return;
   if (verdict === 'reject') return report(decided);
   await store.timers.reschedule(planId, Date.parse(at) + applyWithinMs(decided));
+  await tellIfAlone(deps, decided, decision);
   // A plan may wait minutes for quota or for another plan, and must not hold up other decisions.
   await aside(apply(decided, signal));
 }
@@ -120,13 +125,15 @@ async function expire(deps: DecidingDeps, id: string, stopping?: AbortSignal): P
  * since the card was made.
  */
 async function whyNotCounted(
-  { policy, redis, now }: Pick<DecidingDeps, 'policy' | 'redis' | 'now'>,
+  deps: Pick<DecidingDeps, 'timed' | 'policy' | 'redis' | 'now'>,
   decision: Decision,
-  { card, steps, request }: StoredPlan,
+  plan: StoredPlan,
 ): Promise<Phrase | undefined> {
+  const { policy, redis, now } = deps;
+  const { card, steps, request } = plan;
   if (decision.hash !== cardHash(card)) return OTHER_CARD;
   if (isOlder(decision, APPLY_WITHIN_MS, now())) return STALE;
-  const objection = whyMayNotDecide(decision, card, policy);
+  const objection = whyMayNotDecide(decision, card, policy, now());
   if (objection || decision.verdict === 'reject') return objection;
   try {
     for (const step of steps) checkAction(step, { catalogs, policy });
@@ -146,7 +153,7 @@ async function whyNotCounted(
   ]);
   if (isDeciderRevoked) return DECIDER_REVOKED;
   if (isAskerRevoked) return ASKER_REVOKED;
-  return isFrozen ? FROZEN : undefined;
+  return isFrozen ? FROZEN : whyNotAloneNow(deps, plan, decision);
 }
 
 const isOlder = ({ at }: { at: string }, ms: number, now: number): boolean => now - Date.parse(at) > ms;

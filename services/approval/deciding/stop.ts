@@ -19,7 +19,7 @@ export async function stopPlan(
   plan: StoredPlan,
 ): Promise<Phrase | undefined> {
   if (plan.stop) return plan.stop.id === decision.id ? undefined : STOPPED_FIRST;
-  const objection = whyMayNotDecide(decision, plan.card, policy);
+  const objection = whyMayNotDecide(decision, plan.card, policy, Date.parse(decision.at));
   if (objection) return objection;
   const { state } = currentCard(plan);
   if (state !== 'applying' && state !== 'pending') return ENDED;

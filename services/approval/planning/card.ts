@@ -5,6 +5,7 @@ import { requestText, type Card, type CardStep, type Request } from '#libs/messa
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { timingWarnings } from '#libs/understanding';
+import { mayBeAlone, timedFields, timedWarnings } from '../timed/card.ts';
 import type { Draft } from './draft.ts';
 
 const MAX_WORDS_CHARS = 2_000;
@@ -25,23 +26,26 @@ export function buildCard(
   draft: Draft,
   id: string,
 ): Card {
-  const steps = draft.steps.map(({ step: { action, instance, undoes, retries }, inspection }): CardStep => ({
-    ...inspection.preview,
-    action,
-    instance,
-    undoes,
-    retries,
-    state: inspection.inPlace ? 'in_place' : 'waiting',
-  }));
+  const steps = draft.steps.map((drafted): CardStep => {
+    const { action, instance, undoes, retries } = drafted.step;
+    const { preview, inPlace } = drafted.inspection;
+    const state = inPlace ? 'in_place' : 'waiting';
+    return { ...preview, ...timedFields(drafted), action, instance, undoes, retries, state };
+  });
   const toSend = steps.filter(({ state }) => state === 'waiting');
   const reviews = catalogs.flatMap(
     ({ changes }) =>
       changes?.review?.(toSend.filter(({ action }) => changes.actions.some(({ name }) => name === action))) ?? [],
   );
-  const highRisk = isLarge(draft) || [...reviews, ...toSend].some((each) => each.highRisk);
+  const isRiskyAsWhole = isLarge(draft) || reviews.some((review) => review.highRisk);
+  const highRisk = isRiskyAsWhole || toSend.some((step) => step.highRisk);
+  const person = draft.author?.person ?? request.asker.person;
+  const isException = !isRiskyAsWhole && mayBeAlone(draft.steps, steps, { person, policy, now: now() });
+  const isTimed = draft.steps.every(({ step }) => step.forMs !== undefined);
   const titles = toSend.map(({ title }) => title);
   const warnings: Phrase[] = [
-    ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles)),
+    ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles, isTimed)),
+    ...timedWarnings(draft.steps, request.timezone),
     ...reviews.flatMap((review) => review.warnings),
     ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
     ...draft.steps.flatMap(({ step, inspection }, index) =>
@@ -54,11 +58,12 @@ export function buildCard(
     id,
     kind: draft.undoOf ? 'undo' : 'change',
     requester: draft.author?.requester ?? request.asker.id,
-    person: draft.author?.person ?? request.asker.person,
+    person,
     words: clipBetweenValues(requestText(request), MAX_WORDS_CHARS).toWellFormed(),
     expiresAt: new Date(now() + Math.max(policy.approval.ttl, isLarge(draft) ? LARGE_PLAN.cardMs : 0)).toISOString(),
     highRisk,
-    needsSecondPerson: needsSecondPerson(highRisk, policy),
+    needsSecondPerson: needsSecondPerson(highRisk, policy) && !isException,
+    mayBeAlone: isException || undefined,
     warnings,
     steps,
     leavesBehind: draft.leftBehind?.length,

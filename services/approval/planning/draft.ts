@@ -3,16 +3,17 @@ import pMap from 'p-map';
 import { refusal, type Phrase } from '#libs/base';
 import { isLarge, LARGE_PLAN } from '#libs/changes';
 import { checkStep } from '#libs/gate';
-import { formatCount, MAX_ROUNDS, MAX_STEPS, type Card, type Proposal, type Step } from '#libs/messages';
+import { formatCount, MAX_ROUNDS, MAX_STEPS, type Card, type Impact, type Proposal, type Step } from '#libs/messages';
 import { catalogs } from '#libs/sources';
-import type { Inspection, Run } from '#libs/sources/kit';
+import type { Run } from '#libs/sources/kit';
 import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
 import type { Plan, PlanStep } from '../plan.ts';
+import type { DraftStep } from '../timed/card.ts';
 
 export const INSPECTIONS_AT_ONCE = 8;
 
 export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf' | 'covers'> {
-  steps: { step: PlanStep; inspection: Inspection }[];
+  steps: DraftStep[];
   /** Who first asked for the change, if someone else is resuming it. */
   author?: Pick<Card, 'requester' | 'person'>;
   /** Warnings about the plan as a whole. */
@@ -50,8 +51,17 @@ export async function draftChange(
     step,
     inspection: await checkedStep(deps, step, run, sharing).inspect(valid.slice(0, index)),
   });
-  const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
-  // Do the dry runs one step at a time. A source may refuse concurrent writes to one thing, even as dry runs.
-  for (const { step, inspection } of inspected) await checkedStep(deps, step, run).rehearse(inspection);
-  return { steps: inspected, provenance, responses: {} };
+  async function inspectAndRehearse(): Promise<Draft['steps']> {
+    const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
+    // Do the dry runs one step at a time. A source may refuse concurrent writes to one thing, even as dry runs.
+    for (const { step, inspection } of inspected) await checkedStep(deps, step, run).rehearse(inspection);
+    return inspected;
+  }
+  const readImpact = async (step: PlanStep, index: number): Promise<Impact | undefined> =>
+    checkedStep(deps, step, run, sharing).impact?.(valid.slice(0, index));
+  const [inspected, impacts] = await Promise.all([
+    inspectAndRehearse(),
+    pMap(valid, readImpact, { concurrency: INSPECTIONS_AT_ONCE }),
+  ]);
+  return { steps: inspected.map((one, index) => ({ ...one, impact: impacts[index] })), provenance, responses: {} };
 }

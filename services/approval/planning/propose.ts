@@ -7,6 +7,7 @@ import type { Run } from '#libs/sources/kit';
 import { gateFor } from '../checked-step.ts';
 import { currentCard, planIdFor, type StoredPlan, type Plan } from '../plan.ts';
 import type { Report } from '../reporting/report.ts';
+import { afterTimedStep } from '../timed/steps.ts';
 import { buildCard } from './card.ts';
 import { draftChange, type Draft } from './draft.ts';
 import { draftRevisit, type DraftingDeps } from './resume.ts';
@@ -43,6 +44,9 @@ export async function propose(deps: PlanningDeps, proposal: Proposal): Promise<v
   if (!plan) return;
   // Link a resume to the original request before the card is shown, so that an undo finds the resume's writes too.
   if (request.revisits?.to === 'resume') await store.addResumption(request.revisits.id, request.id);
+  // An undo may have found that a timed change was already removed by hand.
+  if (plan.verdict?.kind === 'needless')
+    for (const step of plan.steps) await afterTimedStep(deps, { plan, step }, { state: 'in_place' });
   const { steps, highRisk, expiresAt } = plan.card;
   const trail = deps.trail(request);
   trail.add(
@@ -52,7 +56,7 @@ export async function propose(deps: PlanningDeps, proposal: Proposal): Promise<v
       round,
       highRisk,
       expiresAt,
-      diff: steps.map(({ action, instance, before, after }) => ({ action, instance, before, after })),
+      diff: steps.map(({ action, instance, before, after, forMs }) => ({ action, instance, before, after, forMs })),
     },
     id,
   );
@@ -99,7 +103,7 @@ async function storePlan(deps: PlanningDeps, proposal: Proposal, id: string, fir
     version: 2,
     request,
     round,
-    steps: draft.steps.map(({ step }) => step),
+    steps: draft.steps.map(({ step, inspection }) => ({ ...step, holds: inspection.timing?.name })),
     card: buildCard(deps, request, { author: first, ...draft }, id),
     provenance: { ...draft.provenance, evidence: combineEvidence(draft.provenance.evidence, gate.evidence()) },
     responses: draft.responses,

@@ -10,6 +10,7 @@ import { draftChange, type Draft } from './draft.ts';
 import type { Service } from '#libs/runtime';
 import type { StepCheckDeps } from '../checked-step.ts';
 import type { PlanStore } from '../storage/store.ts';
+import { stepsToExtend, type ExtendingDeps } from '../timed/extend.ts';
 import { draftUndo } from './undo.ts';
 
 const REASONS = {
@@ -37,15 +38,15 @@ const authorRevoked = (author: string): Phrase => ({
   ko: `이 변경을 처음 요청한 사람(${author})은 그 뒤에 접근 권한을 잃었습니다.`,
 });
 
-export interface DraftingDeps extends StepCheckDeps, Pick<Service, 'redis'> {
+export interface DraftingDeps extends StepCheckDeps, ExtendingDeps, Pick<Service, 'redis'> {
   store: PlanStore;
 }
 
-/** Drafts an undo or a resume. The steps come from this service's own records, never from the proposal. */
+/** Drafts an undo, a resume or an extension. The steps come from this service's own records, never from the proposal. */
 export async function draftRevisit(
   deps: DraftingDeps,
   proposal: Proposal,
-  { id, to, steps }: NonNullable<Request['revisits']>,
+  { id, to, steps, byMs }: NonNullable<Request['revisits']>,
   run: Run,
 ): Promise<Draft> {
   const rounds = await deps.store.readRounds(id);
@@ -54,6 +55,12 @@ export async function draftRevisit(
   const cards = rounds.map(currentCard);
   if (cards.some(({ state }) => state === 'pending' || state === 'applying')) throw refusal('still_open', REASONS.open);
 
+  if (to === 'extend') {
+    const { plans } = await readLineage(deps.store, id);
+    const provenance = { ...proposal.provenance, route: last.provenance.route };
+    const extending = await stepsToExtend(deps, plans, { byMs, steps });
+    return draftChange(deps, { ...proposal, steps: extending, provenance }, run);
+  }
   if (to === 'undo') {
     if (last.undoOf) throw refusal('undo_of_undo', REASONS.undoOfUndo);
     const lineage = await readLineage(deps.store, id);

@@ -128,7 +128,10 @@ function joined(all: Phrase[]): Phrase {
 
 const stepName = ({ planId, index }: StepId): string => `${planId}:${index}`;
 
-/** Lists the steps that may have taken effect, oldest first. Only a step that certainly did gets an undo `step`. */
+/**
+ * Lists the steps that may have taken effect, oldest first. A step gets an undo `step` if it certainly did, or if it is
+ * timed, since its record can then find out.
+ */
 function stepsToUndo(plans: StoredPlan[], only?: StepId[]): Candidate[] {
   // Keyed by where a step was first planned, so that an unknown outcome is replaced if a resume applied the step.
   const found = new Map<string, Candidate>();
@@ -139,8 +142,8 @@ function stepsToUndo(plans: StoredPlan[], only?: StepId[]): Candidate[] {
       const origin = stepName(firstPlannedAt(plan, index));
       if (meant && !meant.has(origin)) continue;
       if (shown && attempt?.state === 'unknown' && !found.has(origin)) found.set(origin, { shown });
-      if (!shown || attempt?.state !== 'applied') continue;
-      const undoing: UndoArgs = { args, ...attempt.inspection, proof: attempt.proof };
+      if (!shown || (attempt?.state !== 'applied' && attempt?.state !== 'unknown') || !attempt.inspection) continue;
+      const undoing: UndoArgs = { args, ...attempt.inspection, proof: 'proof' in attempt ? attempt.proof : undefined };
       const undoes = { planId: plan.card.id, index };
       found.set(origin, { shown, step: { source, instance, action, args: undoing, undoes } });
     }

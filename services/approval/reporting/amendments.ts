@@ -3,11 +3,18 @@ import { RESUMED, resumedRequests, stepAmendment } from '#libs/changes';
 import type { Amendments, Card, Request } from '#libs/messages';
 import type { StoredPlan } from '../plan.ts';
 import type { PlanStore } from '../storage/store.ts';
+import { amendCards } from '../timed/change.ts';
+import { passOverUnreadable, type TimedStore } from '../timed/store.ts';
+import { timedOfUndo } from '../timed/writer.ts';
 
 type Plans = Pick<PlanStore, 'read' | 'readRounds'>;
 
 /** Works out the amendments that a finished undo or resume causes, keyed by the id of the request to amend. */
-export async function amendmentsFrom(plans: Plans, request: Request, card: Card): Promise<Record<string, Amendments>> {
+export async function amendmentsFrom(
+  { store: plans, timed }: { store: Plans; timed: TimedStore },
+  { request, steps: planned }: StoredPlan,
+  card: Card,
+): Promise<Record<string, Amendments>> {
   const found: Record<string, Amendments> = {};
   const add = (requests: Request[], name: string): void => {
     for (const { id } of requests) (found[id] ??= {})[name] = card.id;
@@ -33,6 +40,11 @@ export async function amendmentsFrom(plans: Plans, request: Request, card: Card)
       const firstPlanned = original.steps[step.index]?.retries;
       if (firstPlanned) add(earlier, stepAmendment('undone', firstPlanned));
     }
+  }
+  // Undoing a timed change also takes back the other requests that started or extended it.
+  for (const id of planned.flatMap((step) => timedOfUndo(step)?.id ?? [])) {
+    const change = (await timed.read(id).catch(passOverUnreadable))?.change;
+    if (change?.end?.undo?.planId === card.id) amendCards(found, change);
   }
   return found;
 }

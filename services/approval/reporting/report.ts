@@ -4,6 +4,7 @@ import type { SourceCall, Card, Evidence } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { currentCard, writeResponses, type StoredPlan } from '../plan.ts';
 import type { PlanStore } from '../storage/store.ts';
+import type { TimedStore } from '../timed/store.ts';
 import { amendmentsFrom } from './amendments.ts';
 
 /** A phase has 1,000 update numbers, so progress counts in at most this many marks, and not always in steps. */
@@ -17,13 +18,18 @@ export type Report = (plan: StoredPlan, notice?: Phrase) => Promise<void>;
 
 interface ReportingDeps extends Pick<Service, 'reply' | 'bus' | 'now'> {
   store: PlanStore;
+  timed: TimedStore;
 }
 
 export function createReporter(deps: ReportingDeps): Report {
   return (plan, notice) => report(deps, plan, notice);
 }
 
-async function report({ store, reply, bus, now }: ReportingDeps, plan: StoredPlan, notice?: Phrase): Promise<void> {
+async function report(
+  { store, timed, reply, bus, now }: ReportingDeps,
+  plan: StoredPlan,
+  notice?: Phrase,
+): Promise<void> {
   const { request, round, provenance, attempts } = plan;
   const card = currentCard(plan);
   const cards = [...(await store.readRounds(request.id, round - 1)).map(currentCard), card];
@@ -41,7 +47,7 @@ async function report({ store, reply, bus, now }: ReportingDeps, plan: StoredPla
     return reply(request, { ...body, stage: { phase: 'applying', round, update: progress } });
   }
 
-  const amends = request.revisits && round === 1 ? await amendmentsFrom(store, request, card) : undefined;
+  const amends = request.revisits && round === 1 ? await amendmentsFrom({ store, timed }, plan, card) : undefined;
   if (card.state === 'applied' && provenance.journal) {
     // A program made this plan, and the query service now replays that program. The outcome is reported first, in case
     // the query service is down.

@@ -36,15 +36,17 @@ redis.call('EXPIRE', persons, keep)
 return 1`;
 
 /** Marks a step as `sending`, unless it has a state, the plan is stopped, changes are frozen or the lease is lost. */
-const BEGIN = `
-local plan, frozen, targets = KEYS[1], KEYS[2], { unpack(KEYS, 3) }
-local id, index, sentAt, sealed, holder = unpack(ARGV)
+const beginScript = (alongside = 'return 1'): string => `
+local function alongside(KEYS, ARGV) ${alongside} end
+local id, index, sentAt, sealed, holder, heedsFreeze, targetCount = unpack(ARGV, 1, 7)
+local plan, frozen, targets = KEYS[1], KEYS[2], { unpack(KEYS, 3, 2 + targetCount) }
 if redis.call('HGET', plan, 'state:' .. index) then return 'taken' end
 if redis.call('HGET', plan, 'stop') then return 'stopped' end
-if redis.call('EXISTS', frozen) == 1 then return 'frozen' end
+if heedsFreeze == '1' and redis.call('EXISTS', frozen) == 1 then return 'frozen' end
 for _, target in ipairs(targets) do
   if redis.call('HGET', target, 'holder') ~= holder then return 'overtaken' end
 end
+if alongside({ unpack(KEYS, 3 + targetCount) }, { unpack(ARGV, 8) }) ~= 1 then return 'overtaken' end
 for _, target in ipairs(targets) do redis.call('HSET', target, 'sent', id .. ':' .. index) end
 redis.call('HSET', plan, 'state:' .. index, 'sending', 'attempt:' .. index, sealed, 'intent:' .. index, sentAt)
 return 'stored'`;
@@ -65,6 +67,19 @@ return 1`;
  */
 type BeginResult = 'stored' | 'taken' | 'stopped' | 'frozen' | 'overtaken';
 
+/** A Lua script with its keys and values. It returns 1, or else changes nothing. */
+export interface Script {
+  lua: string;
+  keys: string[];
+  values: (string | number | Buffer)[];
+}
+
+interface BeginOptions {
+  /** Runs in the same step as storing the intent. If it declines, nothing is stored and the result is `overtaken`. */
+  alongside?: Script | undefined;
+  despiteFreeze?: boolean | undefined;
+}
+
 /** Stores plans, encrypted with a key that only this service has. Reading an altered plan throws `plan_altered`. */
 export interface PlanStore {
   /**
@@ -73,6 +88,7 @@ export interface PlanStore {
    */
   create(plan: Plan, limit: number, inPlace?: { response: unknown }[]): Promise<boolean>;
   read(id: string): Promise<StoredPlan | undefined>;
+  has(id: string): Promise<boolean>;
   /** A request's plans, from its first round up to `rounds`. */
   readRounds(requestId: string, rounds?: number): Promise<StoredPlan[]>;
   /** Stores how a plan was decided. Returns false when the plan was decided already. */
@@ -93,6 +109,7 @@ export interface PlanStore {
     index: number,
     intent: WriteIntent,
     lease: { keys: string[]; holder?: string },
+    options?: BeginOptions,
   ): Promise<BeginResult>;
   /** Stores an outcome if the step is still in the state `from`, and its stored intent still has this `sentAt`. */
   advance(id: string, index: number, from: 'sending' | '', outcome: StepOutcome, sentAt?: number): Promise<boolean>;
@@ -103,6 +120,8 @@ export interface PlanStore {
   withdraw(id: string, index: number, intent: WriteIntent): Promise<boolean>;
   isSending(step: StepId): Promise<boolean>;
   attempt(id: string, index: number): Promise<Attempt | undefined>;
+  /** Lets the attempts expire that are stored under an id with no plan, as those of a lifting are. */
+  expireAttempts(id: string): Promise<unknown>;
   /** Counts one more refused decision, and returns the total. The total orders the updates of a pending card. */
   countDenial(id: string): Promise<number>;
 
@@ -122,7 +141,7 @@ export interface PlanStore {
   close(id: string, person?: string): Promise<unknown>;
 }
 
-const planKey = (id: string): string => `plan:${id}`;
+export const planKey = (id: string): string => `plan:${id}`;
 const resumptionsKey = (requestId: string): string => `plans:resumed:${requestId}`;
 const claimKey = ({ planId, index }: StepId): string => `claim:${planId}:${index}`;
 const openPlansKey = (person: string): string => `${OPEN}:${hash('sha256', person)}`;
@@ -167,6 +186,7 @@ export function createPlanStore(redis: Redis, sealer: Sealer, now: () => number 
         stop: open(id, 'stop', Stop, fields.stop),
       };
     },
+    has: async (id) => (await redis.exists(planKey(id))) === 1,
     async readRounds(requestId, rounds = Infinity) {
       const found: StoredPlan[] = [];
       while (found.length < rounds) {
@@ -179,9 +199,12 @@ export function createPlanStore(redis: Redis, sealer: Sealer, now: () => number 
     decide: async (id, verdict) => (await redis.hsetnx(planKey(id), 'verdict', seal(id, 'verdict', verdict))) === 1,
     stop: async (id, stop) => (await redis.hsetnx(planKey(id), 'stop', seal(id, 'stop', stop))) === 1,
     readStop: async (id) => open(id, 'stop', Stop, await redis.hgetBuffer(planKey(id), 'stop')),
-    async begin(id, index, intent, { keys, holder = '' }) {
-      const values = [id, index, intent.sentAt, seal(id, `attempt:${index}`, intent), holder];
-      return (await redis.eval(BEGIN, 2 + keys.length, planKey(id), FROZEN_KEY, ...keys, ...values)) as BeginResult;
+    async begin(id, index, intent, { keys: targets, holder = '' }, { alongside, despiteFreeze } = {}) {
+      const keys = [planKey(id), FROZEN_KEY, ...targets, ...(alongside?.keys ?? [])];
+      const sealed = seal(id, `attempt:${index}`, intent);
+      const own = [id, index, intent.sentAt, sealed, holder, despiteFreeze ? 0 : 1, targets.length];
+      const values = [...own, ...(alongside?.values ?? [])];
+      return (await redis.eval(beginScript(alongside?.lua), keys.length, ...keys, ...values)) as BeginResult;
     },
     async advance(id, index, from, outcome, sentAt) {
       const values = [index, from, sentAt ?? '', outcome.state, seal(id, `attempt:${index}`, outcome)];
@@ -192,6 +215,7 @@ export function createPlanStore(redis: Redis, sealer: Sealer, now: () => number 
     isSending: async ({ planId, index }) => (await redis.hget(planKey(planId), `state:${index}`)) === 'sending',
     attempt: async (id, index) =>
       open(id, `attempt:${index}`, Attempt, await redis.hgetBuffer(planKey(id), `attempt:${index}`)),
+    expireAttempts: (id) => redis.expire(planKey(id), UNDO_SECONDS),
     countDenial: (id) => redis.hincrby(planKey(id), 'denials', 1),
 
     async claim(original, by) {

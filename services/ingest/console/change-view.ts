@@ -77,7 +77,7 @@ export async function changeView(
     status: outcomeName(reply, viewer.language),
     tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
     notices: status === 'working' && seesData ? evidence.notices : [],
-    cards: cards.map((card) => cardView(card, viewer, card === pending ? pendingState : undefined)),
+    cards: cards.map((card) => cardView(card, viewer, now(), card === pending ? pendingState : undefined)),
     news: notices
       .filter(({ kind }) => kind !== 'effect' || seesData)
       .map(({ at, kind, text }) => ({
@@ -106,11 +106,14 @@ async function readPendingState(
 function cardView(
   card: Card,
   viewer: Viewer,
+  now: number,
   { decided, isStalled = false, isAskerRevoked }: PendingState = {},
 ): CardView {
   const { language, asker: decider, policy } = viewer;
   const isPending = card.state === 'pending';
-  const objection = isAskerRevoked ? ASKER_REVOKED : whyMayNotDecide({ verdict: 'approve', decider }, card, policy);
+  const objection = isAskerRevoked
+    ? ASKER_REVOKED
+    : whyMayNotDecide({ verdict: 'approve', decider }, card, policy, now);
   const { entries, warnings } = (isLarge(card) ? groupedBody : wholeBody)(card, language);
   return {
     id: card.id,
@@ -126,7 +129,7 @@ function cardView(
       remarks,
     })),
     isGrouped: isLarge(card),
-    progress: card.state === 'applying' && isLarge(card) ? progressOf(card, viewer) : undefined,
+    progress: card.state === 'applying' && isLarge(card) ? progressOf(card, viewer, now) : undefined,
     recorded: decided && recordedNote(decided, isStalled, viewer),
     open:
       isPending && !decided
@@ -134,15 +137,15 @@ function cardView(
             hash: cardHash(card),
             expiresAt: card.expiresAt,
             objection: objection?.[language],
-            canReject: !whyMayNotDecide({ verdict: 'reject', decider }, card, policy),
+            canReject: !whyMayNotDecide({ verdict: 'reject', decider }, card, policy, now),
           }
         : undefined,
   };
 }
 
-function progressOf(card: Card, { asker: decider, policy }: Viewer): CardView['progress'] {
+function progressOf(card: Card, { asker: decider, policy }: Viewer, now: number): CardView['progress'] {
   const done = card.steps.filter(({ state }) => state !== 'waiting').length;
-  return { done, total: card.steps.length, canStop: !whyMayNotDecide({ verdict: 'stop', decider }, card, policy) };
+  return { done, total: card.steps.length, canStop: !whyMayNotDecide({ verdict: 'stop', decider }, card, policy, now) };
 }
 
 function recordedNote(

@@ -118,7 +118,7 @@ export function createDecisions(options: DecisionsOptions): Decisions {
   const clicks = openClicks(redis);
 
   async function checkClick(click: Click, card: Card, { asker, asOf }: Request): Promise<Denial | undefined> {
-    const objection = whyMayNotDecide(click, card, policy);
+    const objection = whyMayNotDecide(click, card, policy, now());
     if (objection) return { why: 'rights', reason: objection };
     if (card.state !== 'pending') return undefined;
     if (click.verdict === 'stop')

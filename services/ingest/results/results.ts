@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
-import { amend, APPLY_WITHIN_MS, applyWithinMs, UNDO_SECONDS } from '#libs/changes';
+import { amend, APPLY_WITHIN_MS, applyWithinMs, TIMED_UNDO_SECONDS, UNDO_SECONDS } from '#libs/changes';
 import {
   requestDeadline,
   isEnd,
@@ -113,7 +113,7 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
   }
 
   async function addAmendments(id: string, amendments: Amendments): Promise<void> {
-    await Promise.all([redis.hset(amendmentsKey(id), amendments), redis.expire(amendmentsKey(id), UNDO_SECONDS)]);
+    await Promise.all([redis.hset(amendmentsKey(id), amendments), redis.expire(amendmentsKey(id), TIMED_UNDO_SECONDS)]);
   }
 
   async function readLarge(id: string): Promise<Reply | undefined> {
@@ -139,7 +139,8 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
       const deadline = isFinal(reply) ? '' : deadlineOf(reply);
-      const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
+      const isTimed = reply.cards?.some(({ steps }) => steps.some(({ forMs }) => forMs !== undefined));
+      const keep = isTimed ? TIMED_UNDO_SECONDS : reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A redelivered request may fail on one delivery and produce a card on another. An outcome that ends the request
       // gets the highest rank, so that the outcome which the asker was told first is kept.
       const rank = isEnd(decodeStage(reply)) ? Number.MAX_SAFE_INTEGER : sequence;

@@ -41,7 +41,7 @@ export const developmentMode = defineAction({
   name: 'zone:developmentMode',
   summary: { en: 'Turn development mode on or off', ko: '개발 모드 켜기 또는 끄기' },
   optIn: true,
-  timed: { aloneIfNarrow: false },
+  timed: { aloneIfNarrow: false, lapsesAfterMs: 3 * 3_600_000 },
   args: z.strictObject({ zoneId: Id, on: z.boolean() }),
   footprint: ({ zoneId, on }) => settingFootprint(zoneId, 'development_mode', on ? 'on' : 'off'),
 });

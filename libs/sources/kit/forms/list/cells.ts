@@ -1,5 +1,5 @@
 // Shows the values of fields: in a table, in a sentence, and summed up over many things.
-import type { Language, Locale } from '#libs/base';
+import { formatDuration, type Language, type Locale } from '#libs/base';
 import { label, valueLabel, type Field } from '#libs/forms';
 import { formatCell, formatCount, type Cell, type Column } from '#libs/messages';
 import type { FieldValue, ListedField } from '../things.ts';
@@ -11,12 +11,6 @@ const UNKNOWN = { en: 'unknown', ko: '알 수 없음' };
 export const NONE = { en: 'none', ko: '없음' };
 /** A summary that is longer than this is left to the table. */
 const MAX_SUMMARY_CHARS = 160;
-const TIME_UNITS = [
-  { size: 86_400, en: 'day', ko: '일' },
-  { size: 3_600, en: 'hour', ko: '시간' },
-  { size: 60, en: 'minute', ko: '분' },
-  { size: 1, en: 'second', ko: '초' },
-];
 
 type Shown = Field & Pick<ListedField<never, unknown>, 'say' | 'format'>;
 
@@ -40,18 +34,10 @@ export function toCell({ resource }: Listing, { thing, values }: Row, name: stri
 export function valueCell(field: Shown, value: FieldValue, language: Language): Cell {
   const formatted = field.format?.(value, language);
   if (formatted !== undefined) return formatted;
-  if (typeof value === 'number' && field.unit) return field.unit === 'seconds' ? sayDuration(value, language) : value;
+  if (typeof value === 'number' && field.unit)
+    return field.unit === 'seconds' ? formatDuration(value * 1_000, language) : value;
   const labels = singles(value).map((one) => valueLabel(field, one, language));
   return labels.length > 0 ? labels.join(', ') : null;
-}
-
-/** "1 hour 30 minutes". */
-function sayDuration(seconds: number, language: Language): string {
-  const parts = TIME_UNITS.flatMap(({ size, ...unit }, index) => {
-    const count = Math.floor((seconds % (TIME_UNITS[index - 1]?.size ?? Infinity)) / size);
-    return count > 0 ? { en: `${count} ${unit.en}${count > 1 ? 's' : ''}`, ko: count + unit.ko }[language] : [];
-  });
-  return parts.join(' ') || String(seconds);
 }
 
 export function isCode({ resource }: Listing, name: string): boolean {
