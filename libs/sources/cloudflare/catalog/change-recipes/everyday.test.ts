@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { failure } from '#demo';
+import { UNLIMITED } from '#test/cloudflare/reader';
 import { useCloudflareWriter } from '#test/cloudflare/writer';
 
 const startWriter = useCloudflareWriter();
@@ -111,6 +112,19 @@ describe('zone.set', () => {
     expect(previews).toHaveLength(before.filter((version) => version < '1.2').length);
     expect(versions(demo)).toEqual(before.map((version) => (version === '1.3' ? '1.3' : '1.2')));
     await expect(plan('zone.set', raise)).rejects.toThrow('nothing to change');
+  });
+
+  test("mends a review's findings from its Fix buttons, but not the accepted ones", async () => {
+    const accepted = { check: 'minTls', zone: 'example.net', reason: 'Old terminals' };
+    const { open, run, meddle } = await start({ policy: { ...UNLIMITED, acceptedFindings: [accepted] } });
+    await meddle('PATCH', 'Z(example.net)/settings/min_tls_version', { value: '1.0' });
+    const review = () => open().session.readForm({ of: 'review', show: ['minTls', 'alwaysHttps', 'sslMode'] });
+    const { offers } = await review();
+    expect(offers).toHaveLength(2);
+    for (const { recipe } of offers) await run(recipe.name, recipe.params);
+    const { data } = await review();
+    expect(new Set(data.findings.map(({ check }) => check))).toEqual(new Set(['sslMode']));
+    expect(data.accepted).toMatchObject([{ zone: 'example.net' }]);
   });
 
   test('asks for a zone, and does not take a host for one', async () => {

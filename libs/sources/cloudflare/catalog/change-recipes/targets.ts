@@ -17,8 +17,8 @@ export type ChangeScope = z.infer<typeof ChangeScope>;
 export async function scopedZones(planner: Planner, scope: ChangeScope | undefined): Promise<ScopedZone[]> {
   if (scope === 'all') planner.forgetZones();
   const { zones } = await resolveFormScope(planner.api, { scope: scope ?? 'all' });
-  if (scope === 'all') return withoutProtected(planner, zones);
-  if (scope !== undefined || zones.length === 1) return zones;
+  if (zones.length === 1) return zones;
+  if (scope !== undefined) return withoutProtected(planner, zones);
   throw askBack(
     'On which zone? A change needs its name, such as "on example.com".',
     '어느 존에 적용할까요? 변경에는 "example.com에"처럼 존 이름이 필요합니다.',
@@ -37,10 +37,12 @@ export async function wholeZones(planner: Planner, scope: ChangeScope | undefine
   );
 }
 
-/** One protected zone would have the whole plan refused, so a change to the fleet leaves such zones out and says so. */
+/** One protected zone would have the whole plan refused, so a change to several leaves such zones out and says so. */
 function withoutProtected<Target extends Zone>(planner: Planner, zones: Target[]): Target[] {
   const isProtected = ({ name }: Zone): boolean => planner.protectedZones.includes(name);
   const names = zones.filter(isProtected).map(({ name }) => name);
+  // With none left, the approval service's refusal says it best.
+  if (names.length === zones.length) return zones;
   noteLeftOut(planner, names, { en: 'protected zones take no change', ko: '보호된 존은 변경하지 않습니다' });
   return zones.filter((zone) => !isProtected(zone));
 }

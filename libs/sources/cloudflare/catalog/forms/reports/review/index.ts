@@ -9,6 +9,7 @@ import { CHECK_NAMES, type CheckName } from '../../../review.ts';
 import { fetchSites } from '../../resources/site.ts';
 import { checks } from './checks/index.ts';
 import { idleAcceptances, reviewData, type ReviewData } from './findings.ts';
+import { fixOffers } from './fixes.ts';
 import { noteBlindSpots, noteGaps, noteIdle } from './gaps.ts';
 import { compareAndRemember } from './history.ts';
 import { presentReview } from './present.ts';
@@ -56,7 +57,8 @@ export const review = defineReport<CloudflareApi>({
 
     const form = { ...given, scope };
     const choices = sites.length > 1 && names.length > 1 ? oneCheckEach(data, form, run.language) : [];
-    return { data, answer: presentReview(data, outcomes, run), form, choices };
+    const offers = fixOffers(data.findings, run.language);
+    return { data, answer: presentReview(data, outcomes, run), form, choices, offers };
   },
 });
 
