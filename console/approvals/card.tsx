@@ -31,6 +31,9 @@ export function Card({ card, onDecided }: Props): VNode {
               {step.title} <code>{step.action}</code>
             </h4>
             <Diff lines={step.diff} />
+            {step.details.map((detail) => (
+              <p key={detail}>{detail}</p>
+            ))}
             {step.remarks.map((remark) => (
               <Note key={remark} tone={step.tone === 'bad' ? 'bad' : 'warn'}>
                 {remark}

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { bodyLines, groupedBody } from './card-body.ts';
+import { bodyLines, cardLines, groupedBody } from './card-body.ts';
+import { cardFacts } from './card-text.ts';
 
 const both = (en, ko = en) => ({ en, ko });
 const step = (more) => ({ action: 'a', instance: 'default', state: 'waiting', warnings: [], highRisk: false, ...more });
@@ -70,5 +71,25 @@ test('warnings that differ only in names and addresses are counted, and no other
     '! 200 steps (1–200), such as: Anyone can reach 2001:db8::160.',
     '! Step 161: Clients of TLS 1.2 are refused.',
     '! Step 151: Clients of TLS 1.0 are refused.',
+  ]);
+});
+
+test('a timed step says how long it lasts, what it would have met, and when it is lifted', () => {
+  const impact = { text: both('It would have met 90 requests.'), wide: [both('A whole country.')] };
+  const block = record(1, { forMs: 5_400_000, impact, after: null });
+  expect(cardLines({ steps: [block], warnings: [] }, 'en').slice(1)).toEqual([
+    expect.stringMatching(/^ {3}Lasts 1 hour 30 minutes/),
+    '   It would have met 90 requests.',
+    '   ! Wide: A whole country.',
+  ]);
+
+  const liftsAt = (state) =>
+    cardFacts(
+      { state: 'applied', steps: [{ ...block, state, endsAt: '2026-09-15T16:30:00.000Z' }] },
+      { language: 'en', timezone: 'Asia/Seoul' },
+    ).find(({ label }) => label === 'Lifts at')?.value;
+  expect([liftsAt('applied'), liftsAt('undone')]).toEqual([
+    '2026-09-16 01:30 (Asia/Seoul), unless extended',
+    undefined,
   ]);
 });

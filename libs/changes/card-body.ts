@@ -1,15 +1,19 @@
 // The steps and warnings of a card as text, either step by step or with like steps grouped.
-import type { Language, Locale } from '#libs/base';
+import type { Language, Locale, Phrase } from '#libs/base';
 import type { Card, CardStep } from '#libs/messages';
 import { cardFacts, cardHeadline, stepMarks } from './card-text.ts';
 import { diffLines } from './diff.ts';
 import { describeGroup, groupSteps, type Group } from './groups.ts';
-import { sortWarnings, tallyWarnings } from './warnings.ts';
+import { timeLimit } from './time-limits.ts';
+import { mayTakeEffect, sortWarnings, tallyWarnings } from './warnings.ts';
 
 /** One step of a card, or one group of like steps. */
 export interface CardEntry extends Pick<CardStep, 'action' | 'state' | 'highRisk'> {
   title: string;
   diff: string[];
+  /** How long it lasts, and what it would have met. */
+  details: string[];
+  /** Its note and its warnings. */
   remarks: string[];
 }
 
@@ -23,15 +27,32 @@ type Listed = Pick<Card, 'steps' | 'warnings'>;
 function stepEntry(step: CardStep, index: number, language: Language, remarks: string[] = []): CardEntry {
   const { action, state, highRisk, before, after } = step;
   const title = `${index + 1}. ${step.title[language]}${stepMarks(step, language)}`;
-  return { action, state, highRisk, title, diff: diffLines(before, after), remarks };
+  return {
+    action,
+    state,
+    highRisk,
+    title,
+    diff: diffLines(before, after),
+    details: detailsOf(step, step.impact?.text, language),
+    remarks,
+  };
 }
 
 function groupEntry(group: Group, language: Language): CardEntry {
   const [first] = group.steps;
-  const entry = stepEntry(first, group.indexes[0] ?? 0, language);
+  const number = (group.indexes[0] ?? 0) + 1;
+  const entry = stepEntry(first, number - 1, language);
   if (group.steps.length === 1) return entry;
   const { title, diff } = describeGroup(group, language);
-  return { ...entry, title: title + stepMarks(first, language), diff };
+  const impact = first.impact && {
+    en: `For example, step ${number}: ${first.impact.text.en}`,
+    ko: `예를 들어 ${number}단계: ${first.impact.text.ko}`,
+  };
+  return { ...entry, title: title + stepMarks(first, language), diff, details: detailsOf(first, impact, language) };
+}
+
+function detailsOf(step: CardStep, impact: Phrase | undefined, language: Language): string[] {
+  return mayTakeEffect(step) ? [...timeLimit(step), ...(impact ? [impact] : [])].map((line) => line[language]) : [];
 }
 
 /** Every step and warning, with nothing cut. */
@@ -44,18 +65,21 @@ export function wholeBody(card: Listed, language: Language): CardBody {
 }
 
 /** Like steps as one entry, and like warnings as one line. Whoever shows this must also offer `planFile`. */
-export function groupedBody(card: Listed, language: Language): CardBody {
+export function groupedBody(card: Listed & Pick<Card, 'state'>, language: Language): CardBody {
+  // The groups stay as they were approved until the plan ends, so that its Stop button does not move.
+  const isGoing = ({ state }: CardStep): boolean => card.state === 'applying' && state === 'applied';
+  const steps = card.steps.map((step): CardStep => (isGoing(step) ? { ...step, state: 'waiting' } : step));
   return {
-    entries: groupSteps(card.steps).map((group) => groupEntry(group, language)),
+    entries: groupSteps(steps).map((group) => groupEntry(group, language)),
     warnings: tallyWarnings(card, language),
   };
 }
 
 export function bodyLines({ entries, warnings }: CardBody): string[] {
   return [
-    ...entries.flatMap(({ title, diff, remarks }) => [
+    ...entries.flatMap(({ title, diff, details, remarks }) => [
       title,
-      ...[...diff, ...remarks.map((remark) => `! ${remark}`)].map((line) => `   ${line}`),
+      ...[...diff, ...details, ...remarks.map((remark) => `! ${remark}`)].map((line) => `   ${line}`),
     ]),
     ...warnings.map((warning) => `! ${warning}`),
   ];

@@ -134,6 +134,11 @@ export function cardFacts(
 ): { label: string; value: string }[] {
   const { state, decidedBy, decidedAt, stopped } = card;
   const time = (instant: string): string => `${formatInstant(instant, timezone)} (${timezone})`;
+  const standing = card.steps.filter((step) => step.state === 'applied' || step.state === 'unknown');
+  const lastEnd = standing
+    .flatMap(({ endsAt }) => endsAt ?? [])
+    .sort()
+    .at(-1);
   const anyone = { en: 'any approver', ko: '승인자 누구나' };
   const another = { en: 'an approver other than the requester', ko: '요청자가 아닌 승인자' };
   const facts: [Phrase, string | false | undefined][] = [
@@ -149,6 +154,10 @@ export function cardFacts(
     [
       state === 'rejected' ? { en: 'Rejected by', ko: '거부자' } : { en: 'Approved by', ko: '승인자' },
       decidedBy && decidedAt && `${nameOf(decidedBy)}, ${time(decidedAt)}`,
+    ],
+    [
+      { en: 'Lifts at', ko: '해제 예정' },
+      lastEnd && `${time(lastEnd)}${{ en: ', unless extended', ko: ', 연장하지 않을 경우' }[language]}`,
     ],
     [{ en: 'Stopped by', ko: '중지한 사람' }, stopped && `${nameOf(stopped.by)}, ${time(stopped.at)}`],
     [{ en: 'Plan', ko: '계획 ID' }, card.id],

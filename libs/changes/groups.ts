@@ -1,5 +1,5 @@
 // Says like steps as one: "Set the minimum TLS version of 212 zones to 1.2: 180 from 1.0, 32 from 1.1".
-import { clip, counted, isRecord, type Language, type Phrase } from '#libs/base';
+import { clipBetweenValues, counted, isRecord, type Language, type Phrase } from '#libs/base';
 import { formatCount, type CardStep } from '#libs/messages';
 import { diffLines } from './diff.ts';
 
@@ -7,8 +7,8 @@ import { diffLines } from './diff.ts';
 const MIN_STEPS = 4;
 const MAX_NAMES = 5;
 /** A field with more values than this is shown by a few examples. */
-const MAX_VALUES = 4;
-const MAX_VALUE_CHARS = 60;
+const MAX_VALUES = { usual: 4, highRisk: 20 };
+const MAX_VALUE_CHARS = 120;
 
 /** Steps that do the same to different things, with their indexes in the plan. */
 export interface Group {
@@ -35,7 +35,14 @@ export function groupSteps(steps: CardStep[]): Group[] {
     const { action, instance, state, highRisk, irreversible, forMs, impact, title } = step;
     const subject = subjectOf(step);
     const said = subject ? [subject.kind, ...title.en.split(subject.name)] : title.en;
-    const risks = [highRisk, irreversible?.en, forMs, Boolean(step.extends), Boolean(impact?.wide.length)];
+    const risks = [
+      highRisk,
+      irreversible?.en,
+      forMs,
+      Boolean(step.extends),
+      step.isLifted,
+      Boolean(impact?.wide.length),
+    ];
     return JSON.stringify([action, instance, state, said, risks]);
   });
   return [...byLikeness.values()]
@@ -55,7 +62,7 @@ function tallyFields(steps: CardStep[]): Tallies {
   return [...Map.groupBy(changes, ([field = '']) => field)].map(([field, all]) => [
     field,
     [...Map.groupBy(all, ([, value = '']) => value)]
-      .map(([value, { length }]): [string, number] => [clip(value, MAX_VALUE_CHARS), length])
+      .map(([value, { length }]): [string, number] => [clipBetweenValues(value, MAX_VALUE_CHARS), length])
       .sort(([, a], [, b]) => b - a),
   ]);
 }
@@ -74,7 +81,7 @@ export function describeGroup({ steps }: Group, language: Language): { title: st
     title: groupTitle(steps, names.length, language) + fromAndTo(tallies, language),
     diff: [
       ...about.flatMap(([label, all]) => (all.length > 0 ? `  ${label[language]}: ${someOf(all, language)}` : [])),
-      ...tallies.flatMap(([field, values]) => fieldLines(field, values, steps.length, language)),
+      ...tallies.flatMap(([field, values]) => fieldLines(field, values, steps, language)),
     ],
   };
 }
@@ -94,17 +101,19 @@ function groupTitle(steps: Group['steps'], names: number, language: Language): s
 function fromAndTo(tallies: Tallies, language: Language): string {
   const [[oldField, olds] = ['', []], [newField, [to, another]] = ['', []], ...others] = tallies;
   const isOneField = oldField.slice(1) === newField.slice(1) && others.length === 0;
-  if (!isOneField || !to || another || olds.length > MAX_VALUES) return '';
+  if (!isOneField || !to || another || olds.length > MAX_VALUES.usual) return '';
   return {
     en: ` to ${to[0]}: ${olds.map(([from, count]) => `${formatCount(count)} from ${from}`).join(', ')}`,
     ko: `: ${olds.map(([from, count]) => `${from} → ${to[0]} ${formatCount(count)}건`).join(', ')}`,
   }[language];
 }
 
-function fieldLines(field: string, values: Tallies[number][1], total: number, language: Language): string[] {
+function fieldLines(field: string, values: Tallies[number][1], steps: Group['steps'], language: Language): string[] {
   const label = field.length > 1 ? `${field}:` : field;
-  if (values.length <= MAX_VALUES)
-    return values.map(([value, count]) => `${label} ${value}${count < total ? ` (×${formatCount(count)})` : ''}`);
+  if (values.length <= MAX_VALUES[steps[0].highRisk ? 'highRisk' : 'usual'])
+    return values.map(
+      ([value, count]) => `${label} ${value}${count < steps.length ? ` (×${formatCount(count)})` : ''}`,
+    );
   const examples = values
     .slice(0, 2)
     .map(([value]) => value)

@@ -16,20 +16,20 @@ export function endsSoonEnough(steps: CardStep[], { approval }: Pick<Policy, 'ap
   });
 }
 
-/** The lines under a step that say how long it lasts and what it would have met. */
-export function timedRemarks({ forMs, extends: extended, impact }: CardStep): Phrase[] {
+const PERMANENT = {
+  en: 'This is in force with a time limit. Approving makes it permanent: it will not be lifted.',
+  ko: '시간 제한을 두고 적용 중인 조치입니다. 승인하면 영구 적용으로 바뀌어 자동으로 해제되지 않습니다.',
+};
+
+/** Warns that a step ends a time limit, and gives each reason why its impact is wide. */
+export function timedStepWarnings({ forMs, extends: extended, impact }: CardStep): Phrase[] {
   const wide = impact?.wide.map(({ en, ko }) => ({ en: `Wide: ${en}`, ko: `영향 범위 넓음: ${ko}` })) ?? [];
-  return [...timeLimit(forMs, extended), ...(impact ? [impact.text] : []), ...wide];
+  return [...(extended && forMs === undefined ? [PERMANENT] : []), ...wide];
 }
 
-function timeLimit(forMs: number | undefined, extended: CardStep['extends']): Phrase[] {
-  if (forMs === undefined) {
-    const permanent = {
-      en: 'This is in force with a time limit. Approving makes it permanent: it will not be lifted.',
-      ko: '시간 제한을 두고 적용 중인 조치입니다. 승인하면 영구 적용으로 바뀌어 자동으로 해제되지 않습니다.',
-    };
-    return extended ? [permanent] : [];
-  }
+/** Says how long a step lasts, if it has a time limit. */
+export function timeLimit({ forMs, extends: extended }: CardStep): Phrase[] {
+  if (forMs === undefined) return [];
   const [en, ko] = [formatDuration(forMs, 'en'), formatDuration(forMs, 'ko')];
   if (!extended)
     return [

@@ -1,15 +1,18 @@
 // The warnings of a card. A warning that several steps share is shown once, so that a long plan stays readable.
 import { clip, type Language } from '#libs/base';
 import { formatCount, type Card, type CardStep } from '#libs/messages';
-import { timedRemarks } from './time-limits.ts';
+import { timedStepWarnings } from './time-limits.ts';
 
-/** Returns the warnings of a step that was sent or may still be sent. Other steps have no warnings. */
+/** Whether a step was sent or may still be sent. Other steps have no warnings. */
+export const mayTakeEffect = ({ state }: CardStep): boolean =>
+  state === 'waiting' || state === 'applied' || state === 'unknown';
+
 function stepWarnings(step: CardStep, language: Language): Set<string> {
-  const { state, warnings, irreversible } = step;
-  if (state !== 'waiting' && state !== 'applied' && state !== 'unknown') return new Set();
+  const { warnings, irreversible } = step;
+  if (!mayTakeEffect(step)) return new Set();
   const cannot = { en: 'Cannot be undone', ko: '되돌릴 수 없음' }[language];
   const final = irreversible ? [`${cannot}: ${irreversible[language]}`] : [];
-  return new Set([...[...timedRemarks(step), ...warnings].map((warning) => warning[language]), ...final]);
+  return new Set([...[...timedStepWarnings(step), ...warnings].map((warning) => warning[language]), ...final]);
 }
 
 const MAX_RUNS_CHARS = 30;
@@ -69,7 +72,7 @@ export function tallyWarnings({ warnings, steps }: Listed, language: Language): 
         ? { en: `${first} (${more} more like this)`, ko: `${first} (같은 경고 ${more}건 더)` }[language]
         : first;
     }),
-    ...[...Map.groupBy(ofSteps, ({ text, step }) => `${step.forMs} ${kindOf(text)}`).values()].map((like) => {
+    ...[...Map.groupBy(ofSteps, ({ text }) => kindOf(text)).values()].map((like) => {
       const numbers = [...new Set(like.map(({ number }) => number))].sort((a, b) => a - b);
       const texts = [...new Set(like.map(({ text }) => text))];
       if (numbers.length === 1) return aboutSteps(numbers, texts.join(' '), language);

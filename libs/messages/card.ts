@@ -64,6 +64,8 @@ export const CardStep = Preview.extend({
   extends: z
     .object({ startedAt: z.iso.datetime(), endsAt: z.iso.datetime(), until: z.iso.datetime().optional() })
     .optional(),
+  /** For a timed step that was sent: when it is due to be lifted, unless a later plan extends it. */
+  endsAt: z.iso.datetime().optional(),
   /** The step is `undone` because its time ran out, and not by a person. */
   isLifted: z.literal(true).optional(),
   impact: Impact.optional(),

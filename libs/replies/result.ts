@@ -6,7 +6,7 @@ import { plainText } from './plain-text.ts';
 
 interface ResultStep extends Pick<
   CardStep,
-  'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state' | 'forMs' | 'extends' | 'isLifted'
+  'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state' | 'forMs' | 'endsAt' | 'extends' | 'isLifted'
 > {
   title: string;
   undoable: boolean;
@@ -106,6 +106,7 @@ function toResultStep(step: CardStep, language: Language): ResultStep {
     isLifted,
     note: note?.[language],
     forMs,
+    endsAt: step.endsAt,
     extends: step.extends,
     impact: impact && { text: impact.text[language], wide: impact.wide.map((reason) => reason[language]) },
   };

@@ -61,7 +61,9 @@ export const Inspected = z.object({
   preview: Preview,
   memo: z.unknown().optional(),
   /** The timed change that the step starts or extends. A renewal only moves that change's end, and writes nothing. */
-  timed: z.object({ id: z.string(), isRenewal: z.literal(true).optional() }).optional(),
+  timed: z
+    .object({ id: z.string(), isRenewal: z.literal(true).optional(), endsAt: z.iso.datetime().optional() })
+    .optional(),
 });
 export type Inspected = z.infer<typeof Inspected>;
 
@@ -119,8 +121,10 @@ export function currentCard(plan: StoredPlan): Card {
   const isOpen = state === 'pending' || state === 'applying';
   const steps = card.steps.map((step, index): CardStep => {
     const attempt = attempts[index];
-    if (attempt && attempt.state !== 'sending')
-      return { ...step, state: attempt.state, note: 'note' in attempt ? attempt.note : undefined };
+    if (attempt && attempt.state !== 'sending') {
+      const endsAt = 'inspection' in attempt ? attempt.inspection?.timed?.endsAt : undefined;
+      return { ...step, state: attempt.state, note: 'note' in attempt ? attempt.note : undefined, endsAt };
+    }
     return isOpen || step.state === 'in_place' ? step : { ...step, state: 'not_sent' };
   });
   const decision = verdict?.decision;

@@ -77,7 +77,10 @@ export function timedIntent(
   if (!timing) return undefined;
   const { name, extended, isRenewal } = timing;
   const id = { planId: card.id, index };
-  const timed = { id: extended?.change.id ?? changeIdOf(id), isRenewal };
+  const asked = endAskedBy(step, sentAt);
+  const endsAt =
+    asked === null ? undefined : new Date(Math.max(asked, extended ? endOf(extended.change) : 0)).toISOString();
+  const timed = { id: extended?.change.id ?? changeIdOf(id), isRenewal, endsAt };
   const term: Term = {
     id,
     retries: step.retries,
@@ -88,7 +91,7 @@ export function timedIntent(
     step,
     inspection: { preview, memo, timed },
     sentAt,
-    endsAt: endAskedBy(step, sentAt),
+    endsAt: asked,
   };
   const change: TimedChange = extended
     ? { ...extended.change, terms: [...extended.change.terms, term], retry: undefined, trouble: undefined }

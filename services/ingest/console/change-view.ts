@@ -76,7 +76,7 @@ export async function changeView(
     requester: request.asker.id,
     status: outcomeName(reply, viewer.language),
     tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
-    notices: status === 'working' && seesData ? evidence.notices : [],
+    notices: (status === 'working' || status === 'awaiting_approval') && seesData ? evidence.notices : [],
     cards: cards.map((card) => cardView(card, viewer, now(), card === pending ? pendingState : undefined)),
     news: notices
       .filter(({ kind }) => kind !== 'effect' || seesData)
@@ -121,13 +121,7 @@ function cardView(
     tone: isPending && card.highRisk ? 'warn' : (TONES[laterOutcome([card]) ?? card.state] ?? 'neutral'),
     facts: cardFacts(card, viewer),
     warnings,
-    steps: entries.map(({ title, action, state, diff, remarks }) => ({
-      title,
-      action,
-      tone: TONES[state] ?? 'neutral',
-      diff,
-      remarks,
-    })),
+    steps: entries.map(({ state, highRisk: _risk, ...entry }) => ({ ...entry, tone: TONES[state] ?? 'neutral' })),
     isGrouped: isLarge(card),
     progress: card.state === 'applying' && isLarge(card) ? progressOf(card, viewer, now) : undefined,
     recorded: decided && recordedNote(decided, isStalled, viewer),

@@ -64,7 +64,7 @@ export interface CardView {
   tone: Tone;
   facts: Fact[];
   warnings: string[];
-  steps: { title: string; action: string; tone: Tone; diff: string[]; remarks: string[] }[];
+  steps: { title: string; action: string; tone: Tone; diff: string[]; details: string[]; remarks: string[] }[];
   /** Whether like steps are shown as one. The full diff is then offered as a file. */
   isGrouped: boolean;
   /** Set while a large plan is applied. */
@@ -83,7 +83,7 @@ export interface ChangeView {
   requester: string;
   status: string;
   tone: Tone;
-  /** Notices to show while the change is being applied, such as the reason for a delay. */
+  /** Notices to show while the change is open, such as what an import skips, or the reason for a delay. */
   notices: string[];
   /** Oldest first. */
   cards: CardView[];

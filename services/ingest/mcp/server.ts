@@ -98,7 +98,7 @@ export function createServer(
  */
 function invitationToWait({ request }: Reply, view: AgentResult, showsForms: boolean): InputRequiredResult {
   const { id, approval } = view;
-  const steps = approval?.steps.map(({ title }, index) => `${index + 1}. ${title}`) ?? [];
+  const steps = approval?.summary ?? approval?.steps.map(({ title }, index) => `${index + 1}. ${title}`) ?? [];
   const message = [...steps, `(${approval?.id})`, KEEP_WAITING[request.language]].join('\n');
   const wait = inputRequired.elicit({ message, requestedSchema: { type: 'object', properties: {} } });
   return {

@@ -45,9 +45,10 @@ export function answerBlocks(layout: Layout, locale: Locale): KnownBlock[] {
 export function cardBlocks({ headline, facts, steps, warnings, footer }: CardText): KnownBlock[] {
   // All the steps share one block, because a message holds at most 50 blocks.
   const elements = steps
-    .flatMap(({ title, diff, remarks }) => [
+    .flatMap(({ title, diff, details, remarks }) => [
       ...richText([[bold(title)]]),
       ...(diff === '' ? [] : [preformatted(diff)]),
+      ...paragraph(details.join('\n')),
       ...paragraph(warningLines(remarks)),
     ])
     .flatMap((block) => block.elements);

@@ -30,7 +30,7 @@ export interface CardContext {
 export interface CardText {
   headline: string;
   facts: { label: string; value: string }[];
-  steps: { title: string; diff: string; remarks: string[] }[];
+  steps: { title: string; diff: string; details: string[]; remarks: string[] }[];
   warnings: string[];
   footer: string[];
 }
@@ -49,7 +49,7 @@ export function cardText(context: CardContext, { entries, warnings }: CardBody):
   return {
     headline: `${MARKS[card.state]} ${cardHeadline(card, reply.request.language)}`,
     facts: cardFacts(card, reply.request, nameOf),
-    steps: entries.map(({ title, diff, remarks }) => ({ title, diff: diff.join('\n'), remarks })),
+    steps: entries.map(({ title, diff, details, remarks }) => ({ title, diff: diff.join('\n'), details, remarks })),
     warnings: [...warnings, ...cardNotices(context)],
     // The footer leaves out `evidence.basis`, because those lines quote SQL, and a card is copied to people who may not
     // be granted that source.
@@ -79,7 +79,12 @@ export function shortCardText(context: CardContext, grouped: CardBody, sizes: Ca
   return {
     ...rest,
     facts: facts.map(({ label, value }) => ({ label, value: fit(value) })),
-    steps: steps.map(({ title, diff }) => ({ title: fit(title), diff: fit(diff), remarks: [] })),
+    steps: steps.map(({ title, diff, details }) => ({
+      title: fit(title),
+      diff: fit(diff),
+      details: details.map(fit),
+      remarks: [],
+    })),
     warnings: [
       ...highRisk.map((line) => (line.length > MAX_RISKS_CHARS ? manyRisks(risky.length)[language] : line)),
       ...warnings.slice(0, sizes.warnings).map(fit),

@@ -39,7 +39,9 @@ export function fencedCard({ headline, facts, steps, warnings, footer }: CardTex
   return fenced(
     headline,
     factLines(facts),
-    ...steps.map(({ title, diff, remarks }) => [title, diff, warningLines(remarks)].filter(Boolean).join('\n')),
+    ...steps.map(({ title, diff, details, remarks }) =>
+      [title, diff, ...details, warningLines(remarks)].filter(Boolean).join('\n'),
+    ),
     warningLines(warnings),
     footer.join('\n'),
   );
