@@ -31,17 +31,23 @@ export interface Described {
   after?: string;
 }
 
-/** Where a clause ends: at punctuation, before a conjunction, or after a Korean ending that closes a reason or a sentence. */
-const CLAUSE_END =
-  /[,;!] ?|\. | [-–—] | (?=(?:because|since|as|now that|it['’]?s|they['’]?re) )|(?<=[가-힣](?:(?:니까|으니|[는은인]데|[어아해라돼]서|이래)요?|[네대어아해예에]요|니다)) /i;
+/** The Korean endings that close a reason, and those that close a sentence. */
+const KOREAN_END =
+  '(?:니까|으니|[는은인]데|[어아해라돼]서|이[래라])요?|[네대어아해예에]요|니다|[았었했됐났졌왔갔렸켰껐][어음다네고]|[남함됨임듯]';
+/** Where a clause ends: at punctuation, before a conjunction or a new subject, or after a Korean ending. */
+const CLAUSE_END = new RegExp(
+  `[,;!()] ?|\\. | [-–—] | (?=(?:because|since|now that|(?:it|that|they)(?:['’]?s|['’]?re| is| was| are| were)) )|(?<=[가-힣](?:${KOREAN_END})|[났했됐][어음]) `,
+  'i',
+);
 const HANGUL = /[가-힣]/;
 
 /** Nouns for any change or any value, and words for a moment ago. They tell no change from another. */
 const GENERAL = wordPattern({
   en: `(what|whatever) (i|we|you) (just|) (did|changed), change, changes, one, request, thing, earlier, previous, back, mode,
-    ip, ips, address, addresses, asn, range, country, ua, user agent, temporary, temp, did, made, put (in|on|up)`,
-  ko: `(방금|아까|좀|조금) (전|), 직전, 이전, 변경, 작업, 요청, 설정, 모드, 아이피, 주소, 대역, 국가, 임시, 그거, 그것, 위,
-    (내|제) 가, (걸어|켜) (둔|놓은), 걸린, 걸었던, 했던, 켠`,
+    ip, ips, address, addresses, asn, range, country, ua, user agent, temporary, temp, did, made, your, traffic, visitors, last, put (in|on|up)`,
+  ko: `(방금|아까|좀|조금) (전|), 직전, 이전, 이제, 변경, 작업, 요청, 설정, 모드, 아이피, 주소, 대역, 국가, 임시, 그거, 그것, 위,
+    (내|제) 가, (걸어|켜) (둔|놓은), 걸린, 상태 (로|), 꺼,
+    (한|했던|건|걸었던|켠|바꾼|만든) (거|것|걸|건|), (적용|추가|생성|수정) (한|했던)`,
 });
 
 let lexicon: Lexicon | undefined;

@@ -74,8 +74,8 @@ test.each([
     'issues.close',
     { repository: 'acme/app', numbers: [1, 2], notPlanned: true },
   ],
-  ['unblock 192.0.2.1 now, please', 'undo', { change: '192.0.2.1', unblocks: true }],
-  ['캐시 규칙을 좀 되돌려 줘', 'undo', { change: '캐시 규칙', reverses: true }],
+  ['unblock 192.0.2.1 now, please', 'undo', { tail: ' 192.0.2.1', unblocks: true }],
+  ['캐시 규칙을 좀 되돌려 줘', 'undo', { head: '캐시 규칙', reverses: true }],
 ])('%j is %s', (text, name, values) => expect(read(text)).toEqual([name, values]));
 
 test.each([

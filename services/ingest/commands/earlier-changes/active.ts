@@ -1,7 +1,7 @@
 // "What is active?": lists the changes that stand for a time.
 import { counted, type Phrase } from '#libs/base';
 import { buildTable, emptyEvidence, type ActiveChange, type ReplyBody, type Request } from '#libs/messages';
-import { saysNothing, type Described } from '#libs/understanding';
+import { saysNothing, type Slot } from '#libs/understanding';
 import { groupActive, type ActiveList } from '../../results/active-changes.ts';
 import { titleOf } from '../../results/standing.ts';
 import { command, SHOW, type Command } from '../command.ts';
@@ -19,46 +19,56 @@ const TIMED = {
 };
 const ASKED = `(은|는|이|가|) (목록|리스트|현황|내역|) (뭐|뭐가|) (야|예요|지|있 (어|어요|나|나요|지|죠)|) ${SHOW.ko}`;
 
+const ZONE: Slot<string> = { shape: /[\w-]+(?:\.[\w-]+)+/, read: (typed) => typed };
+
 const HINT = {
-  en: 'To end or extend one, name it, as in "lift the block on …" or "extend Under Attack by 1 hour".',
-  ko: '해제하거나 연장하려면 "… 차단 해제", "언더어택 1시간 연장"처럼 말해 주세요.',
+  en: 'These are opsgate\'s own changes with a time limit. To end or extend one, name it, as in "lift the block on …" or "extend Under Attack by 1 hour".',
+  ko: 'opsgate가 시간 제한을 두고 적용한 조치만 표시합니다. 해제하거나 연장하려면 "… 차단 해제", "언더어택 1시간 연장"처럼 말해 주세요.',
 };
 
 export function activeCommands({ read, namesTimed }: ChangeWords): Command[] {
   return [
-    {
+    command<{ zone: string }>({
       name: 'changes.active',
       intent: 'read',
       says: {
-        en: `${SHOW.en} (what is|what's|(is|) anything) ${NOW.en} ${IN_FORCE.en} ${NOW.en},
-          (${SHOW.en}|(are there|do we have|) any|what are the) (all|) (active|current|standing|) ${TIMED.en} (list|) (${IN_FORCE.en}|) ${NOW.en},
-          ${SHOW.en} active changes,
-          (what|which) ${TIMED.en} (are|is|do we have) ${NOW.en} (${IN_FORCE.en}|on|running|) ${NOW.en}`,
-        ko: `${NOW.ko} (${IN_FORCE.ko}|) ${TIMED.ko} ${ASKED}, ${NOW.ko} 적용 중인 (거|것|게|건|변경) ${ASKED},
-          ${NOW.ko} (뭐|뭐가|어떤 조치가|무슨 조치) (적용 중 (이야|인가요|이에요|이지|)|걸려 있 (어|어요|나|나요|지|죠))`,
+        en: `(${SHOW.en} (what is|what's|what (have we got|do we have)|(is|) anything) ${NOW.en} ${IN_FORCE.en}|
+          (${SHOW.en}|(are there|do we have|are|) any|what are the) (all|) ((active|current|standing|) ${TIMED.en}|active (changes|blocks))
+            (list|) (${IN_FORCE.en}|)|
+          (what|which) (${TIMED.en} (are|is|do we have) ${NOW.en} (${IN_FORCE.en}|on|running|)|blocks are ${NOW.en} active))
+          ${NOW.en} ((on|for) {zone}|) ${NOW.en}`,
+        ko: `${NOW.ko} ({zone} (에서|에|)|) ${NOW.ko} (((${IN_FORCE.ko}|) ${TIMED.ko}|적용 중인 (거|것|게|건|변경|차단)) ${ASKED}|
+          (뭐|뭐가|어떤 조치가|무슨 조치) (적용 중 (이야|인가요|이에요|이지|)|걸려 있 (어|어요|나|나요|지|죠)))`,
       },
+      slots: { zone: ZONE },
       example: { en: 'what is active?', ko: '적용 중인 조치' },
-      run: async ({ listActive }, request) => listing(await listActive(request), request),
-    },
-    command<Pick<Required<Described>, 'change'>>({
+      async run({ listActive }, request, { zone }) {
+        const { changes, unread } = await listActive(request);
+        const here = zone ? findFits(read({ change: zone }), changes).related : changes;
+        return listing({ changes: here, unread }, request, zone !== undefined);
+      },
+    }),
+    command<{ change: string; zone: string }>({
       name: 'changes.time_left',
       intent: 'read',
       isTentative: (values) => !namesTimed(read(values)),
       says: {
         en: `how (long|much longer|much time) (is|) (left|remaining|remains|) (on|for) {change}, time (left|remaining) (on|for) {change},
-          how (long|much longer) (is left|left|(does|will) {change} (last|have left|stay on)), when (does|will|do) {change} (end|expire|lift|run out|turn off)`,
+          how (long|much longer) (is left|left|(does|will) {change} (last|have left|stay on)), how (long|much longer) is {change} on (for|),
+          (when (does|will|do)|how long (until|till|before)) {change} (end|expire|lift|run out|turn off) (s|) ((on|for) {zone}|)`,
         ko: `({change}|) (은|는|이|가|) (언제 (끝나|풀려|꺼져|풀리|꺼지|(해제|만료|종료) (돼|되))|언제까지 (야|예|)|(얼마나|몇 분|몇 시간) 남았|남은 시간)
           (어|나|지|죠|) (요|) ${SHOW.ko}`,
       },
-      slots: { change: describingSlots.change },
+      slots: { change: describingSlots.change, zone: ZONE },
       example: { en: 'when does the block on 192.0.2.1 end?', ko: '언더어택 언제 끝나?' },
-      async run({ listActive }, request, values) {
-        const description = read(values);
+      async run({ listActive }, request, { change = '', zone = '' }) {
+        const description = read({ change: `${change} ${zone}` });
         const { changes, unread } = await listActive(request);
         if (namesTimed(description)) {
-          const { exact, nearest } = findFits(description, changes);
-          const meant = new Set(exact.length > 0 ? exact : nearest);
-          return listing({ changes: changes.filter((change) => meant.has(change)), unread }, request, true);
+          const { exact, related } = findFits(description, changes);
+          // Words that no title explains cannot narrow the list, so it is given whole.
+          const isNarrowed = exact.length > 0 || related.length === 0;
+          return listing({ changes: isNarrowed ? exact : changes, unread }, request, isNarrowed);
         }
         // "How long is left?" is about a timed change only in the conversation that made one.
         const { values: named, kinds, rest } = description.main;

@@ -2,12 +2,14 @@
 import { findTimePhrases } from '#libs/forms';
 import { textReply, TimeLimit } from '#libs/messages';
 import type { ChangeKind } from '#libs/sources/kit';
-import { saysNothing, slots, type Described, type Description } from '#libs/understanding';
+import { saysNothing, slots, type Description } from '#libs/understanding';
 import { command, type Command } from '../command.ts';
 import { askWhich, meantSteps, readScene, revisitOrAsk } from './choose.ts';
-import { AFTER, BEFORE, describingSlots, type ChangeWords } from './words.ts';
+import { AFTER, BEFORE, described, describingSlots, type ChangeWords, type DescribingValues } from './words.ts';
 
 const MORE = /\b(?:another|more|longer|extra)\b|만? ?더요?(?![가-힣])|추가로/gi;
+const LENGTH_AND_MORE =
+  /\banother\b|\b(?:more|extra) (?:h|min|day)|(?:hour|hr|min|minute|day|\d[hmd])s? (?:more|longer)\b|[분간일루]만? ?더/i;
 const AROUND_LENGTH = /\b(?:by|up|going|in place|a (?:bit|little))(?![\w.-])|만큼/gi;
 /** "Extend it to 2 hours" may mean in all, or from now. */
 const TOTAL = /\bto \s*(?:\d+ ?[a-z]|an? )|\b(?:until|till|total)\b|까지|총|(?:시간|분|일)으?로/i;
@@ -21,7 +23,7 @@ const HOW_LONG = {
   ko: '얼마나 더 연장할지 1분에서 7일 사이로 적어 주세요. 예: "2시간 연장해줘".',
 };
 
-type Values = Record<keyof Described | 'more', string> & { extends: true; adds: true };
+type Values = DescribingValues & Record<'more' | 'length', string> & { extends: true; adds: true };
 
 interface Reading {
   description: Description<ChangeKind>;
@@ -33,7 +35,8 @@ interface Reading {
 
 export function extendCommand({ read, namesTimed }: ChangeWords): Command<Values> {
   function readExtension(values: Partial<Values>): Reading {
-    const { more = '', change = more } = values;
+    const { more = '', length: trailing = '' } = values;
+    const change = `${described(values).change}${more} ${trailing}`.trim();
     // "Another hour" has no number.
     const text = change
       .replace(/\banother (?=hour|day)/i, '1 ')
@@ -43,10 +46,12 @@ export function extendCommand({ read, namesTimed }: ChangeWords): Command<Values
     const rest = time ? `${text.slice(0, time.start)} ${text.slice(time.end)}` : text;
     const isLength = time?.kind === 'length' && otherTimes.length === 0 && !TOTAL.test(text);
     const length = isLength ? TimeLimit.safeParse(time.seconds * 1_000).data : undefined;
+    // "Add 2 hours to the block" extends one, and "add a block for 2 hours" makes one.
+    const isAdded = LENGTH_AND_MORE.test(change) || (values.adds && (time?.start === 0 || /[가-힣]/.test(change)));
     return {
       description: read({ ...values, change: rest }),
       byMs: time || /(?<![\w.:/-])\d+(?![\w.:/-])\s*$/.test(text) ? (length ?? 'unclear') : undefined,
-      asksForMore: Boolean(values.extends || (time && (change.match(MORE) ?? values.adds))),
+      asksForMore: Boolean(values.extends ?? (isLength && isAdded)),
     };
   }
 
@@ -62,15 +67,16 @@ export function extendCommand({ read, namesTimed }: ChangeWords): Command<Values
     intent: 'write',
     isTentative: (values) => !isExtension(values),
     says: {
-      en: `${BEFORE} ({extends} ({change}|)|(keep|leave|{adds}) {change}|{more})`,
-      ko: `({change}|) {extends} ${AFTER}, {change} (유지|{adds}|끌고 가자|가자|켜 둬|둬) ${AFTER}, {more}`,
+      en: `${BEFORE} ({extends} ({tail}|)|(keep|leave|give|renew|(i|we|) need|{adds}) {tail}|{more})`,
+      ko: `({head}|) {extends} ((하자|해 줘|) {length}|${AFTER}), {head} (유지|추가|{adds}|끌고 가자|가자|켜 둬|둬) ${AFTER}, {more}`,
     },
     slots: {
       ...describingSlots,
       extends: slots.flag({ en: 'extend, prolong', ko: '연장' }),
       // "Another hour", "2 more hours" and "한 시간 더" have no verb.
       more: { shape: /another .{1,60}?|.{1,20}? (?:more|longer).{0,60}?|.{1,60}?더요?/, read: (typed) => typed },
-      adds: slots.flag({ en: 'add, give', ko: '늘려, 추가' }),
+      length: { shape: /[\d가-힣]{1,4} ?(?:분|시간|일)만?/, read: (typed) => typed },
+      adds: slots.flag({ en: 'add', ko: '늘려' }),
     },
     example: { en: 'extend the block by 2 hours', ko: '1시간 연장해줘' },
     async run(context, request, values, history) {

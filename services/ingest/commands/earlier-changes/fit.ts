@@ -12,17 +12,22 @@ import {
 } from '#libs/understanding';
 import type { StandingStep } from '../../results/standing.ts';
 
-export interface Fits {
-  exact: StandingStep[];
-  /** The steps of the right kind, with the right values, that explain the most words. */
-  nearest: StandingStep[];
+export interface Fits<Step> {
+  exact: Step[];
+  /** The steps of the right kind, with the right values. */
+  related: Step[];
+  /** Those of them that explain the most words. */
+  nearest: Step[];
 }
 
 type Named = Pick<Mention<ChangeKind>, 'values' | 'kinds'>;
 
 const WORD = /[가-힣]+|[a-z\d][\w-]*/g;
 
-export function findFits({ main, aside, isQualified }: Description<ChangeKind>, steps: StandingStep[]): Fits {
+export function findFits<Step extends StandingStep>(
+  { main, aside, isQualified }: Description<ChangeKind>,
+  steps: Step[],
+): Fits<Step> {
   // A reason may say what the order leaves out: "192.0.2.1 is a customer, unblock them".
   const values = [
     ...main.values,
@@ -34,8 +39,8 @@ export function findFits({ main, aside, isQualified }: Description<ChangeKind>, 
   const within = steps.filter((step) => hasNamed(step, { values, kinds }, isWithin));
   // What the reason names may be beside the point, unless the order itself names nothing.
   const standsAlone = main.values.length > 0 || !isIdle(main.rest);
-  const possible = within.length === 0 && standsAlone ? steps.filter((step) => hasNamed(step, main, isWithin)) : within;
-  const scored = possible.map((step) => ({ step, ...explain(main.rest, step, isIdle) }));
+  const related = within.length === 0 && standsAlone ? steps.filter((step) => hasNamed(step, main, isWithin)) : within;
+  const scored = related.map((step) => ({ step, ...explain(main.rest, step, isIdle) }));
   const exact = scored
     .filter(({ step, left }) => isIdle(left) && hasNamed(step, { values, kinds }, isSame))
     .map(({ step }) => step);
@@ -49,9 +54,9 @@ export function findFits({ main, aside, isQualified }: Description<ChangeKind>, 
     !isQualified &&
     [...main.values, ...aside.values].every((value) => exact.some((step) => isSame(value, step))) &&
     exact.every(isBeside);
-  if (exact.length > 0) return { exact: isSure ? exact : [], nearest: exact };
+  if (exact.length > 0) return { exact: isSure ? exact : [], related, nearest: exact };
   const most = scored.reduce((best, { told }) => Math.max(best, told), 0);
-  return { exact, nearest: scored.filter(({ told }) => told === most).map(({ step }) => step) };
+  return { exact, related, nearest: scored.filter(({ told }) => told === most).map(({ step }) => step) };
 }
 
 /** Whether the step is of every kind that is named, and has one of the values of each shape. */

@@ -2,11 +2,11 @@
 // needs approval like any other change.
 import { requestText, textReply } from '#libs/messages';
 import type { ChangeKind } from '#libs/sources/kit';
-import { saysAll, saysNothing, slots, type Described, type Description, type Slot } from '#libs/understanding';
+import { saysAll, saysNothing, slots, type Description, type Slot } from '#libs/understanding';
 import type { StandingStep } from '../../results/standing.ts';
 import { command, type Command, type CommandResult } from '../command.ts';
 import { askWhich, isNear, meantSteps, readScene, revisitOrAsk, type Scene } from './choose.ts';
-import { AFTER, BEFORE, describingSlots, type ChangeWords } from './words.ts';
+import { AFTER, BEFORE, described, describingSlots, type ChangeWords, type DescribingValues } from './words.ts';
 
 const UNDO = { to: 'undo' } as const;
 
@@ -43,18 +43,24 @@ const firstHalf = (shape: RegExp): Slot<true> => ({ shape, read: () => true });
 
 const VERB_SLOTS = {
   reverses: slots.flag({
-    en: 'undo, revert, roll back, cancel',
-    ko: '되돌려, 되돌리기, (원래대로|이전으로) (되돌려|돌려|), 롤백, 원복, 언두, (실행|) 취소 (취소|)',
+    en: 'undo, revert, roll back, cancel, scratch',
+    ko: '되돌려, 되돌리 (기|자), (원래대로|이전으로) (되돌려|돌려|), 롤백, 원복, 원상 복구, 언두, (실행|) 취소 (취소|)',
   }),
   rolls: firstHalf(/roll|take|put|change/),
-  lifts: slots.flag({ en: 'lift, end', ko: '해제, 풀어, 풀기, 종료, 끝내' }),
+  lifts: slots.flag({ en: 'lift, end', ko: '해제, 풀어 (도 (돼|됩니다|)|), 풀 (기|자), 종료, 끝내' }),
   unblocks: slots.flag({ en: 'unblock, unban, stop (blocking|challenging)', ko: '언블록, 언블락, 언밴' }),
   lets: firstHalf(/let|allow/),
-  removes: slots.flag({ en: 'remove, delete, drop', ko: '삭제, 제거, 지워, 없애' }),
-  turnsOff: slots.flag({ en: '(turn|switch) off, disable, stop', ko: '꺼, 끄기, 끄자, 오프, 내려, 중지, 비활성화' }),
+  removes: slots.flag({
+    en: 'remove, delete, drop (the|that|this), take down, get rid of',
+    ko: '삭제, 제거, 지워, 없애',
+  }),
+  turnsOff: slots.flag({
+    en: '(turn|switch) off, disable, deactivate, stop, exit, kill',
+    ko: '꺼, 끄 (기|자), 오프, 내려, 중지, 비활성화',
+  }),
   turns: firstHalf(/turn|switch|take/),
 };
-type Values = Record<keyof Described | 'tail', string> & Record<keyof typeof VERB_SLOTS, true>;
+type Values = DescribingValues & Record<keyof typeof VERB_SLOTS, true>;
 
 interface Reading extends Description<ChangeKind> {
   verb: Verb;
@@ -71,14 +77,14 @@ const isSwitch = (verb: Verb): boolean => verb === 'turnOff' || verb === 'off';
 
 export function undoCommand({ read, namesTimed }: ChangeWords): Command<Values> {
   function readUndo(values: Partial<Values>): Reading {
-    const { change = '', tail = '', unblocks, lets } = values;
-    const [verb, described] = [verbOf(values), { ...values, change: change + tail }];
-    const description = read(described);
+    const { unblocks, lets } = values;
+    const verb = verbOf(values);
+    const description = read(described(values));
     // What is lifted from an address is a block: "192.0.2.1 풀어줘".
     const { kinds, values: named } = description.main;
     const isOfVisitor =
       verb === 'lift' && kinds.length === 0 && named.some(({ shape }) => shape === 'ip' || shape === 'asn');
-    return { verb, ...(unblocks || lets || isOfVisitor ? read(described, 'block') : description) };
+    return { verb, ...(unblocks || lets || isOfVisitor ? read(described(values), 'block') : description) };
   }
 
   /** Whether the words alone show that this is an undo, whatever has been changed. */
@@ -97,12 +103,11 @@ export function undoCommand({ read, namesTimed }: ChangeWords): Command<Values> 
     intent: 'write',
     isTentative: (values) => !isUndo(readUndo(values)),
     says: {
-      en: `${BEFORE} (${verbs} ({change}|)|({turns} {change} (back|) off|{rolls} {change} back|{lets} {change} back in) ({tail}|)),
-        ${BEFORE} {change} off ({tail}|)`,
-      ko: `({change}|) ${verbs} ${AFTER}`,
+      en: `${BEFORE} (${verbs}|{turns} {change} ((back|) off|out of)|{rolls} {change} back|
+        {lets} {change} (back in|(in|through|) again)|{change} off) ({tail}|)`,
+      ko: `({head}|) ${verbs} ${AFTER}`,
     },
-    // A tail keeps the comma that it begins with.
-    slots: { ...describingSlots, ...VERB_SLOTS, tail: { shape: /(?<=[a-z])[ ,].*?/, read: (typed) => typed } },
+    slots: { ...describingSlots, ...VERB_SLOTS },
     example: { en: 'undo', ko: '되돌려줘' },
     async run(context, request, values, history) {
       const reading = readUndo(values);
@@ -116,13 +121,12 @@ export function undoCommand({ read, namesTimed }: ChangeWords): Command<Values> 
       const eligible = scene.standing.filter((step) => mayMean(reading, step));
       const { sure, nearest } = meantSteps(scene, reading, eligible);
       if (sure.length > 0) return revisitOrAsk(scene, UNDO, sure);
-      if (isSwitch(verb)) return undefined;
 
       // A host's name alone may mean a change that someone else made there.
       const isNarrow = main.kinds.length > 0 || main.values.some(({ shape }) => shape !== 'host');
       if (nearest.length > 0 && (isSure || (verb !== 'remove' && isNarrow)))
         return askWhich(scene, UNDO, nearest, NOT_EXACTLY);
-      const none = isSure && noneToLift(reading);
+      const none = isSure && !isSwitch(verb) && noneToLift(reading);
       if (!none) return undefined;
       if (isWaiting(scene)) return textReply('clarify', WAITING, request);
       const { language } = request;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { emptyEvidence } from '#libs/messages';
-import { cardOf, moved, replyWith, stepOf } from '#test/slack/cards';
+import { cardOf, moved, replyWith } from '#test/slack/cards';
 import { shownText } from '#test/slack/server';
 import { useSlackSurface } from '#test/slack/surface';
 
@@ -39,7 +39,8 @@ test('the notices of a private reply stay out of every channel, and reach the ap
   await notify('effect', 'Stopped 12 requests.');
   await notify('not_lifted');
 
-  const places = (text) => slack.workspace.messages.filter((each) => shownText(each).includes(text)).map(({ channel }) => channel);
+  const places = (text) =>
+    slack.workspace.messages.filter((each) => shownText(each).includes(text)).map(({ channel }) => channel);
   expect([places('Stopped 12'), places('Not lifted')]).toEqual([['D0ALICE'], ['D0ALICE', 'D0BOB']]);
 });
 
@@ -48,7 +49,10 @@ test('a card mentions the other approvers only while it waits for a second perso
   const card = { ...cardOf(), words: '<!here> <@U0CAROL>', person: 'u0alice', needsSecondPerson: true };
   await show([card]);
   const copies = () => [...messages(), ...slack.postsIn('C0APPROVALS')].map(mentioned);
-  expect(copies()).toEqual([['U0BOB', 'S0ONCALL'], ['U0BOB', 'S0ONCALL']]);
+  expect(copies()).toEqual([
+    ['U0BOB', 'S0ONCALL'],
+    ['U0BOB', 'S0ONCALL'],
+  ]);
   await show([moved(card, 'rejected', 'not_sent')]);
   expect(copies()).toEqual([[], []]);
 });
