@@ -1,6 +1,6 @@
 // Classifies a message by rules: as a change, a recipe, a form, or none of them.
 import { MAX_TEXT_CHARS, type Form, type RecipeCall, type Scope } from '#libs/messages';
-import type { Reading } from './forms/index.ts';
+import { isZoneName, type Reading } from './forms/index.ts';
 import { findFreshWords, withFresh } from './fresh.ts';
 import { asksAfterAccount, onlyAsks, splitClauses, type Clause } from './intent/clauses.ts';
 import {
@@ -67,6 +67,9 @@ interface Message {
   /** Reads it as a form. Few steps need that, so it is done on demand, and once. */
   reading(): Reading;
 }
+
+/** 그거 and 걔 are "that one". */
+const PRONOUN = /\b(?:it|its|them|they|their|those)\b|그거|그건|이거|걔|얘(?!기)/i;
 
 /** The first step that makes something of a message decides. */
 const STEPS = [asChangeRecipe, asOrder, asFollowUp, asReadRecipe, asOffTopic, asNewForm];
@@ -156,7 +159,7 @@ function asFollowUp(message: Message, rules: Rulebook): Classification | undefin
   const accountWide = rules.candidates.filter((candidate) => candidate.accountWide);
   const standsAlone =
     hasAny(terms, 'zone zones host') ||
-    (Array.isArray(form.scope) && matchReadRecipe(terms, accountWide) !== undefined);
+    (Array.isArray(form.scope) && form.scope.every(isZoneName) && matchReadRecipe(terms, accountWide) !== undefined);
   return standsAlone ? undefined : withForm(form, rules);
 }
 
@@ -172,7 +175,9 @@ function outrunsRecipe(message: Message, { candidates }: Rulebook): boolean {
 
 function asReadRecipe(message: Message, rules: Rulebook): Classification | undefined {
   const { typed, previous, terms, clauses, topics, teamCalls } = message;
-  const isPlainQuestion = !asksMeaning(terms) && !hasMood(clauses, 'doubt');
+  // "Who changed it?" is about what the last form picked out, and a recipe would answer for the whole zone.
+  const leansOnForm = previous?.form?.where !== undefined && previous.name === undefined && PRONOUN.test(typed);
+  const isPlainQuestion = !asksMeaning(terms) && !hasMood(clauses, 'doubt') && !leansOnForm;
   const builtIn = isPlainQuestion ? matchReadRecipe(terms, rules.candidates, previous) : undefined;
   const [recipe, ...rivals] = builtIn ? [builtIn, ...teamCalls] : teamCalls;
   if (!recipe) return undefined;

@@ -40,6 +40,8 @@ interface Definition<Api, Params, Data> extends Description {
   triage?(data: Data, locale: Locale): Triage;
   /** The form that asks the same, if there is one. A follow-up to the recipe's answer edits it. */
   form?(params: Params): Form | undefined;
+  /** The things of the answer, in the order shown and by that form's fields, for a follow-up to point at. */
+  rows?(data: Data): Row[] | undefined;
 }
 
 export interface Recipe<Api = never> extends Description {
@@ -67,7 +69,8 @@ export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Para
     async answer(api, given, locale) {
       const params = parseParams(definition, given);
       const data = await definition.run(api, params);
-      return { data, answer: definition.present(data, locale, params), triage: definition.triage?.(data, locale) };
+      const answer = definition.present(data, locale, params);
+      return { data, answer, triage: definition.triage?.(data, locale), rows: definition.rows?.(data) };
     },
   };
 }

@@ -107,8 +107,8 @@ function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
 function repeats(form: Form, previous: Form, draft: Draft): boolean {
   const isWanted =
     hasHint(draft, 'again', 'return', 'both') ||
-    // "5xx only" after the 5xx rate makes sure of what was meant.
-    (draft.hints.has('only') && draft.parts.where !== undefined) ||
+    // "5xx only" after the 5xx rate, and "is it active?" after a status, make sure of what was shown.
+    (draft.parts.where !== undefined && previous.show !== undefined && !isSame(draft.parts.where, previous.where)) ||
     hasLoose(draft, 'list') ||
     ((form.by ?? form.grain) !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
   const { subject } = draft;

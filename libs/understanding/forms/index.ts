@@ -20,3 +20,4 @@
 // that every step needs.
 export { createFormParser, type Reading } from './parser.ts';
 export type { Thread } from './thread/thread.ts';
+export { isZoneName } from './subjects/hosts.ts';

@@ -4,9 +4,10 @@ import type { Form } from '#libs/messages';
 import { narrows } from './aside-check.ts';
 import type { Candidate } from './candidate.ts';
 import { clearWinner, rankedCandidates } from './choice.ts';
+import { isSame } from './draft/draft.ts';
 import { canBe } from './grammar/sense.ts';
 import { isWorthALook, isWorthOffering, loosened, placeAlone } from './nearest.ts';
-import { explainsTrouble, isInventory, sharesKind } from './subjects/traits.ts';
+import { explainsTrouble, isInventory, isLog, sharesKind } from './subjects/traits.ts';
 import { withoutRemarks } from './thread/remarks.ts';
 import { withWholeAddresses } from './thread/short-addresses.ts';
 import { fieldFor } from './subjects/traits.ts';
@@ -62,8 +63,19 @@ export function createFormParser(subjects: Subject[]): FormParser {
     const reading = read(said, subjects, thread);
     // After a first look, "by country" divides the events that it found unusual, and not all events.
     const hasFinding = thread.subject?.kind === 'report' && finding.subject?.kind === 'dataset';
-    return hasFinding && reading.form?.of !== thread.subject?.name ? read(said, subjects, finding) : reading;
+    if (hasFinding && reading.form?.of !== thread.subject?.name) return read(said, subjects, finding);
+    return reading.form ? reading : (pastHistory(said, subjects, thread, after(given.earlier?.[0])) ?? reading);
   };
+}
+
+/** "Who changed it?" is a side step. What the log cannot answer, such as "where else is it on?", is about the thing. */
+function pastHistory(said: Lifted, subjects: Subject[], last: Thread, before: Thread): Reading | undefined {
+  if (!last.subject || !isLog(last.subject) || !before.form || !before.subject || !isInventory(before.subject))
+    return undefined;
+  const linked = last.subject.sameThings?.(before.form, []);
+  const isItsHistory = linked?.every((condition) => last.form?.where?.some((own) => isSame(own, condition)));
+  const reading = isItsHistory ? read(said, subjects, { ...before, rows: [] }) : undefined;
+  return reading?.isEdit ? reading : undefined;
 }
 
 /** What a report is about: the events that it found unusual, or else the question that led to it. */

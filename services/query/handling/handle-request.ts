@@ -110,8 +110,9 @@ export async function handleRequest(
   await Promise.all([conclude(), trail.flush(method.route === 'recipe' ? 'soon' : 'now')]);
 }
 
-function timingNotices({ intent, request: { input, language } }: Classified): string[] {
-  if (!('text' in input) || input.form) return [];
+function timingNotices({ intent, form, request: { input, language } }: Classified): string[] {
+  // In "both, hourly", the word has become the form's grain, and asks for no schedule.
+  if (!('text' in input) || input.form || form?.grain) return [];
   return (intent === 'write' ? timingWarnings : scheduleNotices)(input.text).map((notice) => notice[language]);
 }
 

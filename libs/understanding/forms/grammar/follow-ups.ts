@@ -92,12 +92,26 @@ const HINTS = [
   ),
   // "From that" is one term, and still points at the next word in "from that IP".
   filler('that', '(of|for|about|in|from|does|did|is|was) (that|this)'),
-  filler('anew', '딴 (건데|얘긴데|질문), (separate|side) (q|1), side question, different q, on another note'),
+  filler(
+    'anew',
+    '별건데, 별개 (건데|질문), 딴 (건데|얘긴데|질문), (separate|side) (q|1), side question, different q, on another note',
+  ),
   filler('which', '뭘'),
   filler('look', 'longer list'),
   filler('sum', 'grand total, (전체|총) 합계, 총합'),
   means({ kind: 'by' }, 'roll~ (it|that|them|) up by'),
   means({ kind: 'notAfter' }, '빼야지, 빼자, 빼고요'),
+  afterAnswer(
+    { kind: 'notAfter' },
+    `(걸러 내|무시하|제끼|숨기) 고 (나면|), (걸러 내|무시해|숨겨) (${PLEASE}|서), 제외하면, 필요 없~`,
+  ),
+  afterAnswer(
+    { kind: 'not' },
+    'discount, disregard, never mind about, (dont|do not) (count|include|show|want), not interested in',
+  ),
+  afterAnswer({ kind: 'breakdown' }, `(구분해|구별해|분리해) (${PLEASE}|서), 구분 지어서, 따로 따로`),
+  afterAnswer({ kind: 'rank', direction: 'asc' }, '(낮은|적은|작은) (것|거) 부터'),
+  afterAnswer({ kind: 'rank', direction: 'desc' }, '(높은|많은) (것|거) 부터'),
   means({ kind: 'filler', hint: 'also' }, '', '두요'),
   filler('edit', `${REACTIONS}, ${EDITS}`),
   filler(undefined, INTERJECTIONS),
@@ -105,7 +119,7 @@ const HINTS = [
 
 const SEEKING = `downloading, calling, 호출하~, 호출해, 요청하~, 요청해, asking for, asked for, looking at, look at, looked at, reading, going after, requesting, fetching, pulling,
   scraping, hitting, landing, going, headed, heading, targeting, probing, poking at, browsing, visiting, trying to (reach|get|access),
-  접속하~, 노리~, 두드리~, 건드리~, 찾아가~, 가져가~, 긁어가~, 긁~, 받아가~, 찌르~, 때리~, 몰리~`;
+  접속하~, 노리~, 두드리~, 찾아가~, 가져가~, 긁어가~, 긁~, 받아가~, 찌르~, 때리~, 몰리~`;
 
 /** Short ways to ask for a part of the last answer, or to set it beside another. */
 const REQUESTS = [
@@ -121,7 +135,7 @@ const REQUESTS = [
     'UTC, GMT, KST, JST, PST, PDT, EST, EDT, CET, (Korea|Korean|Seoul|London|UK|Pacific|Eastern) time, (한국|서울) 시간',
   ),
   means({ kind: 'parts', parts: { window: 'last 7 days' } }, '(over|across|for) the (whole|) week'),
-  means({ kind: 'parts', parts: { window: 'last 30 days' } }, '(over|across) the (whole|) month'),
+  means({ kind: 'parts', parts: { window: 'last 30 days' } }, '(over|across) the (whole|) month, for the whole month'),
   means({ kind: 'switchTo' }, `(바꿔|변경해) ${PLEASE}, 바꿔, 바꿔서, 변경해서`),
   means({ kind: 'count' }, '(건수|개수|갯수) 만 (알려 주셔도|주셔도) (됩니다|돼요)'),
   means({ kind: 'share' }, '전체 (대비|중|에서) (몇 퍼|몇 프로|몇 퍼센트|몇 %|비율|비중)'),

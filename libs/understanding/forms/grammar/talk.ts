@@ -34,10 +34,10 @@ const BESIDE = `(put|stick|throw|tack|) (on|) (next to|alongside|beside) (it|tha
 const DOING = `up to, based, located, originat~, originating, responsible, behind (it|this|that|them|those), involved, affected,
   (dish~|hand~|giv~|spit~|churn~|push~|pump~) (it|them|those|these|) out, (get|gets|getting|got|come|comes|coming|came) back,
   (caus~|cause~|generat~|generate~|produc~|produce~|trigger~|trip~|throw~|send~|return~) (it|them|those|these|that|this|all that|all this),
-  (bump|spike|blip|jump|burst|surge|peak|dip) (from|at|around|between), concentrated, clustered, spread out, lands on, end up on,
-  finding us, find us, found us, reach~ us, hang~ around, still (there|around|at it|going), showing, turned up, pile, bunch, batch, junk, noise, crap, lot,
+  (that|the) (bump|blip|jump|burst|dip), that spike, concentrated, clustered, spread out, lands on, end up on,
+  finding us, find us, found us, reach~ us, hang~ around, still (there|around|at it), or (lots|many|several|a few|spread out|all over the place), showing, turned up, pile, bunch, batch, junk, noise, crap, lot,
   (뭐|뭘|무슨 짓) (하는|하고 있는|한) (애|놈|녀석|애들|놈들) (야|이야|임|인데|이냐|), (애|놈|녀석|애들|놈들|거|건|것) (야|이야|임|이지|인데|이에요|예요|였어|였지|이고|고),
-  그러는, 그러는 (거|건|지), 그런 (거|건|건지|거야|건가), 그러~, 그랬던, 튄, 튀는, 튀었던, 솟은, 치솟은, 몰린, 쏠린, 쏠려 있~, 집중되~, 찍힌,
+  뭐고, 몇 개고, 몇 건이고, 어디고, 영향 (받은|받는|있는), 튄 (건|거), 그러는, 그러는 (거|건|지), 그런 (거|건|건지|거야|건가), 그러~, 그랬던, 튄, 튀는, 튀었던, 솟은, 치솟은, 몰린, 쏠린, 쏠려 있~, 집중되~, 찍힌,
   받아진, 눌리~, 불리~, 나온, 나간, 떨어졌어, 떨어졌어요, 많이들, 봐요, 보나요, 보던가요, 보시나요, 보이시나요, 왔던, 오던`;
 
 /** Adverbs of attitude and degree. */
@@ -45,7 +45,7 @@ const MANNER = `obviously, honestly, basically, frankly, clearly, presumably, pr
   literally, precisely, particularly, in particular, especially, primarily, largely, generally, overall, fully, completely, entirely,
   totally, purely, strictly, solely, properly, real, actual, again though, after all, for now, for a sec, for a second, this time,
   for starters, to start, to be (safe|sure), just in case, out of interest, for completeness, for context, so i can compare, to compare,
-  (at|on) (the|) (zone|account) level, (on|) the (cf|cloudflare) side, if that helps, sure, fine, good, yes, right, ok, okay, nice, cool, wait, huh, weird, interesting, damn, geez, hey, oh and, else,
+  (at|on) (the|) (zone|account) level, (on|) the (cf|cloudflare) side, if that helps, (i|we) can (paste|use|share|send) (it|) (in|into|to|on) (a|the|my|our) (slide|slides|deck|doc|report), for (my|the|a|our) (slide|slides|deck|doc|report|boss|manager), sure, fine, good, yes, right, ok, okay, nice, cool, wait, huh, weird, interesting, damn, geez, hey, oh and, else,
   당연히, 당연하~, 물론, 역시, 아무래도, 솔직히, 사실, 어차피, 그래도, 그나저나, 암튼, 아무튼, 하여튼, 어쨌든, 일단은, 우선은, 이왕이면, 기왕이면,
   가능하면, 되도록, 특히, 특별히, 딱, 딱히, 진짜, 정말, 완전, 완전히, 아주, 꽤, 좀 더, 조금, 약간, 살짝, 실제, 순수, 순수하게, 단순, 단순히,
   혹시나, 혹시 몰라서, 참고로, 비교용으로, 내친 김에, 하는 김에, 보는 김에, 그래서, 그러니까, 그니까, 그치, 그렇구나, 그렇군요, 알겠어, 알겠습니다,
@@ -62,8 +62,11 @@ export const TALK: Declaration[] = [
     '(push|take|stretch|extend|bump|widen|open|run|pull|wind) (it|that|the window|the range) (out|up|back) (to|)',
   ),
   talk('look', VIEWING),
+  // A Korean question may expect "no" for an answer, and still asks whether there are any.
+  talk('question', '없고, 없구, 안 (나|나지|나고|나나|나요|나죠|났지|났어|떠|뜨지|뜨고) (요|)'),
   talk('also', BESIDE),
   talk('beside', BESIDE),
+  talk('also', `도 (같이|) (넣어|포함해|포함시켜) ${PLEASE}`),
   talk('only', '(만|) (남겨|남기고|골라|추려) (서|봐|보면|봐줘), exclusively, nothing but, alone'),
   talk('pronoun', '이건, 이게, 그건, 그게, 그걸, 이걸, 그걸로, 이걸로, 요거, 이 중에, 이것들, that lot'),
   talk(

@@ -22,7 +22,9 @@ const compares = ({ terms }: Site): boolean =>
 
 /** Whether the matched words are all that the message says. */
 const isAlone = ({ before, after }: Site): boolean =>
-  [...before, ...after].every((term) => isOptional(term) || canBe(term, 'and'));
+  [...before, ...after].every(
+    (term) => isOptional(term) || canBe(term, 'and') || (term === before[0] && /^now$/i.test(term.typed)),
+  );
 
 /** After `utm_source=naver`, a bare "kakao" is another source, and after a search for a text, another text. */
 function likeLastCondition(value: string, { subject, previous }: Site): Sense | undefined {
@@ -44,7 +46,12 @@ function siblingHost(label: string, { previous: { scope } }: Site): Sense | unde
 }
 
 function pointedAt(field: string, word: Term | undefined, { subject, isFollowUp }: Site): Sense | false {
-  const isText = isFollowUp && isInventory(subject) && isFreeText(subject.fields[field]) && isPlainWord(word);
+  const isText =
+    isFollowUp &&
+    isInventory(subject) &&
+    isFreeText(subject.fields[field]) &&
+    isPlainWord(word) &&
+    /^[a-z]/.test(word?.typed ?? '');
   return isText && { kind: 'condition', condition: { field, op: 'contains', values: [word?.typed ?? ''] } };
 }
 
@@ -142,6 +149,16 @@ export const CONTINUATION_RULES: Rule[] = [
       of === 'time' && !unit && subject.kind === 'dataset' && length && readPeriod(`last ${values[0]} ${length}s`);
     return window ? asParts({ window }) : undefined;
   }),
+  // "Go back 2 hours and chart it" is one question.
+  rule(['and', 'chart'], ([, chart], { isFollowUp }) => isFollowUp && chart),
+  // After the 4xx, a bare "break it down" divides them by status.
+  rule(['breakdown'], (_, site) => {
+    const { where = [], by } = site.previous;
+    const wide = where.findLast(({ values, not }) => !not && (values.length > 1 || String(values[0]).endsWith('xx')));
+    return site.subject.kind === 'dataset' && !by && wide && isAlone(site) && asParts({ by: [wide.field] });
+  }),
+  // "Against the other buckets" shows them all.
+  rule(['versus', 'other'], ([, other], { isFollowUp }) => isFollowUp && other),
   // A word that nothing declares is a part of what is pointed at: "any going to heroku?".
   rule(
     ['verb', 'unknown'],
@@ -169,11 +186,11 @@ export const CONTINUATION_RULES: Rule[] = [
     const values = [String(last.values[0]).replace(VERSION, term?.typed ?? '')];
     return asCondition(conditionOn(subject, last.field, number) ?? { ...last, values });
   }),
-  // "Latency for each" keeps the groups.
-  rule(
-    ['by'],
-    (_, { previous, before, after }) => previous.by !== undefined && before.length > 0 && after.every(isOptional) && [],
-  ),
+  // "Latency for each" keeps the groups, and "the plan of each" the things.
+  rule(['by|breakdown'], (_, { subject, isFollowUp, previous, after, matched: [term] }) => {
+    const hasRows = previous.by !== undefined || (isFollowUp && isInventory(subject));
+    return hasRows && (term?.typed === '각각' || (/each$/i.test(term?.typed ?? '') && after.every(isOptional))) && [];
+  }),
   // "And the week before?" moves the period. Where no words name the earlier one, the two are compared.
   rule(['time'], ([{ phrase }], site) => {
     const { answered, terms, matched } = site;

@@ -6,9 +6,13 @@ import { rule, type Rule, type Site } from './rewrite.ts';
 import { isSameTest, negated } from './values.ts';
 
 /** `owners` are the terms that may name the zones which lack something. */
-function hasNo(lacked: Sense, owners: Term[], { subject }: Site): Sense[] | undefined {
+function hasNo(lacked: Sense, owners: Term[], { subject, previous, hints }: Site): Sense[] | undefined {
   const { scope } = subject;
-  if (!scope || scope === 'self' || !owners.some((term) => senseOf(term, 'field')?.name === scope)) return undefined;
+  // After an answer by zone, "any with no traffic?" is about the zones too.
+  const isOfZones =
+    owners.some((term) => senseOf(term, 'field')?.name === scope) ||
+    (previous.by?.join() === scope && hints.has('which'));
+  if (!scope || scope === 'self' || !isOfZones) return undefined;
   const field = lacked.kind === 'measure' ? lacked.name : usualFigure(subject);
   return [lacked, asParts({ having: [{ field, op: 'is', values: [0] }] })];
 }
@@ -87,7 +91,8 @@ export const CORRECTION_RULES: Rule[] = [
   rule(
     ['not', 'measure'],
     ([, { name }], { before, after }) =>
-      [...before, ...after].some((term) => canBe(term, 'measure', 'unit')) && removal(name),
+      [...before, ...after].some((term) => canBe(term, 'measure', 'unit') || senseOf(term, 'parts')?.parts.show) &&
+      removal(name),
   ),
   rule(
     ['measure', 'notAfter'],

@@ -127,11 +127,14 @@ export const POINTER_RULES: Rule[] = [
     return by !== undefined && asParts({ order: { by, direction: 'desc' }, top: 1 });
   }),
   // "The same user agent", "that IP". The thread itself knows what "that zone" is.
-  rule(['same|person', 'field'], ([, { name }], site) => name !== site.subject.scope && sharedValue(site, name)),
+  // "Are they all the same ASN?" is answered by ASN.
+  rule(['same|person', 'field'], ([, field], site) => {
+    if (site.hints.has('all') && !pinned(site, field.name) && site.subject.kind === 'dataset') return field;
+    return field.name !== site.subject.scope && sharedValue(site, field.name);
+  }),
   rule(['field'], ([{ name, isPlural }], site) => {
     return isPointedAt(site.matched[0]) && !isPlural && name !== site.subject.scope && sharedValue(site, name);
   }),
-  rule(['same', 'literal'], ([, literal], { isFollowUp }) => isFollowUp && literal.shape === 'ip' && literal),
   rule(['person'], (_, site) => {
     const field = fieldFor(site.subject, 'email') ?? fieldFor(site.subject, 'ip');
     return (field !== undefined && pinned(site, field)) || { kind: 'unanswered' };
@@ -200,7 +203,8 @@ export const POINTER_RULES: Rule[] = [
   rule(['where?', 'seeks'], ([where], { subject, isFollowUp, hints, terms, after, matched: [asked] }) => {
     const asks = where ? /^어디(?!서)|^where/i.test(asked?.typed ?? '') && !hints.has('from') : hints.has('which');
     const saysWhat =
-      terms.some((term) => canBe(term, 'field', 'measure', 'count', 'unit')) || canBe(after[0], 'literal');
+      terms.some((term) => canBe(term, 'field', 'measure', 'count', 'unit') && !canBe(term, 'seeks')) ||
+      canBe(after[0], 'literal');
     return (
       isFollowUp &&
       asks &&
@@ -208,6 +212,9 @@ export const POINTER_RULES: Rule[] = [
       subject.implied &&
       subject.key !== undefined && { kind: 'field', name: subject.key }
     );
+  }),
+  rule(['where', 'phrase|value', 'seeks'], ([, whose], { subject: { implied, key }, isFollowUp, hints }) => {
+    return isFollowUp && implied && key !== undefined && !hints.has('from') && [whose, { kind: 'field', name: key }];
   }),
   // In "받아간 IP" (the IPs that fetched it), the field says what is asked for.
   rule(['seeks'], (_, { isFollowUp, terms }) => isFollowUp && terms.some((term) => canBe(term, 'field')) && []),

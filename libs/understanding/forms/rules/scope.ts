@@ -15,7 +15,9 @@ const asHost = (name: string): Sense => ({ kind: 'literal', shape: 'host', value
 
 function lastZone({ previous }: Site): string | undefined {
   const scope = previous.scope;
-  return Array.isArray(scope) && scope.length === 1 ? zoneOf(scope[0] ?? '') : undefined;
+  // Zones that differ only in their ending say as much as one of them.
+  const areAlike = Array.isArray(scope) && new Set(scope.map((host) => host.replace(/\.[^.]+$/, ''))).size === 1;
+  return areAlike ? zoneOf(scope[0] ?? '') : undefined;
 }
 
 function hostsIn(terms: Term[]): string[] {
@@ -68,7 +70,7 @@ export const SHORT_HOST_RULES: Rule[] = [
     // "Every .org zone" is not one of them.
     if (zone === undefined || ending === undefined || /^(?:all|every)$/i.test(site.before.at(-1)?.typed ?? ''))
       return undefined;
-    return asHost(String(site.previous.scope).replace(zone, zone.replace(/\..*/, `.${ending}`)));
+    return asHost(String(site.previous.scope?.[0]).replace(zone, zone.replace(/\..*/, `.${ending}`)));
   }),
   // With no zone under discussion, the short name is the scope, and the reader finds its zone or asks for it.
   rule(['unknown'], (_, site) => {
@@ -178,7 +180,7 @@ const isWildcard = (host: string): boolean => host.startsWith('*.');
 
 function hostCondition(subject: Subject, literal: SenseOf<'literal'>): Sense | undefined {
   if (literal.shape !== 'host') return undefined;
-  return asCondition(conditionOn(subject, hostField(subject, literal.values) ?? '', literal, undefined, true));
+  return asCondition(conditionOn(subject, hostField(subject, literal.values) ?? 'host', literal, undefined, true));
 }
 
 /** A record or a certificate can be named "*.example.com". For events, the name stands for every host below. */

@@ -59,10 +59,14 @@ export const WIDENING_RULES: Rule[] = [
     return isWhole && site.isFollowUp && (wholeZone(site) ?? { kind: 'unanswered' });
   }),
   // After one zone's setting, "where is it off?" looks for that state in every zone.
-  ...(['where', 'everywhere', 'elsewhere'] as const).map((kind) =>
-    rule([kind, 'state'], ([, { isOn }], { subject, previous: { show: [shown, ...others] = [] } }) => {
+  ...(['where', 'everywhere', 'elsewhere', 'has'] as const).map((kind) =>
+    rule([kind, 'state'], ([, { isOn }], { subject, hints, previous: { show: [shown, ...others] = [] } }) => {
       const state =
-        subject.scope === 'self' && shown && others.length === 0 && asCondition(stateCondition(subject, shown, isOn));
+        subject.scope === 'self' &&
+        (kind !== 'has' || hints.has('it')) &&
+        shown &&
+        others.length === 0 &&
+        asCondition(stateCondition(subject, shown, isOn));
       return state ? [EVERYWHERE, state] : undefined;
     }),
   ),
@@ -140,6 +144,15 @@ export const LIFTING_RULES: Rule[] = [
   // "건수 말고 비율로" (as a rate, and not as a count).
   rule(['count', 'notAfter'], (_, { isFollowUp }) => isFollowUp && removal('count')),
   rule(['not', 'count'], (_, { isFollowUp }) => isFollowUp && removal('count')),
+  // "Cached vs not".
+  rule(['condition', 'versus|or', 'not'], ([{ condition }], { subject, isFollowUp, after }) => {
+    return isFollowUp && subject.kind === 'dataset' && after.every(isOptional) && asParts({ share: [condition] });
+  }),
+  // "호스트 말고 UA로" (by user agent, not by host).
+  rule(
+    ['field', 'notAfter', 'field'],
+    ([, , wanted], { subject, isFollowUp }) => isFollowUp && subject.kind === 'dataset' && wanted,
+  ),
   // "Counts, not percentages".
   rule(['count', 'comma?', 'not', 'share'], ([count], { isFollowUp }) => isFollowUp && count),
   rule(['share', 'notAfter', 'count'], ([, , count], { isFollowUp }) => isFollowUp && count),

@@ -57,7 +57,8 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
     subject.kind === 'resource' ||
     isNamed ||
     parts.show !== undefined ||
-    (parts.where?.length ?? 0) > (isInventory(earlier.subject) ? 0 : 1);
+    (parts.where?.length ?? 0) > (earlier.subject.kind === 'resource' ? 0 : 1) ||
+    parts.where?.some(({ field }) => takesShape(subject.fields[field], 'status')) === true;
   if (hasMoved && !saysWhat && things.length === 0 && losesFigure(earlier)) return undefined;
   // So does "any changed lately?" after a list of redirect rules.
   const asksWhatChanged = isLog(subject) && isInventory(earlier.subject) && !parts.where && things.length === 0;
@@ -162,7 +163,8 @@ function translated(conditions: Condition[], things: Condition[], subject: Subje
 /** "Who turned it on?" after a list is about its things, and must not become every change of the zone. */
 function asksForHistory({ form, subject: other }: Earlier, draft: Draft): boolean {
   const followsList = other.kind === 'resource' && other !== draft.subject && (form.show ?? form.where) !== undefined;
-  return isLog(draft.subject) && followsList && asksWhoOrWhen(draft);
+  const pointsAtEvents = other.kind === 'dataset' && pointsAtThings(draft);
+  return isLog(draft.subject) && (followsList || pointsAtEvents) && asksWhoOrWhen(draft);
 }
 
 /** A zone's settings and a host's record are the same, whichever of its events were asked about. */

@@ -3,9 +3,10 @@ import type { Field } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { asks } from '../draft/doubts.ts';
 import { hasLoose, type Draft } from '../draft/draft.ts';
-import { isInventory, namesOwnThing, sharesKind } from '../subjects/traits.ts';
+import { isInventory, isLog, namesOwnThing, sharesKind } from '../subjects/traits.ts';
 import type { Evidence } from '../words/terms.ts';
 import { sharedThings } from './carried.ts';
+import { hasCondition } from './conditions.ts';
 import type { Earlier, Thread } from './thread.ts';
 
 export function goesOnFrom(
@@ -16,6 +17,14 @@ export function goesOnFrom(
 ): boolean {
   const { subject, parts } = draft;
   if (subject.kind === 'report') return hasLoose(draft, 'phrase') && asks(draft);
+  // Every kind of thing is in the log too, so only a word of history shows that the log is meant.
+  if (
+    isLog(subject) &&
+    !linked &&
+    !(parts.show ?? parts.window ?? parts.order ?? parts.top) &&
+    !hasCondition('action', parts.where)
+  )
+    return false;
   if (linked && sharesKind(subject, earlier.subject)) return evidence.ownWords > 0 || draft.isNamed;
   if (linked && subject.kind === 'dataset') return evidence.hasOwnVerb || hasLoose(draft, 'phrase');
   if (linked) return parts.show !== undefined || hasLoose(draft, 'phrase') || (isInventory(subject) && !!parts.where);

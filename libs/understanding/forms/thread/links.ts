@@ -39,7 +39,7 @@ function listedThings(draft: Draft, { form, subject: other }: Earlier, rows: Row
       form.where?.filter(({ op }) => op === 'is'),
     );
   if (isNamed || namesOwnThing(subject, parts.where)) return undefined;
-  const isNarrowed = (form.where ?? form.top ?? form.having) !== undefined;
+  const isNarrowed = (form.where ?? form.top ?? form.having) !== undefined || Array.isArray(form.scope);
   const zone = zoneField(other);
   const isOfZones = zone !== undefined && (other.scope === 'self' ? !form.by : form.by?.join() === zone);
   const [from, to] = isOfZones
@@ -50,7 +50,7 @@ function listedThings(draft: Draft, { form, subject: other }: Earlier, rows: Row
   const values = [...new Set(rows.flatMap((row) => row[from ?? ''] ?? []))];
   const points =
     (pointsAtThings(draft) || draft.hints.has('only')) && (values.length === 1 || !SINGULAR.test(draft.text));
-  if (!isNarrowed || !points || to === undefined || values.length === 0 || (isOfZones && Array.isArray(form.scope)))
+  if (!isNarrowed || !points || to === undefined || values.length === 0 || (isOfZones && form.scope?.length === 1))
     return undefined;
   return [{ field: to, op: 'is', values }];
 }

@@ -6,7 +6,7 @@ import { PLACEHOLDER } from '../words/tidy.ts';
 
 const LITERAL = `${PLACEHOLDER.source}+`;
 const CLAUSE_END =
-  /(?<=[,.?!;])(?![,.?!;\d])|(?= - )|(?<=[\d\uE000-\uF8FF])(?= thats | that is )|(?<=줘|주세요|보자|빼) (?!봐|주|줘)/;
+  /(?<=[,.?!;])(?![,.?!;\d])|(?= - )|(?<=[\d\uE000-\uF8FF])(?= that'?s | that is )|(?<=줘|주세요|보자|빼) (?!봐|주|줘)/;
 
 const SPEAKER = '(?:i|we|he|she|they|it|that|this|those|these)';
 /** Verbs that tell how things are. One that says what the asker wants, such as "mean" or "need", is not among them. */
@@ -14,7 +14,7 @@ const STATING =
   String.raw`is|are|am|was|were|has|have|had|looks?|seems?|feels?|sounds?|should\w*|must|might|cant|know|think|thought|` +
   String.raw`expected|skews?|drowns?|dominates?|keeps?|on leave|(?:want|need)s? (?:it|this|them) (?:for|as|in)`;
 const STATEMENT = new RegExp(
-  `^(?:(?:thats|its|theres|(?:that|it)'s) |${SPEAKER} (?:(?:just|already|really|all) )?(?:${STATING})\\b)`,
+  `^(?:(?:thats|its|theres) |${SPEAKER} (?:(?:just|already|really|all) )?(?:${STATING})\\b)`,
   'i',
 );
 /** "Restarted it.", "배포 롤백했어요." (I rolled it back). */
@@ -47,9 +47,14 @@ const REWORDINGS: [RegExp, string][] = [
   ],
   [/^(.+?)[도이가]? 포함(?:된 ?거|된 ?건|이)?(?:야|에요|예요|인가요|가요)\? (?:그럼 )?(?=빼|제외)/, '$1 '],
   [/\bthe (week|day|month|hour) prior\b/i, 'the $1 before'],
-  [/(?<=\b(?:vs|versus|against|to|with) )the (?:mon|tues|wednes|thurs|fri|satur|sun)day (?=before\b)/i, 'the week '],
+  [/\bthe (?:mon|tues|wednes|thurs|fri|satur|sun)day (?=before\b)/i, 'the week '],
   // A description of a literal: "our office, 192.0.2.1".
   [new RegExp(`\\b(?:our|my) (?:[a-z]+ ){0,2}[a-z]+,? (?=${LITERAL})`, 'i'), ''],
+  [/\byesterday (?:by|at) this (?:point|hour)/i, 'same time yesterday'],
+  [
+    /^(?:(?:is|are) (?:it|that|they) )?still (?:going|going on|happening|there)\W*$|^아직도? (?:나|나와|나고 있|그래|그러)\S{0,3}\?$/i,
+    'now',
+  ],
   // English splits a verb around its object.
   [/^break (.+?) (?:down|out|up) (?=by |per )/i, '$1 '],
   [/\b(?:leave|filter) (.+?) out\b(?: of (?:it|this|that))?/i, 'except $1'],
@@ -62,7 +67,7 @@ const REWORDINGS: [RegExp, string][] = [
 export function withoutRemarks(text: string, hasValue: (clause: string) => boolean): string {
   const clauses = REWORDINGS.reduce((said, [loose, plain]) => said.replace(loose, plain), text).split(CLAUSE_END);
   const isRemark = (clause: string, at: number): boolean => {
-    const words = clause.replace(/[,.?!;~]|^ - /g, '').trim();
+    const words = clause.replace(/[,.?!;~'’]|^ - /g, '').trim();
     if (NARROWING.test(words) || PLACEHOLDER.test(words) || /\b\d/.test(words)) return false;
     // "That is our Android build" says what the value before it is, and adds none.
     if (at > 0 && /^(?:thats|that is|its|it is|those are|they are) (?:our|my|an?|just|when) /i.test(words)) return true;

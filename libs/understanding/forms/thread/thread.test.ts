@@ -296,8 +296,33 @@ test.each([
   ['5xx rate on example.com today ⇒ counts not %', 'Traffic · example.com · status 5xx · today'],
   ['share of bots on example.com today ⇒ which paths', 'Traffic · example.com · verified bots · by path · today'],
   ['how many zones have DNSSEC on ⇒ any stuck pending?', 'Zones · DNSSEC status pending'],
+  ['5xx rate on example.com today ⇒ which codes', 'Traffic · example.com · status 5xx · by status · today'],
+  ['zones with SSL off ⇒ 모드별로', 'Zones · by SSL mode'],
   ['changes by jin@example.com today ⇒ 다른 사람들것도 다', 'Changes · today'],
   ['example.com by bot score ⇒ under 30, by path', 'Traffic · example.com · bot score under 30 · by path'],
 ])('"%s" keeps no part that the follow-up has outdated', (conversation, reading) => {
   expect(read(conversation)).toBe(reading);
+});
+
+test.each([
+  ['403s on example.com today ⇒ api 빼고', 'host not “api.example.com”'],
+  ['101s on ws.example.com ⇒ DNS record of that host', 'DNS records · ws.example.com'],
+  ['brotli on example.com? ⇒ since when ⇒ where else is it on', 'all zones · Brotli on'],
+  ['who changed the SSL mode on example.org ⇒ what is it now', 'Zones: SSL mode · example.org'],
+  ['size of the uploads bucket ⇒ and backups?', 'bucket “backups”'],
+  [
+    'top countries on example.net ⇒ is ws.example.net proxied ⇒ countries again, by bandwidth',
+    'example.net · by country',
+  ],
+])('"%s" finds what it leaves out in the conversation', (conversation, reading) => {
+  expect(read(conversation)).toContain(reading);
+});
+
+test.each([
+  'blocks on example.com by rule ⇒ who changed it',
+  'is hotlink protection on for example.com ⇒ how many of those were blocked',
+  'load balancer pools ⇒ origins of eu-pool ⇒ which lb uses it',
+  'traffic on example.org fell off a cliff around 9, what happened ⇒ any changes in the hour before?',
+])('"%s" is not widened to all that its subject has', (conversation) => {
+  expect(read(conversation)).toBeUndefined();
 });

@@ -56,9 +56,10 @@ export function threadsMeant({ subject, hints, terms }: Split, thread: Thread): 
   return both ? [{ ...thread, form: both }] : [];
 }
 
-function isNamedIn({ of, where = [] }: Form, subject: Subject, terms: Term[]): boolean {
+function isNamedIn({ of, where = [], by = [] }: Form, subject: Subject, terms: Term[]): boolean {
   const given = terms.flatMap((term) => (senseOf(term, 'literal') ?? senseOf(term, 'value'))?.values ?? []);
-  return of === subject.name && where.some(({ values }) => values.some((value) => given.includes(String(value))));
+  const hasValue = where.some(({ values }) => values.some((value) => given.includes(String(value))));
+  return of === subject.name && (hasValue || terms.some((term) => by.includes(senseOf(term, 'field')?.name ?? '')));
 }
 
 function hasSeveral({ scope, show = [], where = [], compare }: Form): boolean {

@@ -8,7 +8,7 @@ export const DOCUMENT =
 const OPENERS = [
   '(?:hi+|hey+a?|hiya|howdy|hello|yo+|omg|good (?:morning|afternoon|evening)|morning)(?: (?:team|all|folks|guys|bot|there))?',
   'ok|okay|k|great|cool|nice|got it|perfect|interesting|weird|huh|hm+|oops|oh|ah|um|well|so|wait|then|right|alright',
-  'thanks|sanity check|go(?= back)|(?:sorry if this is an? )?(?:dumb|stupid|silly|random|noob|basic) (?:question|q)(?: but)?|qq',
+  'btw|thanks|sanity check|go(?= back)|(?:sorry if this is an? )?(?:dumb|stupid|silly|random|noob|basic) (?:question|q)(?: but)?|qq',
   'quick (?:1|check)|handover(?: time)?',
   // "Now by country" opens a follow-up. Before other words, "now" is a time.
   'now(?= (?:by|per|just|only|show|for|the|do|split|group|compare|without))',

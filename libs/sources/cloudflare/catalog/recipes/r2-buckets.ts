@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { rowsOf } from '#libs/messages';
 import { z } from 'zod';
 import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
@@ -31,6 +32,7 @@ export const r2Buckets = defineRecipe({
     const buckets = await scanAccounts(api, (account) => listBuckets(api, account));
     return { total: buckets.length, buckets };
   },
+  rows: ({ buckets }) => rowsOf(buckets.map(({ name }) => ({ name }))),
   present({ total, buckets }, { language }) {
     const headline = { en: `${counted(total, 'R2 bucket')}.`, ko: `R2 버킷은 모두 ${formatCount(total)}개입니다.` };
     return {

@@ -51,7 +51,14 @@ export function withoutMentions(draft: Draft, previous: Form): Draft {
 function restatesRate(condition: Condition, draft: Draft, { show = [] }: Form): boolean {
   const { subject, parts } = draft;
   if (subject.kind !== 'dataset' || parts.show || hasLoose(draft, 'count')) return false;
-  return hasHint(draft, 'only', 'return') && show.some((name) => isSame(subject.measures[name]?.rateOf, condition));
+  const rated = show.flatMap((name) => subject.measures[name]?.rateOf ?? []);
+  // "Not the 4xx" leaves out what the rate never had.
+  const isOtherClass = ({ field, values }: Condition): boolean =>
+    field === condition.field &&
+    condition.values.every((value) => String(value)[0] !== String(values[0])[0]) &&
+    String(values[0]).endsWith('xx');
+  if (condition.not) return rated.some(isOtherClass);
+  return hasHint(draft, 'only', 'return') && rated.some((each) => isSame(each, condition));
 }
 
 /** In "UK visitors only", the noun says whose traffic is meant. */

@@ -12,7 +12,7 @@ const RATE = /rate|ratio|[율률]/i;
 const TURNS = /^and\b|^\S+[은는]요?\W*$/i;
 /** "Are those…?", or a Korean question that does not speak of "the ones" (거, 것). */
 const YES_OR_NO =
-  /^(?:is|are) (?:that|it|this|those|they|these) |^(?!.*[거것건게데곳존]).*(?:있어|있나|있지|있고|이야|인가|맞아|맞지)요?\?$/i;
+  /^(?:is|are) (?:that|it|this|those|they|these) |[거건][지죠]\?$|^(?!.*[거것건게데곳존]).*(?:있어|있나|있지|있고|이야|인가|맞아|맞지)요?\?$/i;
 /** 전체 is "the whole". */
 const OF_TOTAL = /\bof (?:the total|all (?:traffic|requests))\b|전체 ?(?:대비|중|에서)/i;
 
@@ -61,15 +61,17 @@ function otherOutcomes(edit: Edit): string[] {
   return (previous.where ?? []).flatMap(({ field, not }) => (!not && isOutcome(subject, field) ? field : []));
 }
 
-/** After a rate or a share, "how many is that?" counts the events that it was of. */
+/** After a rate or a share, "how many is that?" and "which statuses?" count the events that it was of. */
 export function countOfRate(form: Form, edit: Edit): void {
   const { subject, previous, parts } = edit;
-  if (subject.kind !== 'dataset' || !hasLoose(edit, 'count') || hasLoose(edit, 'share')) return;
-  if (parts.show ?? parts.where ?? parts.count ?? parts.share) return;
+  const dividesRate = fieldsSplitBy(subject, previous.show).some((field) => parts.by?.includes(field));
+  if (subject.kind !== 'dataset' || !(hasLoose(edit, 'count') || dividesRate) || hasLoose(edit, 'share')) return;
+  if (parts.show ?? parts.count ?? parts.share ?? (dividesRate ? undefined : parts.where)) return;
   const [measure = '', ...others] = previous.show ?? [];
   const rateOf = others.length === 0 ? subject.measures[measure]?.rateOf : undefined;
   const counted = rateOf ? [rateOf] : previous.share;
-  if (counted) form.where = editConditions(form.where, counted, false);
+  const missing = counted?.filter(({ field }) => !hasCondition(field, parts.where));
+  if (missing) form.where = editConditions(form.where, missing, false);
   if (rateOf) form.show = undefined;
 }
 
@@ -80,7 +82,7 @@ function regroupedFilters(edit: Edit): string[] {
     previous: { where = [] },
     parts: { by = [] },
   } = edit;
-  if (subject.kind !== 'dataset' || hasHint(edit, 'both', 'return', 'only')) return [];
+  if (hasHint(edit, 'both', 'return', 'only')) return [];
   const isWide = ({ values }: Condition): boolean => /\/\d+$/.test(String(values[0]));
   const isSingle = (each: Condition): boolean =>
     isOneValue(each) && !isWide(each) && !subject.fields[each.field]?.ranks;

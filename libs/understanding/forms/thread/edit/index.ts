@@ -15,6 +15,7 @@ import {
   dropPickedGroups,
   editGroups,
   groupByZone,
+  groupEvents,
   groupsByText,
   listMembers,
 } from './groups.ts';
@@ -54,6 +55,7 @@ export function editForm(previous: Form, said: Draft): Form | undefined {
     listMembers,
     countGroups,
     groupByZone,
+    groupEvents,
     chartOverTime,
     askForValues,
     editWindow,
@@ -109,7 +111,8 @@ function staleParts(edit: Edit): (keyof Parts)[] {
   if (remeasures && previous.order?.by) stale.push('order');
   if (asksForRows || parts.top || (edit.loose.length === 0 && hasHint(edit, 'look'))) stale.push('count');
   // After a count, "any stuck pending?" and "which?" want to see the things.
-  if (hasHint(edit, 'which') || /있[어나음]/.test(edit.text)) stale.push('count');
+  if (isList && (hasHint(edit, 'which', 'only') || parts.order || /있[어나음]/.test(edit.text))) stale.push('count');
+  if (parts.having?.some(({ values }) => values[0] === 0)) stale.push('order', 'top');
   if (isList && parts.count && parts.where && !previous.having) stale.push('by');
   if ((parts.grain && groupsByText(edit)) || asksForTotal(edit)) stale.push('by', 'order', 'top');
   if (asksForRows && isList && previous.by && !previous.having) stale.push('by', 'order');

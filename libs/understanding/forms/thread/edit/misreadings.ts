@@ -1,7 +1,7 @@
 // The words of a follow-up can all fit the last subject, and the edit still answer another question. It is then dropped.
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
-import { takesShape } from '../../subjects/traits.ts';
+import { isLog, takesShape } from '../../subjects/traits.ts';
 import { picksMoment } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { showsShare, spoilsRate } from './figures.ts';
@@ -46,6 +46,21 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
     narrowing.some(({ field, not }) => !not && !by.includes(field)),
   /** "위에 세 개 차단해" (block the top three) repeats the last answer's action as an order. */
   ordersAction: (_, { text }) => /(?:차단|허용|챌린지|삭제) ?(?:해|하자|걸어|걸자)[.!~]*$/.test(text),
+  /** After a change, "what is it now?" is about the thing that was changed. */
+  asksForPresent: (_, { subject, parts }) => isLog(subject) && parts.window === 'now' && !parts.where,
+  /** After an event, "show me that rule" asks for the rule, and not for more of its events. */
+  asksForThing: (_, { subject, parts, loose, hints }) =>
+    isLog(subject) &&
+    hints.has('that') &&
+    Object.keys(parts).join() === 'where' &&
+    !hints.has('everything') &&
+    loose.every(
+      ({ sense }) =>
+        sense.kind === 'removal' ||
+        (sense.kind === 'condition' &&
+          !subject.fields[sense.condition.field]?.literals &&
+          !subject.fields[sense.condition.field]?.values),
+    ),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>

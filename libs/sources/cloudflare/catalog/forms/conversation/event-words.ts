@@ -52,6 +52,14 @@ const shareOf = (action: string, en: string, ko: string): FollowUp =>
     { share: [is('action', action)] },
   );
 
+const isItUsed = (setting: string, use: Condition): FollowUp =>
+  after(
+    about('zones', setting),
+    '(what|how much) (share|percent|traffic|) (use|uses) it, (anyone|anybody) (actually|) (use|using) it, adoption',
+    '(쓰는|사용|사용하는) (비율|비중), 사용률',
+    { share: [use] },
+  );
+
 /** One kind of file has one content type, so its files take the place of that grouping. */
 const filesEndingIn = (name: string): FollowUp => ({
   en: `${name}, ${name}s`,
@@ -81,6 +89,26 @@ export const traffic: FollowUp[] = [
     '(by|in|on) (bytes|bandwidth|volume), byte weighted',
     '(바이트|용량|전송량) (기준|기준으로)',
     { show: ['savings'] },
+  ),
+  after(about('traffic', 'savedBytes'), '(as|in) (a|) (percentage|percent|share|%)', '(비율|퍼센트) 로', {
+    show: ['savings'],
+  }),
+  ...['expired', 'stale', 'revalidated'].map((name) =>
+    after(about('traffic', 'cacheStatus'), name, name, { where: [is('cacheStatus', name)] }),
+  ),
+  after(isTraffic, 'size served, size sent', '나간 크기', { show: ['bytes'] }),
+  after(
+    either(about('rules', 'path'), about('pageRules', 'path'), about('records')),
+    '(get|gets|got|been|was it|is it) (used|clicked|visited|followed), going there',
+    '눌리~, 클릭되~, 몇 번 탔~',
+    { show: ['requests'] },
+  ),
+  isItUsed('http3', is('httpVersion', 'HTTP/3')),
+  isItUsed('ipv6', is('ipVersion', 'IPv6')),
+  ...[1.2, 1.3].map((version) =>
+    after(about('zones', 'minTls', 'tls13'), `(below|under|older than) ${version}`, `${version} (미만|밑|아래)`, {
+      where: [{ field: 'tls', op: 'under', values: [version] }],
+    }),
   ),
   after(isTraffic, '(only|just) people, people only', '사람만', { where: [{ ...has('bot'), not: true }] }),
   after(isTraffic, '(which|what) links', '(어떤|어느|무슨) 링크', { by: ['path'] }),
@@ -172,7 +200,12 @@ export const firewall: FollowUp[] = [
     },
   ),
   after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
-  after(about('firewallEvents'), 'others, other (requests|people)', '다른 (것|거|요청), 더', {}),
+  after(
+    about('firewallEvents'),
+    'others, other (requests|people), hit (anyone|anybody|anything) else, (many|) others hit it',
+    '다른 (것|거|요청), 더',
+    {},
+  ),
   after(either(isTraffic, about('firewall')), 'touch~, stopping', '잡은, 잡았~, 때문', {}),
   after(about('firewall'), '(which|what) (feature|product)', '(어떤|어느|무슨) (기능|제품), 기능 별', {
     by: ['service'],
@@ -185,6 +218,7 @@ export const firewall: FollowUp[] = [
 ];
 
 export const firewallEvents: FollowUp[] = [
+  after(about('firewallEvents'), 'because of', '때문, 때문이야', {}),
   after(
     about('firewall'),
     '(a few|some|a couple of|) (samples|examples), (a few|some|) (actual|individual|raw|sample|example) (events|requests|ones), in full, the events themselves',

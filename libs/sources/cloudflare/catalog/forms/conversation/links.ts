@@ -73,16 +73,24 @@ function changesToZones({ show = [], where = [] }: Form): Condition[] | undefine
 }
 
 /** The log calls a rule by its description. */
+function changesToRule(names: Condition['values']): Condition[] {
+  return [is('kind', 'ruleset'), { field: 'target', op: 'contains', values: names }];
+}
+
 function changesToRules(last: Form, rows: Row[]): Condition[] | undefined {
   if (hasOnly(last, 'family')) return last.where ?? [is('kind', 'ruleset')];
   const names = conditionOn(last, 'description')?.values ?? valuesIn(rows, 'description');
-  return names && [is('kind', 'ruleset'), { field: 'target', op: 'contains', values: names }];
+  return names && changesToRule(names);
 }
 
 function changesToThings(last: Form, rows: Row[]): Condition[] | undefined {
   if (last.of === 'zones') return changesToZones(last);
   if (last.of === 'pageRules') return hasOnly(last) ? [is('kind', 'page_rule')] : undefined;
   if (last.of === 'rules') return changesToRules(last, rows);
+  if (last.of === 'firewall' || last.of === 'firewallEvents') {
+    const [rule, ...others] = conditionOn(last, 'rule')?.values ?? valuesIn(rows, 'rule') ?? [];
+    return rule && others.length === 0 ? changesToRule([rule]) : undefined;
+  }
   if (last.of !== 'records') return undefined;
   const types = conditionOn(last, 'type');
   const records = [is('kind', 'dns_record'), ...(types ? [{ ...types, field: 'recordType' }] : [])];

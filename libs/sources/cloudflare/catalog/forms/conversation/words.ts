@@ -2,6 +2,7 @@
 import type { FollowUp } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { is } from '../datasets/declaration.ts';
+import { settingFields } from '../resources/zones.ts';
 import { about, after, either, hasValue, type Parts } from './declaration.ts';
 import { firewall, firewallEvents, traffic } from './event-words.ts';
 
@@ -40,19 +41,39 @@ const changes = [
     after(
       isList,
       `when (was|were) (it|that|they) (turned|switched) ${state}`,
-      state === 'on' ? '언제 (켰~|켠), 언제부터 켜진' : '언제 (껐~|끈), 언제부터 꺼진',
+      state === 'on' ? '언제 (켰~|켠), 언제부터 켜지~' : '언제 (껐~|끈), 언제부터 꺼지~',
       {
         where: [is('switched', state)],
         show: ['time'],
       },
     ),
   ),
+  after(
+    isList,
+    '(who|whos) (last|) (touched|edited|modified) (it|that|them|) (last|)',
+    '(마지막으로|) (수정한|바꾼|고친|건드린) 사람 (이|은|) (누구야|누구예요|누군데|)',
+    { show: ['actor'], ...LATEST },
+  ),
+  after(about('buckets', 'public'), 'who (opened|exposed) (it|that|them)', '누가 (열었~|연|공개했~)', {
+    show: ['actor'],
+  }),
+  after(about('buckets', 'public'), 'how long has (it|that) been (open|public)', '언제부터 (열려 있~|공개였~)', {
+    show: ['time'],
+  }),
   after(isList, 'history', '히스토리', {}),
   after(about('changes'), 'revoked', '폐기 (된|한|)', { where: [is('action', 'delete')] }),
   after(
     about('changes'),
-    'before / after, what (exactly|) did (they|he|she) change, what exactly changed, what was it before',
+    'before / after, from what, what (exactly|) did (they|he|she) change, what exactly changed, what was it before',
     '뭐가 어떻게, 바뀐 값, (뭘|뭐|뭐가) (바꾼|바뀐|수정한) (건데|거야|건가)',
+    {
+      show: ['difference'],
+    },
+  ),
+  after(
+    hasValue('kind', 'purge'),
+    '(which|what) (URLs|files|paths)',
+    '(어떤|어느|무슨) (URL|파일|경로) (날렸~|퍼지했~|)',
     {
       show: ['difference'],
     },
@@ -76,14 +97,36 @@ const rules = [
   ),
 ];
 
+/** After the changes to one setting, "what is it now?" asks for the setting. */
+const presentValue: FollowUp = {
+  en: '(what is|whats) it (set to|on|at|) now, (what is|whats) the current (value|setting), current (value|setting)',
+  ko: '(지금|현재) (은|는|) (뭘로|뭐로|어떻게) (돼|되어) 있~, (지금|현재) (은|는|) 뭐야, (지금|현재) 값',
+  means({ of, where = [] }) {
+    const targets = of === 'changes' ? where.find(({ field }) => field === 'target')?.values : undefined;
+    const show = settingFields(targets?.map(String) ?? []);
+    return show.length > 0 ? { show } : undefined;
+  },
+};
+
+const isItOn = (dimension: string, setting: string): FollowUp =>
+  after(
+    about('traffic', dimension),
+    'is (it|that) (even|) (turned on|turned off|enabled|disabled)',
+    '설정은 (켜져|꺼져) 있~',
+    { show: [setting] },
+  );
+
 const zones = [
+  presentValue,
+  isItOn('httpVersion', 'http3'),
+  isItOn('ipVersion', 'ipv6'),
   after(about('zones', 'sslMode'), 'TLS', 'TLS', { show: ['minTls'] }),
   after(about('zones', 'hsts', 'hstsMaxAge'), '(include~|cover~|) subdomains', '(서브|하위) 도메인 (포함|)', {
     show: ['hstsSubdomains'],
   }),
   after(about('traffic', 'tls'), '(the|our|) (minimum|min)', '최소 버전', { show: ['minTls'] }),
   after(about('zones', 'sslMode'), 'mode', '모드', { show: ['sslMode'] }),
-  after(about('zones', 'sslMode'), '(by|per) mode', '모드 별', { by: ['sslMode'] }),
+  after(about('zones', 'sslMode'), '(by|per) mode', '모드 별 (로|)', { by: ['sslMode'] }),
   after(
     about('traffic', 'httpVersion'),
     '(h3|HTTP/3) (even|) (enabled|turned on)',
@@ -99,6 +142,8 @@ const isOfText = (last: Form): boolean => hasValue('type', 'TXT')(last) && Array
 const records = [
   after(isOfText, 'SPF', 'SPF', { where: [{ field: 'content', op: 'contains', values: ['v=spf1'] }] }),
   after(about('records'), 'cloud', '구름', {}),
+  after(about('records'), 'grey, gray', '회색', { where: [is('proxied', 'off')] }),
+  after(about('records'), 'orange', '주황색', { where: [is('proxied', 'on')] }),
 ];
 
 const dnsQueries = [
@@ -108,6 +153,7 @@ const dnsQueries = [
     '(뭐|뭘) (찾다가|조회하다가|찾는|찾았~|물어보~) (난|나는|생긴|)',
     { by: ['name'] },
   ),
+  after(about('dnsQueries'), '(by|per|top) (qname|qnames)', 'qname 별', { by: ['name'] }),
   after(about('dnsQueries'), 'looked up', '찾는, 찾은', {}),
 ];
 

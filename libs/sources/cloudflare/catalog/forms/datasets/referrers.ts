@@ -13,6 +13,7 @@ const SITES: [en: string, ko: string, ...domains: string[]][] = [
   ['youtube', '유튜브', 'youtube.com'],
   ['linkedin', '링크드인', 'linkedin.com', 'lnkd.in'],
   ['twitter', '트위터', 'twitter.com', 'x.com', 't.co'],
+  ['pinterest', '핀터레스트', 'pinterest.com'],
   ['reddit', '레딧', 'reddit.com'],
   ['hacker news|HN', '해커 뉴스', 'news.ycombinator.com'],
   ['product hunt', '프로덕트 헌트', 'producthunt.com'],
