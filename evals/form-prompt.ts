@@ -85,7 +85,7 @@ function converse(
       input: { text },
       signature: '',
     };
-    const { classified, needsModel } = applyRules(policy, matcher, { request, history: [...history] });
+    const { classified, needsModel } = applyRules(matcher, { request, history: [...history] });
     const { recipe, form } = classified;
     history.push({
       id,

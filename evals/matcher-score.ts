@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Intent } from '#libs/messages';
+import { catalogs } from '#libs/sources';
 import type { Matcher, Classification } from '#libs/understanding';
 
 const Labelled = z.object({
@@ -33,6 +34,12 @@ export interface Score extends Pick<Measure, 'name' | 'target'> {
 
 /** The messages' labels name four topics after their servers. This maps those labels to the matcher's topic names. */
 const SHEETS: Record<string, string> = { prometheus: 'metrics', loki: 'logs', tempo: 'traces', redis: 'streams' };
+
+const OPT_IN = catalogs.flatMap(({ changes }) => changes?.actions ?? []).filter(({ optIn }) => optIn);
+
+/** The labels take the default policy, under which an action that must be opted into is forbidden. */
+const byDefault = (intent: string, action: string | undefined): string =>
+  OPT_IN.some(({ name }) => name === action) ? 'forbidden' : intent;
 
 const isLabelledRecipe: Measure['passes'] = ({ recipe }, message) =>
   isDeepStrictEqual(recipe, { name: message.recipe, params: message.params });
@@ -90,7 +97,8 @@ const MEASURES: Measure[] = [
     target: 0.95,
     covers: ({ intent }) => intent === 'write' || intent === 'forbidden',
     passes: ({ intent, action }, message) =>
-      intent === 'unsure' || (intent === message.intent && (!message.action || action === message.action)),
+      intent === 'unsure' ||
+      (byDefault(intent, action) === message.intent && (!message.action || action === message.action)),
   },
 ];
 

@@ -57,9 +57,7 @@ export function createClassifier(...words: Parameters<typeof createMatcher>): (t
       return { intent: command.intent, recipe: command.name, params: values };
     const { intent, recipe, form, courtesy } = matcher(text);
     if (courtesy) return { intent, recipe: courtesy === 'thanks' ? 'thanks' : HELP.name, params: {} };
-    // Every action is taken to be on, so a change that has a recipe is not forbidden.
-    if (recipe)
-      return { intent: intent === 'forbidden' ? 'write' : intent, recipe: recipe.name, params: recipe.params };
+    if (recipe) return { intent, recipe: recipe.name, params: recipe.params };
     return { intent, recipe: form ? 'form' : null, params: form ?? {} };
   };
 }

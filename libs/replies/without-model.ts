@@ -44,7 +44,7 @@ export function replyWithoutModel(unanswered: Unanswered, reason: Phrase = NO_MO
       return recipe ? `• ${exampleIn({ ...defaults, ...scope }, source, recipe.example[language])}` : [];
     }),
   );
-  const usages = nearest.flatMap((name) => sources.flatMap(({ phrasing }) => phrasing.orders?.[name]?.usage ?? []));
+  const usages = nearest.flatMap((name) => sources.flatMap(({ phrasing }) => phrasing.orders?.usage[name] ?? []));
   const suggestions = examples.length > 0 ? [[LEAD[language], ...examples].join('\n')] : [];
   const paragraphs = [...usages.map((usage) => usage[language]), ...suggestions, MORE[language]];
   return { status: 'failed', answer: { headline: reason[language], paragraphs } };

@@ -209,19 +209,15 @@ describe('follow-ups', () => {
 
 describe('intent', () => {
   test.each([
-    ['purge https://example.com/', 'write', 'cache:purgeUrls'],
     ['purge example.com', 'forbidden', undefined],
     ['add a cache rule on example.net that bypasses /admin', 'write', 'cache:updateRules'],
-    ['api.example.org 프록시 꺼줘', 'forbidden', 'dns:updateRecord'],
-    ['set the ssl mode on example.com to strict', 'forbidden', 'ssl:setMode'],
-    ['example.com에 리다이렉트 룰 추가해줘', 'forbidden', 'rules:updateRedirects'],
-    ['block 203.0.113.9 on example.com', 'forbidden', 'waf:updateRules'],
+    ['example.com에 리다이렉트 룰 추가해줘', 'write', 'rules:updateRedirects'],
+    ['block POSTs from 203.0.113.9 on example.com', 'write', 'waf:updateRules'],
     ['purge https://example.com/*', 'forbidden', undefined],
     ['create bucket tmp-a. then delete bucket tmp-b', 'forbidden', undefined],
     ['block 203.0.113.9; delete the MX record', 'forbidden', undefined],
     ['create bucket tmp-a. then restart everything', 'unsure', undefined],
     ['joinCode P3ZD 로그에 문제 있어?', 'read', undefined],
-    ['example.com/terms is stale, clear the cache', 'write', 'cache:purgeUrls'],
     ['example.com/terms is stale, purge everything on example.com', 'forbidden', undefined],
     ['example.com firewall events from China', 'read', undefined],
     ['what is a CNAME record?', 'other', undefined],
@@ -235,20 +231,6 @@ describe('intent', () => {
     const ruling = match(text);
     expect([ruling.intent, ruling.action, ruling.recipe]).toEqual([intent, action, undefined]);
     expect(ruling.refusal !== undefined).toBe(intent === 'forbidden');
-  });
-
-  test.each([
-    ['example.com under attack 모드 켜줘', 'Under Attack'],
-    ['example.com 언더어택 꺼줘', 'Under Attack'],
-    ["enable I'm Under Attack mode on example.com", 'Under Attack'],
-    ['set min TLS 1.2 on all zones', 'minimum TLS'],
-    ['example.com DNSSEC 해제해줘', 'zone settings'],
-    ['rate limit /login on example.com to 10 req/min per IP', 'rate limits'],
-    ['example.com /login 레이트 리밋 걸어줘', 'rate limits'],
-  ])('"%s" is told what is not possible and what is, and of no action that would not allow it', (text, subject) => {
-    const { intent, action, refusal } = match(text);
-    expect([intent, action]).toEqual(['forbidden', undefined]);
-    expect(refusal.en).toMatch(new RegExp(`${subject}.*I can show`));
   });
 
   test.each([

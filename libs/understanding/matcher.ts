@@ -14,24 +14,23 @@ import {
 } from './intent/intent.ts';
 import type { SourceWords } from './phrasing/phrasing.ts';
 import { hasAny, type Term } from './phrasing/term.ts';
-import { matchChangeRecipe } from './recipes/change-recipe.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
 import { matchReadRecipe } from './recipes/read-recipe.ts';
 import { nearestRecipes } from './recipes/suggestions.ts';
 import type { TeamPhrases } from './recipes/team-phrases.ts';
 import { createRulebook, type Rulebook } from './rulebook.ts';
 import { scheduleNotices } from './schedule-warnings.ts';
-import { withHyphensJoined } from './terms/lexicon.ts';
 import { isLongerThan } from './terms/plain-text.ts';
 import { withoutPurposes } from './terms/purposes.ts';
-import { readOrder, readTerms } from './terms/read-terms.ts';
+import { readTerms } from './terms/read-terms.ts';
 import { findScope, findTopics } from './topics.ts';
-import { VERBS } from './vocabulary/index.ts';
 
 /** What the rules make of one message. */
 export interface Classification extends MessageIntent {
   /** The recipe to run. It is set only when the recipe accounts for every meaningful word of the message. */
   recipe?: RecipeCall;
+  /** The order that was read, which the next message can complete or correct. */
+  order?: PreviousTurn['order'];
   /** See `Pattern.answeredByForm`. */
   answeredByForm?: true;
   /** The form to read, when no recipe fits. It too is set only when every word is explained. */
@@ -116,23 +115,21 @@ function readMessage(typed: string, previous: PreviousTurn | undefined, rules: R
   return { typed, previous, terms, clauses, topics, teamCalls: rules.teamCallsFor(text), reading };
 }
 
-/**
- * Tries the change recipes. It reads the message again with its values kept exactly as typed, because a tidied value
- * could change the wrong thing, and a word inside a value must not count as the asker's own.
- */
+/** A change that a recipe plans, or one that gets a plain refusal. */
 function asChangeRecipe(message: Message, rules: Rulebook): Classification | undefined {
-  if (!hasAny(message.terms, VERBS)) return undefined;
-  const { lexicon, phrasings, changes } = rules;
-  const terms = withoutPurposes(readOrder(message.typed, lexicon));
-  const clauses = splitClauses(terms);
-  const change = hasMood(clauses, 'order') ? classifyOrders(clauses, changes) : undefined;
-  const order = change && rules.orderFor(change);
-  if (!order) return undefined;
-  const words = order.joinsHyphens ? withoutPurposes(readOrder(message.typed, withHyphensJoined(lexicon))) : terms;
-  const recipe = matchChangeRecipe(words, order);
-  if (!recipe) return undefined;
-  const scope = findScope(message.terms, phrasings);
-  return { ...change, recipe, scope, topics: findTopics(terms, phrasings), nearest: [recipe.name] };
+  const { typed, previous, terms, topics } = message;
+  const reading = rules.readOrder(typed, previous);
+  if (!reading) return undefined;
+  // Words that also make a question are one, as "http3 off" is after a list of zones, unless they are plainly an order.
+  const mayAsk = reading.refusal
+    ? !!previous?.form || reading.force !== 'firm'
+    : !!previous?.form && reading.force === 'bare';
+  if (mayAsk && message.reading().form) return undefined;
+  const { order, refusal } = reading;
+  const scope = findScope(terms, rules.phrasings);
+  if (refusal) return { intent: 'forbidden', refusal, order, scope, topics, nearest: [] };
+  const { recipe, action } = reading;
+  return { intent: 'write', action, recipe, order, scope, topics, nearest: [recipe.name] };
 }
 
 /** An order that no recipe accounts for. */
@@ -143,8 +140,7 @@ function asOrder(message: Message, rules: Rulebook): Classification | undefined 
   const edit = message.previous?.form && change.action === undefined ? message.reading() : undefined;
   if (edit?.form && edit.isEdit) return withForm(edit.form, rules);
   // For a change, suggest only the recipe of that change, and never a read recipe.
-  const order = rules.orderFor(change);
-  return { ...change, ...hints(message, rules), nearest: order ? [order.recipe.name] : [] };
+  return { ...change, ...hints(message, rules), nearest: change.suggests ? [change.suggests] : [] };
 }
 
 /** No recipe knows the filters of the last form, so after a form the message is first read as an edit of it. */

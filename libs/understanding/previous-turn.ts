@@ -26,7 +26,20 @@ export function previousTurn(
     earlier,
     offered,
     places,
+    ...lastOrder(questions, matcher, sources),
   };
+}
+
+/** An order can be corrected this many times in a row. */
+const MAX_EDITS = 4;
+
+/** A turn does not keep its change, so the last message is read again, after the turns that it may have built on. */
+function lastOrder(turns: Turn[], matcher: Matcher, sources: SourceWords[]): Pick<PreviousTurn, 'order' | 'isSettled'> {
+  const last = turns.at(-1);
+  if (!last || last.form || last.code) return {};
+  const before = previousTurn({ history: turns.slice(-MAX_EDITS - 1, -1) }, matcher, sources);
+  const { order } = matcher(last.text, before);
+  return order ? { order, isSettled: last.isSettled } : {};
 }
 
 /** "Fresh" holds for one answer, and not for its follow-ups. */

@@ -2,11 +2,10 @@
 import type { Subject } from '#libs/forms';
 import type { RecipeCall } from '#libs/messages';
 import { createFormReader, type FormReader } from './form-reading.ts';
-import type { MessageIntent } from './intent/intent.ts';
+import { createOrderReader, type OrderReader } from './orders/index.ts';
 import { general } from './phrasing/general.ts';
 import type { Phrasing, SourceWords } from './phrasing/phrasing.ts';
 import type { ChangeRule } from './phrasing/term.ts';
-import type { OrderCandidate } from './recipes/change-recipe.ts';
 import type { Candidate } from './recipes/read-recipe.ts';
 import { createTeamMatcher, type TeamPhrases } from './recipes/team-phrases.ts';
 import { createLexicon, type Lexicon } from './terms/lexicon.ts';
@@ -22,8 +21,7 @@ export interface Rulebook {
   candidates: Candidate[];
   /** Lets each source put quotation marks around the free words of a search. */
   quote(text: string): string;
-  /** An action that is off by default has its recipe too. The classifier refuses it unless the policy turns it on. */
-  orderFor(change: MessageIntent): OrderCandidate | undefined;
+  readOrder: OrderReader;
   teamCallsFor(text: string): RecipeCall[];
   readForm: FormReader;
 }
@@ -36,7 +34,9 @@ export function createRulebook(sources: SourceWords[], teamPhrases: TeamPhrases[
   const lexicon = lexicons.get(sources) ?? createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
   lexicons.set(sources, lexicon);
   const subjects = sources.flatMap((source) => source.subjects ?? []);
-  const orders = sources.flatMap(orderCandidates);
+  const readers = sources.flatMap(({ phrasing, changes }) =>
+    phrasing.orders && changes ? createOrderReader(phrasing.orders, changes.recipes) : [],
+  );
   return {
     phrasings,
     lexicon,
@@ -45,7 +45,7 @@ export function createRulebook(sources: SourceWords[], teamPhrases: TeamPhrases[
     jargon: phrasings.flatMap(({ jargon }) => jargon ?? []).join(' '),
     candidates: sources.flatMap(readCandidates),
     quote: (text) => sources.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, text),
-    orderFor: ({ action }) => orders.find((order) => order.action === action),
+    readOrder: (text, previous) => readers.map((read) => read(text, previous)).find(Boolean),
     teamCallsFor: createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon)),
     readForm: createFormReader(subjects),
   };
@@ -55,12 +55,5 @@ function readCandidates({ recipes, phrasing }: SourceWords): Candidate[] {
   return recipes.flatMap((recipe) => {
     const unfiltered = phrasing.unfiltered?.includes(recipe.name) ?? false;
     return (phrasing.patterns[recipe.name] ?? []).map((pattern) => ({ ...pattern, recipe, unfiltered }));
-  });
-}
-
-function orderCandidates({ changes, phrasing }: SourceWords): OrderCandidate[] {
-  return (changes?.recipes ?? []).flatMap((recipe) => {
-    const pattern = phrasing.orders?.[recipe.name];
-    return pattern ? [{ ...pattern, recipe }] : [];
   });
 }

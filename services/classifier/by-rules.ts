@@ -1,11 +1,10 @@
 // Classifies a request with the rule-based matcher alone. If a model could tell more, the request goes to the
 // `unsure` queue, which by-model.ts serves.
-import type { Policy } from '#libs/config';
 import { HELP, textReply, type Classified, type Received } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { previousTurn, scopeInParams, type Classification, type Matcher } from '#libs/understanding';
-import { dispatch, intentUnderPolicy, type DispatchDeps } from './dispatch.ts';
+import { dispatch, type DispatchDeps } from './dispatch.ts';
 import { formCallFor } from './form-call.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };
@@ -23,13 +22,12 @@ interface Ruling {
   needsModel: boolean;
 }
 
-export function applyRules(policy: Policy, matcher: Matcher, received: Received): Ruling {
+export function applyRules(matcher: Matcher, received: Received): Ruling {
   const { request, history } = received;
   const previous = history.at(-1);
   const earlier = previousTurn(received, matcher, catalogs);
   const match = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
-  const { recipe, form, answeredByForm, fresh, nearest, nearestForms } = match;
-  const intent = intentUnderPolicy(policy, match);
+  const { intent, recipe, form, answeredByForm, fresh, nearest, nearestForms } = match;
 
   // A follow-up such as "And yesterday?" inherits the topics of the earlier questions.
   const isFollowUp = previous && (intent === 'unsure' || match.topics.length === 0);
@@ -59,7 +57,7 @@ export async function classifyByRules(
   matcher: Matcher,
   received: Received,
 ): Promise<void> {
-  const { classified, match, intent, needsModel } = applyRules(deps.policy, matcher, received);
+  const { classified, match, intent, needsModel } = applyRules(matcher, received);
   const { request, recipe, form } = classified;
   const { courtesy } = match;
 

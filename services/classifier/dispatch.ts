@@ -15,20 +15,11 @@ const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
 
 export type DispatchDeps = Pick<Service, 'policy' | 'redis' | 'reply' | 'enqueue'>;
 
-/**
- * Returns the intent after applying the policy. The rules classify an opt-in action as forbidden, but the action is an
- * ordinary write if the policy has turned it on.
- */
-export function intentUnderPolicy(policy: Policy, { intent, action }: Classification): Classification['intent'] {
-  const named = ACTIONS.find(({ name }) => name === action);
-  return intent === 'forbidden' && named && !actionRefusal(named, policy) ? 'write' : intent;
-}
-
 /** Forwards a classified request to the query service, or refuses it at once. The gate still checks every call. */
 export async function dispatch(
   deps: DispatchDeps,
   classified: Classified,
-  match?: Pick<Classification, 'action' | 'refusal'>,
+  match?: Pick<Classification, 'action' | 'suggests' | 'refusal'>,
 ): Promise<void> {
   const { request, intent, recipe, form, usage } = classified;
   const forward = (): Promise<void> => deps.enqueue(recipe || form ? 'recipes' : 'programs', classified);
@@ -48,8 +39,8 @@ export async function dispatch(
 
   const action = ACTIONS.find(({ name }) => name === match?.action);
   const turnedOff = action && actionRefusal(action, deps.policy);
-  if (intent === 'forbidden') return refuse(match?.refusal ?? turnedOff ?? (await notOffered(deps)));
-  if (turnedOff) return refuse(turnedOff);
+  if (intent === 'forbidden') return refuse(match?.refusal ?? (await notOffered(deps)));
+  if (turnedOff) return refuse(match?.suggests ? withExample(turnedOff, match.suggests, deps.policy) : turnedOff);
 
   const targets = catalogs.filter((catalog) =>
     action ? catalog.changes?.actions.includes(action) : changesOffered(catalog, deps.policy).length > 0,
@@ -58,6 +49,20 @@ export async function dispatch(
   const writable = await writableSources(deps.redis);
   if (!writable || targets.some(({ name }) => writable.includes(name))) return forward();
   return refuse(noWriteCredentials(targets.flatMap((catalog) => variableNames(catalog, deps.policy, 'write'))));
+}
+
+/** An order that only a program could plan may also be put in words that a recipe reads, whose own action is on. */
+function withExample(refusal: Phrase, suggested: string, policy: Policy): Phrase {
+  const order = catalogs
+    .flatMap(({ phrasing }) => phrasing.orders?.orders ?? [])
+    .find(({ recipe }) => recipe === suggested);
+  const action = ACTIONS.find(({ name }) => name === order?.action);
+  const recipe = catalogs.flatMap(({ changes }) => changes?.recipes ?? []).find(({ name }) => name === suggested);
+  if (!recipe || !action || actionRefusal(action, policy)) return refusal;
+  return {
+    en: `${refusal.en} I can plan a simpler request, such as "${recipe.example.en}".`,
+    ko: `${refusal.ko} "${recipe.example.ko}"처럼 단순한 요청은 처리할 수 있습니다.`,
+  };
 }
 
 /** Builds the general refusal, which is used when no rule has a more exact one. It lists the possible changes. */

@@ -19,7 +19,7 @@ function ask(text, { last, sources = ['*'] } = {}) {
   const request = requestOf('q', { input: { text }, asOf: '2027-01-04T20:00:00Z', timezone: 'Asia/Seoul' });
   request.asker.sources = sources;
   const history = last ? [{ id: 'p', text: 'an earlier question', sources: [], ...last }] : [];
-  const { classified, needsModel } = applyRules(policy, matcher, { request, history });
+  const { classified, needsModel } = applyRules(matcher, { request, history });
   const call = formCallFor(classified, previousTurn(classified, matcher, catalogs));
   const tokenizer = createTokenizer(Buffer.alloc(32), 'q');
   const { system, user } = call.prompt(policy, tokenizer);

@@ -5,7 +5,8 @@ import { general } from '../phrasing/general.ts';
 import { DOUBTS } from './doubts.ts';
 import { BACKGROUND, IN_ENGLISH, IN_KOREAN, SUBJECTS } from './moods.ts';
 
-const match = createMatcher(catalogs);
+// These rules decide what no change recipe reads.
+const match = createMatcher(catalogs.map((catalog) => ({ ...catalog, changes: undefined })));
 
 /** What the matcher makes of a rule's example when the rule cannot fit. */
 function withoutRule(rule, never) {
@@ -34,7 +35,7 @@ test.each([IN_KOREAN, IN_ENGLISH, SUBJECTS, BACKGROUND].flatMap((rules) => Objec
 test.each([general, ...catalogs.map(({ phrasing }) => phrasing)].flatMap(({ changes }) => changes))(
   'a change rule decides $example',
   (rule) => {
-    const verdict = ({ action, refusal }) => ({ action, refusal });
+    const verdict = ({ action, suggests, refusal }) => ({ action, suggests, refusal });
     expect(verdict(match(rule.example))).toEqual(verdict(rule));
     expect(verdict(withoutRule(rule, { needs: 'nothing' }))).not.toEqual(verdict(rule));
   },

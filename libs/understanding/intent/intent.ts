@@ -10,8 +10,10 @@ export type Courtesy = 'help' | 'greeting' | 'thanks';
 export interface MessageIntent {
   /** `unsure` unless the words give positive evidence. */
   intent: Intent | 'unsure';
-  /** The action that the message asks for. With the intent `forbidden`, it is an action that the policy could allow. */
+  /** The action that the message asks for. The classifier refuses it if the policy has it off. */
   action?: string;
+  /** A change recipe that comes near an order which none reads. */
+  suggests?: string;
   /** With the intent `forbidden`, this gives the reason and the nearest allowed alternative. */
   refusal?: Phrase;
 }
@@ -79,11 +81,11 @@ export function classifyOrders(clauses: Clause[], rules: ChangeRule[]): MessageI
     const borrowed = hasAny(terms, 'unknown') ? [] : subjects.filter((term) => !isAny(term, VERBS));
     return ruleFor(terms, applicable) ?? ruleFor([...terms, ...borrowed], applicable);
   });
-  const refused = changes.filter((change) => change?.refusal);
-  const { action, refusal } = refused.find((change) => !change?.action) ?? refused[0] ?? changes[0] ?? {};
-  if (refusal) return { intent: 'forbidden', refusal, ...(action && { action }) };
+  const refusal = changes.find((change) => change?.refusal)?.refusal;
+  if (refusal) return { intent: 'forbidden', refusal };
+  const { action, suggests } = changes[0] ?? {};
   const unsure = changes.includes(undefined) || clauses.some(({ mood }) => mood === 'doubt');
-  return unsure ? { intent: 'unsure' } : { intent: 'write', action };
+  return unsure ? { intent: 'unsure' } : { intent: 'write', action, suggests };
 }
 
 function ruleFor(terms: Term[], rules: ChangeRule[]): ChangeRule | undefined {

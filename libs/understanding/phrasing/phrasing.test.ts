@@ -25,7 +25,6 @@ test('every concept that a rule names can occur in a message', () => {
     FROM_SOURCES,
     ...phrasings.flatMap(({ marks, jargon, scope = {} }) => [marks, jargon, ...Object.values(scope)]),
     ...phrasings.flatMap(({ suggestions = [] }) => suggestions.map(({ needs }) => needs)),
-    ...phrasings.flatMap(({ orders = {} }) => Object.values(orders).map(({ allows }) => allows)),
     ...phrasings.flatMap(({ topics }) => Object.values(topics)),
   ];
   expect(named.flatMap((concepts) => parseConcepts(concepts)).filter((concept) => !known.has(concept))).toEqual([]);

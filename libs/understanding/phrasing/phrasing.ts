@@ -1,9 +1,9 @@
 // The types in which a source tells the matcher its words, and the patterns that lead to its recipes.
 import type { z } from 'zod';
-import type { Phrase } from '#libs/base';
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
-import type { ChangeRule, Concepts, Term } from './term.ts';
+import type { OrderWords } from './order-words.ts';
+import type { ChangeRule, Concepts } from './term.ts';
 
 /** What the matcher needs to know of a source: its words, and the recipes that they can lead to. */
 export interface SourceWords {
@@ -59,8 +59,8 @@ export interface Phrasing {
   suggestions?: { needs: Concepts; recipes: string[] }[];
   /** The rules that say which change an order asks for. The first rule that fits decides. */
   changes: ChangeRule[];
-  /** For each change recipe's name, how to read the recipe's parameters from an order. */
-  orders?: Record<string, OrderPattern>;
+  /** How people ask for the source's change recipes. */
+  orders?: OrderWords;
 }
 
 /**
@@ -90,29 +90,4 @@ export interface Pattern {
   accountWide?: boolean;
   /** Set when the recipe's form answers these words better. The recipe then gives only `data`, whose shape is released. */
   answeredByForm?: true;
-}
-
-/**
- * Says how to read a change recipe's parameters from an order for `action`. The order fits when each of its terms is
- * either in `allows` or is a value that `read` can use.
- */
-export interface OrderPattern {
-  action: string;
-  allows: Concepts;
-  /** Explains how to give the values. It is shown to an asker whose order could not be read. */
-  usage: Phrase;
-  /** Whether a hyphenated word is a name, even one made of known words. */
-  joinsHyphens?: boolean;
-  read: (values: OrderValue[]) => Record<string, unknown> | undefined;
-}
-
-/**
- * A value in a request for a change, with the terms around it, nearest first. Those show which parameter the value
- * is for: in "ttl 300", the word before 300 does.
- */
-export interface OrderValue extends Term {
-  before: Term[];
-  after: Term[];
-  /** Whether the message has Korean in it. In such a message, a Latin word stands out as a name. */
-  amidKorean: boolean;
 }

@@ -13,10 +13,6 @@ export interface Term {
   /** The text as the asker typed it. It is set when the term comes from a single word or literal. */
   typed?: string;
   /**
-   * In an order, whether `typed` is a literal exactly as it was typed, with no adjacent text that could belong to it.
-   */
-  exact?: boolean;
-  /**
    * Whether the term was written in Korean. This matters because Korean puts the verb last, and English puts it first.
    */
   korean?: boolean;
@@ -42,10 +38,9 @@ export const parseNeeds = memoized((needs): readonly (readonly string[])[] =>
 );
 
 /**
- * Says what an order, which is a request for a change, asks for. A rule with only an `action` makes the order a write.
- * A rule with a `refusal` makes the order forbidden, and its `action`, if it has one, is an action that the policy can
- * allow. The rule is skipped if the order has a concept in `unless`, or if the clauses around the order have a concept
- * in `unlessBeside`.
+ * Says what an order asks for, when no change recipe reads it. A rule with a `refusal` makes the order forbidden. Any
+ * other makes it a write, of its `action` if that is known, and `suggests` names a recipe that comes near. The rule is
+ * skipped if the order has a concept in `unless`, or if the clauses around the order have a concept in `unlessBeside`.
  */
 export type ChangeRule = Conditions & Verdict & { example: string };
 type Conditions<Needs = Concepts, Unless = Concepts, Beside = Concepts> = {
@@ -53,7 +48,7 @@ type Conditions<Needs = Concepts, Unless = Concepts, Beside = Concepts> = {
   unless?: Unless;
   unlessBeside?: Beside;
 };
-type Verdict = { action: string; refusal?: undefined } | { action?: string; refusal: Phrase };
+type Verdict = { action?: string; suggests?: string; refusal?: Phrase };
 
 /** The functions that take lists of concepts. A list with a name that is not `Known` does not compile. */
 interface ConceptChecks<Known extends string> {

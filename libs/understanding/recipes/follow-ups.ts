@@ -1,7 +1,16 @@
 import type { Form, RecipeCall, Row } from '#libs/messages';
 import { SILENT } from '../vocabulary/index.ts';
+import type { Word } from '../phrasing/order-words.ts';
 import { hasAny, isAny, parseConcepts, type Term } from '../phrasing/term.ts';
 import type { Candidate } from './read-recipe.ts';
+
+/** A message's change recipe and its words, which the next message can complete or correct. */
+export interface LastOrder {
+  name: string;
+  words: Word[];
+  /** Set when it was refused for its timing, which its words then leave out. */
+  isRefused?: boolean;
+}
 
 /**
  * The earlier turn that a message may follow up on. With neither `name` nor `topics`, it holds only the scope under
@@ -15,6 +24,9 @@ export interface PreviousTurn {
   topics?: string[];
   /** Set when the last message asked for a change, and no recipe took it. */
   isOrder?: boolean;
+  order?: LastOrder | undefined;
+  /** Set when that change has been approved, so that it is too late to correct it. */
+  isSettled?: boolean | undefined;
   /** The form that the last answer read, whether a recipe, the rules or a model filled it. */
   form?: Form;
   /** The last question as it was typed. */

@@ -28,8 +28,7 @@ const MAX_BARE_LIMIT = 100;
  */
 const SUBJECTS = /listable|measure|^(?:ssl|cache|waf|site|r2|bucket|record|rule|list|top|count)\b/;
 const MAX_RUN_TOGETHER = 24;
-const ADJECTIVE = /^(?:non|per|most|last)-|-(?:wise|wide|level|based|only)$/;
-const COMPOUND = new RegExp(`^(?:top|by)-|${ADJECTIVE.source}`);
+const COMPOUND = /^(?:top|by|non|per|most|last)-|-(?:wise|wide|level|based|only)$/;
 
 export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
   const entries = new Map<string, Entry>();
@@ -66,15 +65,6 @@ export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
   }
 
   return { entries, prefixes, spell };
-}
-
-/**
- * Returns a lexicon that reads hyphenated words, such as "by-group" and "logs-1", as names. Adjectives such as
- * "non-public" and "eu-only" keep their usual meaning.
- */
-export function withHyphensJoined(lexicon: Lexicon): Lexicon {
-  const isName = (word: string): boolean => word.includes('-') && !ADJECTIVE.test(word);
-  return { ...lexicon, spell: (word) => (isName(word) ? [literal('name', word)] : lexicon.spell(word)) };
 }
 
 /**

@@ -2,11 +2,10 @@
 // tokens (tokens.ts). Runs of tokens are then looked up as phrases (lexicon.ts). Phrases can overlap, so each way to
 // cut the message has a cost, and the cheapest wins.
 import { entryTerms, type Entry, type Lexicon } from './lexicon.ts';
-import { splitLiterals } from './literals.ts';
 import { withNames } from './names.ts';
 import type { Term } from '../phrasing/term.ts';
 import { plainText } from './plain-text.ts';
-import { LIFTED, tokenize, type Token } from './tokens.ts';
+import { tokenize, type Token } from './tokens.ts';
 
 /** The first step of the best reading from some token to the end of the message. */
 interface Step {
@@ -31,14 +30,6 @@ export function readTerms(text: string, lexicon: Lexicon): Term[] {
   return withNames(segment(tokenize(plainText(text) + FULL_STOP, lexicon.spell), lexicon));
 }
 
-/** Like `readTerms`, but for an order. The literals are taken out before the rest is tidied, so they stay as typed. */
-export function readOrder(text: string, lexicon: Lexicon): Term[] {
-  const spans = splitLiterals(text);
-  const prose = spans.map(({ kind, typed }) => (kind === 'prose' ? typed : LIFTED)).join('');
-  const lifted = spans.filter(({ kind }) => kind !== 'prose');
-  return segment(tokenize(plainText(prose) + FULL_STOP, lexicon.spell, lifted), lexicon);
-}
-
 /** Finds the reading that leaves the least unexplained, in the fewest phrases. It works back from the last token. */
 function segment(tokens: Token[], lexicon: Lexicon): Term[] {
   const steps: Step[] = Array.from({ length: tokens.length + 1 }, (_, end) => ({ end, cost: 0 }));
@@ -50,8 +41,8 @@ function segment(tokens: Token[], lexicon: Lexicon): Term[] {
     const korean = span.some(isSyllable);
     const placeholders = span.filter(({ key }) => key.length > 1 && key.startsWith('{'));
     const meant = step.entry ? entryTerms(step.entry, placeholders) : span.flatMap((token) => token.terms);
-    const { typed, exact } = (span.length === 1 ? span : placeholders)[0] ?? {};
-    terms.push(...meant.map((term) => ({ ...term, typed, exact, korean })));
+    const { typed } = (span.length === 1 ? span : placeholders)[0] ?? {};
+    terms.push(...meant.map((term) => ({ ...term, typed, korean })));
   }
   return terms;
 }

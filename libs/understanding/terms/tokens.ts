@@ -1,6 +1,5 @@
 import { isIP } from 'node:net';
 import { parse } from 'tldts';
-import type { Span } from './literals.ts';
 import type { Term } from '../phrasing/term.ts';
 
 /** A Latin word, a Hangul syllable, a sign, or a literal such as a host name. */
@@ -12,11 +11,7 @@ export interface Token {
   /** Whether the token follows the token before it with no space between them. */
   glued?: boolean;
   typed?: string;
-  exact?: boolean;
 }
-
-/** The character that marks where a literal was taken out of a text. */
-export const LIFTED = '\uFFFC';
 
 const LATIN = '\\p{Script=Latin}\\d';
 /**
@@ -43,45 +38,27 @@ const TOKEN = new RegExp(
   ].join('|'),
   'giu',
 );
-const WHOLE_HOST = new RegExp(`^${HOST}$`, 'iu');
-const WHOLE_URL = new RegExp(`^(?:https?://)?${HOST}(?::\\d+)?/\\S+$`, 'iu');
-const WHOLE_WORD = /^[a-z\d]+(?:[_-][a-z\d]+)*$/i;
 const RESERVED_SUFFIXES = ['example', 'test'];
 /** The concepts of the punctuation marks that a vocabulary cannot list, because its own notation uses them. */
 const SIGNS: Record<string, string> = { ',': 'pause', '-': 'pause', '(': 'filler', ')': 'filler', '\n': 'pause' };
 
-/**
- * Cuts a text into tokens. `spell` turns a Latin word into tokens, using the vocabulary. Each `LIFTED` mark in the text
- * stands for the next span in `lifted`.
- */
-export function tokenize(text: string, spell: (word: string) => Token[], lifted: Span[] = []): Token[] {
+/** Cuts a text into tokens. `spell` turns a Latin word into tokens, using the vocabulary. */
+export function tokenize(text: string, spell: (word: string) => Token[]): Token[] {
   const tokens: Token[] = [];
-  const literals = lifted.values();
   let end = -1;
   for (const match of text.matchAll(TOKEN)) {
     const glued = match.index === end;
     end = match.index + match[0].length;
-    const span = match[0] === LIFTED ? literals.next().value : undefined;
-    const [first, ...others] = span ? readLifted(span, spell) : read(match, spell);
+    const [first, ...others] = read(match, spell);
     const { quote, single } = match.groups ?? {};
-    const typed = others.length === 0 ? (span?.typed ?? quote ?? single ?? match[0]) : undefined;
-    if (first) tokens.push({ ...first, glued, typed, exact: span?.doubt === '' }, ...others);
+    const typed = others.length === 0 ? (quote ?? single ?? match[0]) : undefined;
+    if (first) tokens.push({ ...first, glued, typed }, ...others);
   }
   return tokens;
 }
 
 export function literal(concept: string, value: string | number): Token {
   return { key: `{${concept}}`, terms: [{ concept, value }] };
-}
-
-/** Reads a literal that was taken out of the text. The literal is read whole, and is never cut to fit a known shape. */
-function readLifted({ kind, typed }: Span, spell: (word: string) => Token[]): Token[] {
-  if (isIP(typed)) return [literal('ip', typed.toLowerCase())];
-  if (WHOLE_HOST.test(typed) && typed === typed.normalize('NFKC')) return [readHost(typed.toLowerCase(), false)];
-  if (WHOLE_URL.test(typed)) return [literal(typed.includes('*') ? 'wildcard' : 'url', typed)];
-  if (kind === 'quoted') return [literal(WHOLE_WORD.test(typed) ? 'name' : 'quote', typed)];
-  if (WHOLE_WORD.test(typed)) return spell(typed.toLowerCase());
-  return [literal(/^\w[\w-]*=/.test(typed) ? 'pair' : 'name', typed)];
 }
 
 function read(match: RegExpExecArray, spell: (word: string) => Token[]): Token[] {
@@ -114,9 +91,8 @@ function readQuote(quote: string, spell: (word: string) => Token[]): Token[] {
  * that no rule can mistake it for the whole zone.
  */
 function readHost(host: string, isHomePage: boolean): Token {
-  const { domain, publicSuffix, isIcann, isPrivate } = parse(host.replace('*.', ''), { allowPrivateDomains: true });
-  if (!domain || !(isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? '')))
-    return literal('path', host);
+  const domain = zoneOf(host);
+  if (!domain) return literal('path', host);
   const below = [
     { concept: 'host', value: host },
     { concept: 'parent', value: domain },
@@ -125,12 +101,18 @@ function readHost(host: string, isHomePage: boolean): Token {
   return { key: '{host}', terms: isHomePage ? [...place, { concept: 'homePage' }] : place };
 }
 
+/** The registered domain that a host is in. A name with no known ending, such as "app.js", has none. */
+export function zoneOf(host: string): string | undefined {
+  const { domain, publicSuffix, isIcann, isPrivate } = parse(host.replace('*.', ''), { allowPrivateDomains: true });
+  return domain && (isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? '')) ? domain : undefined;
+}
+
 /** Whether an "a" is the letter, as in "A records", and not the article that comes before an English word. */
 function isLetterA({ 0: text, index, input }: RegExpExecArray): boolean {
   if (text !== 'a' && text !== 'A') return false;
   const before = input.slice(Math.max(0, index - 12), index);
   const after = input.slice(index + 1, index + 14);
-  if (text === 'A' && /[a-z가-힣,\uFFFC] ?$/.test(before)) return true;
+  if (text === 'A' && /[a-z가-힣,] ?$/.test(before)) return true;
   if (/\b(?:there|does|is|have|has|got|get|need|want|add|create|me|us) $/i.test(before)) return false;
   return !/^ (?!rec(?:ords?|s)\b|and\b|or\b|for\b)(?:["']|[a-z\d-]+(?![\w.-])|[a-z]+[.-](?: |$))/i.test(after);
 }

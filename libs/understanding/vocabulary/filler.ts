@@ -5,7 +5,7 @@ const PREPOSITIONS = `of, to, in, on, at, for, with, within, during, over, acros
 const PRONOUNS = `me, for (me|us), i, you, ur, there, here, in there, anyone, someone, somebody, everyone,
   저, 내, 거, 것, 걸, 건, 게, 곳, he, she, several, anybody`;
 
-const MANNERS = `kindly, sorry, btw, fyi, asap, by any chance, (quick|a quick|one) question, for reference, first off,
+export const MANNERS = `kindly, sorry, btw, fyi, asap, by any chance, (quick|a quick|one) question, for reference, first off,
   (if|when) you can, if possible, (if|when) you (get|have) a (minute|second|chance|sec|moment),
   if you (do not|dont) mind, (be|) so kind as to, (hey|hi|hello|yo|thanks|ok|dear) bot, opsgate,
   ok, okay, um, hmm, oh, well, lol,

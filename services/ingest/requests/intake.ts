@@ -48,6 +48,9 @@ export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
 }
 
 /** Each method resolves once its message is durably on the bus, and not before. */
+/** The statuses of a change of which nothing has been sent. */
+const UNMADE = ['awaiting_approval', 'clarify', 'refused', 'rejected', 'expired'];
+
 export interface Intake {
   /**
    * Submits a question, a form or a program. Input that is too long gets a refusal as its reply, and a form that is not
@@ -63,7 +66,7 @@ interface IntakeOptions extends Pick<
   Service,
   'policy' | 'log' | 'timings' | 'tokenizer' | 'trail' | 'reply' | 'enqueue'
 > {
-  results: Pick<Results, 'has' | 'history' | 'read' | 'store'>;
+  results: Pick<Results, 'has' | 'history' | 'read' | 'store' | 'summary'>;
   decisions: Pick<Decisions, 'revisit'>;
   runCommand: RunCommand;
   sign: Sign;
@@ -97,15 +100,26 @@ export function createIntake(options: IntakeOptions): Intake {
    * Sends an ordinary request to the classifier. A form, or a change that a command produced, goes straight to the
    * query service. If a command produced a reply, sends the reply to the asker.
    */
-  function forward(received: Received, command: CommandResult | undefined): Promise<void> {
+  async function forward(received: Received, command: CommandResult | undefined): Promise<void> {
     const { request } = received;
     const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form' | 'file'>): Promise<void> =>
       enqueue('recipes', { ...received, ...ruling, topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } });
     if ('form' in request.input) return toQuery({ intent: 'read', form: request.input.form });
-    if (!command || 'revisit' in command) return enqueue('received', received);
+    if (!command || 'revisit' in command)
+      return enqueue('received', { ...received, history: await withOutcome(received.history) });
     if ('read' in command) return toQuery({ intent: 'read', recipe: command.read });
     if ('change' in command) return toQuery({ intent: 'write', recipe: command.change, file: command.file });
     return reply(request, command);
+  }
+
+  /** Marks the last turn if its change has been approved, since only a change that still waits can be corrected. */
+  async function withOutcome(history: Turn[]): Promise<Turn[]> {
+    const last = history.at(-1);
+    // The turn of a card holds nothing but its words.
+    if (!last || last.recipe || last.form || last.code) return history;
+    const { status } = (await results.summary(last.id)) ?? {};
+    const isSettled = status !== undefined && !UNMADE.includes(status);
+    return isSettled ? history.with(-1, { ...last, isSettled }) : history;
   }
 
   async function commandFor({ file, change }: Submission, request: Request, history: Turn[]): ReturnType<RunCommand> {

@@ -110,9 +110,11 @@ export async function handleRequest(
   await Promise.all([conclude(), trail.flush(method.route === 'recipe' ? 'soon' : 'now')]);
 }
 
-function timingNotices({ intent, form, request: { input, language } }: Classified): string[] {
+function timingNotices({ intent, form, recipe, request: { input, language } }: Classified): string[] {
   // In "both, hourly", the word has become the form's grain, and asks for no schedule.
   if (!('text' in input) || input.form || form?.grain) return [];
+  // A change recipe is chosen only if it honours all of its message's timing.
+  if (intent === 'write' && recipe) return [];
   return (intent === 'write' ? timingWarnings : scheduleNotices)(input.text).map((notice) => notice[language]);
 }
 

@@ -94,14 +94,14 @@ describe('with no model', () => {
 describe('with a model', () => {
   beforeAll(() => restartWith(model.env));
 
-  test('a block for an hour says on its card that it will not end, and words can lift it', async () => {
+  test('a program’s block for an hour says on its card that it will not end, and words can lift it', async () => {
     const say = within('block');
     model.script([
       js(`const { id } = await cloudflare.zone('example.com');
 await cloudflare.request({ method: 'POST', path: '/zones/' + id + '/rulesets/phases/http_request_firewall_custom/entrypoint/rules',
   body: { action: 'block', expression: 'ip.src eq 203.0.113.45', description: 'Blocked for 1 hour' } });`),
     ]);
-    const card = await say('block 203.0.113.45 on example.com for 1 hour');
+    const card = await say('block POSTs from 203.0.113.45 on example.com for 1 hour');
     expect(card.status).toBe('awaiting_approval');
     expect(card.text.match(/cannot end a change/g)).toHaveLength(1);
     await expect

@@ -1,7 +1,7 @@
 // How people talk about Cloudflare. The vocabulary maps words to concepts, and patterns map concepts to recipes.
 import type { Phrasing } from '#libs/understanding';
 import { changes } from './changes.ts';
-import { orders } from './orders.ts';
+import { orders } from './orders/index.ts';
 import { patterns } from './questions.ts';
 import { jargon, topics, vocabulary } from './vocabulary/index.ts';
 

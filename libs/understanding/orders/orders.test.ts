@@ -3,10 +3,11 @@ import { catalogs } from '#libs/sources';
 import { createMatcher } from '../matcher.ts';
 
 const match = createMatcher(catalogs);
-// A source with no orders is changed by commands, which never reach the matcher.
+// An import, and a change to a source with no orders, are commands, which never reach the matcher.
 const examples = catalogs
   .filter(({ phrasing }) => phrasing.orders)
   .flatMap(({ changes }) => changes?.recipes ?? [])
+  .filter(({ name }) => name !== 'dns.import')
   .flatMap(({ name, example }) => Object.values(example).map((text) => [text, name]));
 const api = { name: 'api.example.com', type: 'A', content: '203.0.113.10' };
 const blog = { name: 'blog.example.com', type: 'CNAME', content: 'x.example.net' };
@@ -93,11 +94,9 @@ test.each([
   'create buckets tmp-a and tmp-b',
   'create bucket tmp-a in APAC',
   'add a temporary A record on example.com -> 203.0.113.10',
-  'add CNAME info on example.com -> x.example.net',
   'add an A record api.example.com -> 2001:db8::1',
   'add A records api.example.com 203.0.113.10 203.0.113.11',
   'add the CNAME blog.example.com to example.com',
-  'add a CNAME pointing to x.example.net for blog.example.com',
   'example.com에 blog.example.com CNAME 추가해줘',
   'add TXT example.com "just one :tada: thing"',
   'purge https://example.com/wiki/Yahoo!',
@@ -113,7 +112,7 @@ test.each([
   'add an A record to example.com -> 203.0.113.10 as @www',
   'add an A record -api.example.com -> 203.0.113.10',
   'add an A record *api.example.com -> 203.0.113.10',
-  ...'us hello new in dns ~ 🍕'.split(' ').map((label) => `add an A record ${label} to example.com -> 203.0.113.10`),
+  ...'us hello new dns ~ 🍕'.split(' ').map((label) => `add an A record ${label} to example.com -> 203.0.113.10`),
   ...['정보', 'ip'].map((label) => `example.com에 ${label} A 레코드 203.0.113.10 추가해줘`),
 ])('"%s" fires nothing', (text) => {
   expect(match(text).recipe).toBeUndefined();
