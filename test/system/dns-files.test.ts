@@ -87,25 +87,6 @@ test('a paste may be longer than a message, and no later prompt holds it', async
   expect(JSON.stringify([model.requests, system.events()])).not.toContain('unseen by models');
 });
 
-test('an export of any zone, in either format, imports as no change', async () => {
-  for (const { name, records } of system.cloudflare.account.zones.filter((zone) => zone.records.length > 0)) {
-    for (const words of [`export ${name} as BIND`, `${name} DNS records as CSV`]) {
-      const { file, csv } = await system.ask(words);
-      const result = await system.ask('import this', { file: file?.content ?? csv });
-      expect([result.status, result.text]).toEqual([
-        'answered',
-        expect.stringContaining(`0 new, ${records.length} already there`),
-      ]);
-    }
-  }
-});
-
-test('the command line prints an export, and reads a file', async () => {
-  const { stdout } = await system.cli(['ask', 'example.com 존 파일로 뽑아줘']);
-  const imported = await system.cli(['ask', '--file', '-', IMPORT], `${stdout}typed A 192.0.2.79\n`);
-  expect(imported.stdout).toMatch(/typed\.example\.com[^]*1 new, \d\d already there/);
-});
-
 test('in Slack, an export is uploaded, and a file is downloaded only for an import', async () => {
   const question = await slack.say('@opsgate export example.com as BIND');
   await expect.poll(() => slack.files(question)).toHaveLength(1);

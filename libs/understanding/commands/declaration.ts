@@ -17,13 +17,14 @@ export interface CommandWords<Values extends SlotValues = SlotValues> {
   name: string;
   intent: Intent;
   /**
-   * The ways to say the command, each of which must be the whole message. `{name}` stands for a slot.
+   * The ways to say the command, each of which must be the whole message. `{name}` stands for a slot, and
+   * `(a|b)*` for any of these words in any order.
    *
    * Polite words, punctuation and the particles 을 and 를 are understood, so a phrase leaves them out. There are no
    * stems (`~`), because other forms of a verb give no order: "예산 늘렸어?" asks whether the budget was extended.
    */
   says: Words;
-  /** Something that every phrase has. It spares other messages a large pattern, which is slow to compile and to try. */
+  /** What the message must also have, such as a verb among words that may come in any order. */
   keyword?: RegExp;
   slots?: { [Name in keyof Values]: Slot<Values[Name]> };
   /** A test checks that each is read as this command. */

@@ -2,8 +2,8 @@
 import type { Words } from '#libs/forms';
 import type { Slot } from './declaration.ts';
 
-const PIECE = /\{(?<slot>\w+)\}|(?<sign>[(|),])|(?<word>[가-힣]|[^\s(|),{가-힣]+)/g;
-const SIGNS: Record<string, string> = { '(': '(?:', '|': '|', ',': '|', ')': ')' };
+const PIECE = /\{(?<slot>\w+)\}|(?<sign>\)\*|[(|),])|(?<word>[가-힣]|[^\s(|),{가-힣]+)/g;
+const SIGNS: Record<string, string> = { '(': '(?:', '|': '|', ',': '|', ')': ')', ')*': '){0,24}' };
 
 /** What may come before a word: a particle, 좀 ("please"), spaces and punctuation. All are optional. */
 const BEFORE_WORD = '(?: ?[을를])?[ ,.:!좀-]{0,5}';

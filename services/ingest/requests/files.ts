@@ -1,6 +1,6 @@
 // Keeps a file apart from the words that it came with. Only the words become the request, so the file is in no prompt,
 // turn, reply or audit event. It travels beside the request, and only to the recipe that reads it.
-import { OpsError, refusal } from '#libs/base';
+import { detectLanguage, OpsError, refusal, type Language } from '#libs/base';
 import { ONLY_READS } from '#libs/changes';
 import {
   failure,
@@ -35,6 +35,7 @@ interface Message {
   input: Input;
   file?: SentFile | undefined;
   context?: string | undefined;
+  language?: Language | undefined;
 }
 
 export function findPaste(text: string): Paste | undefined {
@@ -54,7 +55,8 @@ export function withPasteApart<Given extends Message>(message: Given): Given {
   const paste = 'text' in input ? findPaste(input.text) : undefined;
   if (!paste) return { ...message, context };
   const pasted = file === undefined ? paste.text : (): Promise<string> => Promise.reject(TWO_FILES);
-  return { ...message, context, input: { text: paste.words || PASTED }, file: pasted };
+  const language = message.language ?? (paste.words ? undefined : detectLanguage(paste.text));
+  return { ...message, context, language, input: { text: paste.words || PASTED }, file: pasted };
 }
 
 /** Returns the change that a request with a file asks for, or else the reply that says why there is none. */

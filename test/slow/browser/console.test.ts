@@ -21,6 +21,34 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
 
   const signIn = (key = ops.adminKey, options = {}) => signInAt(browser, ops.url, key, options);
 
+  test('a zone file is downloaded, and imported with the button or by a drop', async () => {
+    await using visit = await signIn();
+    const { page, main, faults } = visit;
+    const saved = page.waitForEvent('download');
+    await button(await ask(page, 'export example.com as BIND'), 'example.com.zone').click();
+    const zoneFile = await readFile(await (await saved).path(), 'utf8');
+
+    const chooser = page.waitForEvent('filechooser');
+    await button(page, 'Attach a BIND or CSV file').click();
+    await (await chooser).setFiles({ name: 'same.zone', mimeType: 'text/plain', buffer: Buffer.from(zoneFile) });
+    await shows(main, 'same.zone');
+    await shows(await ask(page, 'import this'), 'There is nothing to change.');
+
+    const dataTransfer = await page.evaluateHandle(`{
+      const dropped = new DataTransfer();
+      dropped.items.add(new File(['이름,유형,값\\ndropped,A,192.0.2.1'], 'new.csv'));
+      dropped;
+    }`);
+    await main.dispatchEvent('drop', { dataTransfer });
+    await shows(main, 'new.csv');
+    await shows(await ask(page, 'import this into example.com'), 'dropped.example.com');
+    await link(page, 'Approvals').click();
+    await shows(main, '1 new, 0 already there');
+    await button(page, 'Reject').click();
+    await shows(main, 'Rejected');
+    expect(faults).toEqual([]);
+  });
+
   test('sign in by link, ask, approve, undo, and find it all in the audit view', async () => {
     const [address] = /http\S+/.exec((await ops.cli(['console'])).stdout);
     await using visit = await browser.open(address);

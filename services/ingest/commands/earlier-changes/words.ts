@@ -6,7 +6,8 @@ import { createDescriptionReader, slots, type Described, type Description, type 
 export const BEFORE = `({before}|) (oops|wait|actually|no|)
   ((can|could|would) (you|we)|(we|you) (can|should|need to)|let's|go ahead and|time to|) (please|) (just|now|)`;
 /** What may follow a Korean verb. A clause may follow only an ending that makes the verb an order. */
-export const AFTER = '(해|놔|시켜|) (요|하자|ㄱㄱ|(하자|줘요|줘|주세요|주라|부탁 (해요|합니다|드려요|드립니다)) {after}|)';
+export const AFTER =
+  '(해|놔|시켜|) (요|하자|ㄱㄱ|(하자|줘요|줘|주세요|주라|부탁 (해요|합니다|드려요|드립니다)) {after}|)';
 
 const clause = (shape: RegExp): Slot<string> => ({ shape, read: (typed) => typed });
 

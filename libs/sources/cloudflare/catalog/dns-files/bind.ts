@@ -9,6 +9,7 @@ import { txtContent, unescaped } from './txt.ts';
 interface State {
   origin?: string;
   defaultTtl?: number;
+  hasAuthority?: boolean;
   previous?: Pick<Entry, 'name' | 'origin' | 'ttl'>;
 }
 
@@ -90,8 +91,10 @@ function readRecord({ line, isIndented, words, comment }: Statement, state: Stat
   const ttl = head.ttl ?? state.defaultTtl ?? state.previous?.ttl;
   const name = owner?.origin === state.origin ? (owner?.name ?? '') : absolute(owner);
   state.previous = { name, origin: state.origin, ttl };
+  state.hasAuthority ||= type === 'SOA';
+  const isStrict = state.hasAuthority || state.origin !== undefined;
   const value = type === 'TXT' ? readText(rest) : rest.map(asWritten).join(' ');
-  return { line, ...state.previous, isStrict: state.origin !== undefined, type, value, ...readComment(comment) };
+  return { line, ...state.previous, isStrict, type, value, ...readComment(comment) };
 }
 
 /** A name that is carried past a new `$ORIGIN` stays under the old one. */

@@ -10,7 +10,7 @@ export interface Entry {
   name: string;
   /** The `$ORIGIN` that its relative names are under. Without one, they are under the zone. */
   origin?: string | undefined;
-  /** Set in a zone file with an `$ORIGIN`, where a name with no final dot is relative by the standard. */
+  /** Set in a zone file with an `$ORIGIN` or an SOA record, where a name with no final dot is relative by the standard. */
   isStrict?: boolean;
   type: string;
   /** The value as a zone file has it, such as `10 mail`. A TXT value is already as Cloudflare takes it. */
@@ -92,7 +92,10 @@ const TTL_UNITS: [RegExp, number][] = [
 
 /** Reads "3600", "1h30m", "5 min" or "Auto", and a number as a spreadsheet writes it: "3,600" or "300.0". */
 export function readTtl(text: string): number {
-  const plain = text.toLowerCase().replaceAll(/\s|,(?=\d{3}\b)|[.,]0{1,2}$/g, '');
+  const plain = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll(/\s|,(?=\d{3}\b)|[.,]0{1,2}$/g, '');
   if (/^(?:auto|automatic|자동)$/.test(plain)) return AUTOMATIC_TTL;
   const parts = /^\d/.test(plain) ? [...plain.matchAll(/(\d+)(\D*)/g)] : [];
   const seconds = parts.map(

@@ -21,6 +21,9 @@ const command = createCommandMatcher([{ ...importCommand, intent: 'write' }]);
 
 const isRecord = (line: string): boolean => isType(RECORD.exec(line)?.[1] ?? '');
 
+/** Many sentences read as a record, as "add a record" does, but they have no type in capitals before an address or a name. */
+const isPlainRecord = (line: string): boolean => isRecord(line) && /\s[A-Z]+\s+(?:\d|"|\S+\.\S+\s*$)/.test(line);
+
 /** Whether the lines are a file, whatever the message says about them. The output of `dig` is something to ask about. */
 function isFile(lines: string[]): boolean {
   const header = findHeader(lines);
@@ -64,8 +67,10 @@ export function findPaste(message: string): Paste | undefined {
     });
   if (asked) return asked;
 
-  // Nothing tells where the words of such a message end, so none of it is kept, unless a fence does.
+  const lines = splitLines(message.replaceAll('```', '\n'));
+  if (!isFile(lines) && !(/\bimport\b|임포트/i.test(message) && lines.some(isPlainRecord))) return undefined;
+  // Only a fence tells where the words of such a message end. Without one around the records, none of it is kept.
   const [fenced] = FENCE.test(message) ? partings(message) : [];
-  if (fenced && isFile(splitLines(fenced.text))) return fenced;
-  return isFile(splitLines(message)) ? { words: '', text: message } : undefined;
+  const isFenced = fenced && !isFile(splitLines(fenced.words)) && !splitLines(fenced.words).some(isPlainRecord);
+  return isFenced ? fenced : { words: '', text: message };
 }

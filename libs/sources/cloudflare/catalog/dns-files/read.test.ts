@@ -75,8 +75,15 @@ describe('BIND', () => {
     ['www.example.net A 192.0.2.1', 'www.example.net A outside'],
     ['   www.example.com CNAME shop.herokuapp.com', 'www.example.com CNAME 1 shop.herokuapp.com'],
     ['# mail\n@\u00a0TXT “v=spf1 -all”', 'example.com TXT 1 v=spf1 -all'],
+    ['db CNAME db.corp.internal', 'db.example.com CNAME 1 db.corp.internal'],
     ['@ MX 0 .', 'example.com MX 1 0 .'],
   ])('reads %j as providers and people write it', (text, line) => expect(lines(text)).toEqual([line]));
+
+  test('takes a dotted name to be relative after an SOA record, as a name server does', () => {
+    expect(lines('@ SOA a b 1 2 3 4 5\napi.dev CNAME web.seoul')[1]).toBe(
+      'api.dev.example.com CNAME 1 web.seoul.example.com',
+    );
+  });
 
   test('reads a file that is indented as a whole', () => {
     const text = 'a A 192.0.2.1\nmx 60 A 192.0.2.2\nns IN A 192.0.2.3\ntxt A 192.0.2.4\n10 IN PTR host';

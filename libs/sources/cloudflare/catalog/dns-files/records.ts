@@ -41,7 +41,7 @@ const PLACEHOLDER = /^(?:parked|websitebuilder site)$/i;
 /** Whether a name with no final dot looks like a full one all the same, as `ghs.google.com` does. */
 function looksFull(name: string): boolean {
   const { isIcann, domain } = parse(name, { validateHostname: false });
-  return Boolean(isIcann && domain);
+  return Boolean(isIcann && domain) || name.endsWith('.example');
 }
 
 export function toItems(entries: Entry[], zone: Pick<Zone, 'name' | 'plan'>): { values: Item[]; faults: Fault[] } {
@@ -74,8 +74,8 @@ function underOrigin(written: string, origin: string): string | undefined {
 }
 
 /** A list with no origin has full names as often as relative ones, and a full one may be of another zone. */
-function ownerOf({ name, origin }: Entry, zoneName: string): string | undefined {
-  return origin === undefined && looksFull(name) ? dnsName(name) : underOrigin(name, origin ?? zoneName);
+function ownerOf({ name, origin, isStrict }: Entry, zoneName: string): string | undefined {
+  return !isStrict && origin === undefined && looksFull(name) ? dnsName(name) : underOrigin(name, origin ?? zoneName);
 }
 
 function withFullTarget({ type, value, ...entry }: Entry, origin: string, owners: Set<string | undefined>): string {
@@ -85,8 +85,8 @@ function withFullTarget({ type, value, ...entry }: Entry, origin: string, owners
   if (at === undefined || written === undefined || written === '.') return value;
   // An address is left as it is, to be refused as a target.
   const relative = /^[\d.]+$/.test(written) ? written : (underOrigin(written, origin) ?? written);
-  if (relative === dnsName(written) || !looksFull(written) || owners.has(relative))
-    return words.with(at, relative).join(' ');
+  const mayBeFull = entry.isStrict ? looksFull(written) : written.includes('.');
+  if (!mayBeFull || relative === dnsName(written) || owners.has(relative)) return words.with(at, relative).join(' ');
   if (!entry.isStrict) return value;
   throw badLine(
     'The target looks like a full name, but has no final dot. Add the dot, or write the name in full with its zone.',

@@ -57,12 +57,8 @@ export const txtIdentity = (content: string): string =>
       code === undefined ? sign : String.fromCodePoint(Number(code)),
     );
 
-/** The content for these strings: plain, unless that would change them or the places where they are split. */
-export function txtContent(strings: string[]): string {
-  const text = strings.join('');
-  const isPlain = strings.length === 1 || split(text).every((part, index) => part === strings[index]);
-  return isPlain && !NEEDS_QUOTES.test(text) ? text : strings.flatMap(split).map(quoted).join(' ');
-}
+/** The content for a zone file's strings. It is in quotes, as Cloudflare recommends. */
+export const txtContent = (strings: string[]): string => strings.flatMap(split).map(quoted).join(' ');
 
 /** The content as a cell of a spreadsheet can hold it. */
 export const txtCell = (content: string): string => (NEEDS_QUOTES.test(content) ? txtInQuotes(content) : content);

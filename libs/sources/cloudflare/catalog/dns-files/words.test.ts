@@ -3,8 +3,8 @@ import { createCommandMatcher, typedText } from '#libs/understanding';
 import { findPaste } from './paste.ts';
 import { exportCommands, importCommand, importOrder } from './words.ts';
 
-const [bind, csv] = exportCommands;
-const match = createCommandMatcher([importCommand, bind, csv]);
+const [csv, bind] = exportCommands;
+const match = createCommandMatcher([importCommand, csv, bind]);
 const matchOrder = createCommandMatcher([importOrder]);
 
 test.each([
@@ -13,6 +13,10 @@ test.each([
   [importCommand, 'import into `example.com`'],
   [importCommand, 'example.com에 첨부한 CSV 파일 레코드 전부 추가해 주세요'],
   [importCommand, '이 존 파일을 example.com으로 가져와줘'],
+  [importCommand, 'import records.csv into example.com'],
+  [importCommand, 'example.com 존 파일인데 이거 등록해줘'],
+  [bind, 'create a zone file for example.com'],
+  [bind, 'example.com 존 파일 만들어줘'],
   [bind, 'give me the zone file for example.com'],
   [bind, "export example.com's DNS records"],
   [bind, 'example.com DNS 레코드 BIND 형식으로 내보내줘'],
@@ -40,6 +44,10 @@ test.each([
   'example.com MX records as CSV',
   'example.com traffic as CSV',
   'example.com csv',
+  'DNS records of backup.example.com',
+  'export all zones as csv',
+  'bind it to cdn.example.com',
+  'example.com 존 설정 csv로 뽑아줘',
 ])('leaves %j alone', (text) => expect(match(text) ?? matchOrder(text)).toBeUndefined());
 
 const ORDER = 'import this into example.com';
@@ -67,6 +75,7 @@ test('gets back what Slack rewrote in a paste', () => {
 test('keeps a file out of the words of any message, and leaves a question about a record alone', () => {
   expect(findPaste('is this right?\n```$TTL 300\nwww A 192.0.2.1```').words).toBe('is this right?');
   expect(findPaste('is this right?\nname,type,value\nwww,A,192.0.2.1').words).toBe('');
+  expect(findPaste('import all but the first\nwww A 192.0.2.1').words).toBe('');
   expect(findPaste('why is this not proxied?\nwww 300 IN A 192.0.2.1')).toBeUndefined();
   expect(findPaste('add these to example.com:\nwww -> 192.0.2.1\napi -> 192.0.2.2')).toBeUndefined();
 });

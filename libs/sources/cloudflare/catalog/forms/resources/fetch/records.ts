@@ -33,10 +33,12 @@ export function countRecords(api: CloudflareApi, zone: Zone, options: ReadOption
 }
 
 /**
- * Formats a record's value. Cloudflare keeps an MX priority in its own field, but people read it as part of the value.
+ * Formats a record's value. Cloudflare keeps an MX or SRV priority in its own field, but people read it as part of the
+ * value.
  */
 export function displayValue({ type, priority, content }: DnsRecord): string {
-  return type === 'MX' && priority !== null ? `${priority} ${content}` : content;
+  const lacksPriority = type === 'MX' || (type === 'SRV' && content.split(' ').length === 3);
+  return lacksPriority && priority !== null ? `${priority} ${content}` : content;
 }
 
 /** Returns a record's content as resolvers give it. Cloudflare may quote a TXT value and split it into strings. */
