@@ -59,6 +59,7 @@ type NewKey = Omit<ApiKey, 'version' | 'id' | 'createdAt' | 'owner'> & { owner?:
 
 export interface ApiKeys {
   authenticate(secret: string): Promise<ApiKey | undefined>;
+  find(name: string): Promise<ApiKey | undefined>;
   /** Creates a key. Its secret is returned only this once, because only the secret's hash is stored. */
   create(spec: NewKey): Promise<ApiKey & { key: string }>;
   list(): Promise<ApiKey[]>;
@@ -99,13 +100,16 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
   const voidUntil = (name: string, until: number): Promise<unknown> =>
     revocations.revoke(`key:${name}`, ['ask', 'approve'], until);
 
+  async function byDigest(digest: string | null | undefined): Promise<ApiKey | undefined> {
+    if (!digest) return undefined;
+    if (digest === adminDigest) return admin;
+    const sealed = await redis.hgetBuffer(BY_DIGEST, digest);
+    return sealed ? open(digest, sealed) : undefined;
+  }
+
   return {
-    async authenticate(secret) {
-      const digest = keyDigest(secret);
-      if (digest === adminDigest) return admin;
-      const sealed = await redis.hgetBuffer(BY_DIGEST, digest);
-      return sealed ? open(digest, sealed) : undefined;
-    },
+    authenticate: (secret) => byDigest(keyDigest(secret)),
+    find: async (name) => byDigest(name === ADMIN ? adminDigest : await redis.hget(BY_NAME, name)),
     async create({ name, owner = name, roles, sources, tools, untokenized }) {
       const key = `opsg_${randomBytes(32).toString('base64url')}`;
       const record: ApiKey = {

@@ -26,7 +26,7 @@ export const AuditEvent = z.object({
   ]),
   requestId: z.string(),
   actor: z.string(),
-  /** Where the request came from: `http`, `mcp:<agent>` or `slack:<channel id>`. */
+  /** Where the request came from: `http`, `mcp:<agent>`, `slack:<channel id>`, `watch:<id>` or `alert:<id>`. */
   place: z.string(),
   /** The event's own fields. Personal data in them is replaced with tokens before the event is published. */
   detail: z.record(z.string(), z.unknown()),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Language } from '#libs/base';
 import { StepId } from './card.ts';
 import { Form, Row } from './form.ts';
+import { Place } from './place.ts';
 
 export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
@@ -42,6 +43,8 @@ export const Origin = z.discriminatedUnion('surface', [
     /** The question came with files that are not read. */
     hasFiles: z.literal(true).optional(),
   }),
+  /** Nobody waits for the reply. `of` is the id of the watch, or of the group of alerts. */
+  z.object({ surface: z.enum(['watch', 'alert']), of: z.string(), place: Place }),
 ]);
 export type Origin = z.infer<typeof Origin>;
 

@@ -28,6 +28,8 @@ export const topics = {
    * From ingest to itself: post a request's latest reply in Slack. With this queue, a slow Slack delays nothing else.
    */
   postings: z.object({ requestId: z.string() }),
+  /** From ingest to itself: show a bulletin in Slack. A burst of them delays no answer. */
+  bulletins: z.object({ id: z.string() }),
   /** From any service to ingest: news for the whole team, such as a budget warning. */
   announcements: z.object({ id: z.string(), text: z.string() }),
   /** From approval to ingest: later news of a change, such as that it was lifted. */

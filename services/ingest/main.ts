@@ -3,6 +3,7 @@
 //
 // Each folder imports only the folders that are listed on the lines below it:
 //   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
+//   bulletins/                  requests that nobody waits for, and what opsgate posts unasked
 //   requests/                   turns a submission, or a click on an offer, into a signed request
 //   commands/                   messages that ingest answers itself, such as "undo" or "freeze changes"
 //   decisions/ reviews/         approve, reject, undo and freeze; ratings and saved recipes
@@ -13,6 +14,10 @@ import { createSigner } from '#libs/messages';
 import { listen, type Running, type Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { apiRoutes } from './api/index.ts';
+import type { BulletinPoster } from './bulletins/bulletins.ts';
+import { createUnasked } from './bulletins/index.ts';
+import type { SlackRights } from './bulletins/rights.ts';
+import { openBulletinStore } from './bulletins/store.ts';
 import { createCommands } from './commands/index.ts';
 import { consoleRoutes } from './console/index.ts';
 import { createDecisions } from './decisions/decisions.ts';
@@ -37,6 +42,10 @@ export async function start(service: Service): Promise<Running> {
 
   const keys = createApiKeys({ redis, sealer: service.sealer('access'), adminDigest, defaultSources });
   const results = await openResults({ redis, sealer: service.sealer('conversations'), log, now });
+  const settings = readSlackSettings(env);
+  const slackStarted = Promise.withResolvers<BulletinPoster & SlackRights>();
+  const store = openBulletinStore(redis, service.sealer('conversations'), now);
+  const unasked = createUnasked({ ...service, keys, results, store, sign, slack: settings && slackStarted.promise });
   const changeIndex = createChangeIndex(service, results);
   const listActive = createActiveList(service);
   const reviews = createReviews(service);
@@ -44,7 +53,19 @@ export async function start(service: Service): Promise<Running> {
   const runCommand = createCommands({ ...service, results, changeIndex, listActive, reviews }, catalogs);
   const intake = createIntake({ ...service, results, decisions, runCommand, sign });
   const takeOffer = createOffers({ redis, results, intake, decisions });
-  const context = { ...service, keys, intake, decisions, takeOffer, changeIndex, listActive, reviews, results };
+  const context = {
+    ...service,
+    ...unasked,
+    store,
+    keys,
+    intake,
+    decisions,
+    takeOffer,
+    changeIndex,
+    listActive,
+    reviews,
+    results,
+  };
 
   const http = createHttpServer(results);
   void http.register(async (scope) => apiRoutes(scope, context), { prefix: '/v1' });
@@ -55,14 +76,14 @@ export async function start(service: Service): Promise<Running> {
   await Promise.all([keys.reseal(), reviews.reseal()]);
 
   // Slack's packages are large, and are loaded only when Slack is set up.
-  const settings = readSlackSettings(env);
   const slack =
     settings &&
     (await import('./slack/index.ts').then(({ startSlack }) =>
       startSlack({ ...context, settings, catalogs, defaultSources, http }),
     ));
+  if (slack) slackStarted.resolve(slack);
 
-  relayReplies({ ...service, results, changeIndex }, slack);
+  relayReplies({ ...service, results, changeIndex, handOver: unasked.unattended.handOver }, slack);
   relayNotices({ ...service, results }, slack);
   const stopWatching = watchDeadlines(service, results);
   await listen(http, service, 'OPSGATE_PORT');

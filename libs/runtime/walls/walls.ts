@@ -20,6 +20,7 @@ export type KeyPurpose =
   | 'plans'
   | 'writes'
   | 'active'
+  | 'signals'
   | 'team'
   | 'access'
   | 'audit'
@@ -50,12 +51,23 @@ export const WALLS: Record<ServiceName, Wall> = {
   ingest: {
     variables: /^(SLACK_\w+|OPSGATE_(PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,
     sources: [],
-    keys: ['conversations', 'concealed', 'signing', 'verifying', 'active', 'team', 'access', 'audit'],
-    publishes: ['received', 'recipes', 'proposed', 'decided', 'replies', 'postings', 'announcements', 'events'],
-    consumes: ['replies', 'postings', 'announcements', 'notices'],
+    keys: ['conversations', 'concealed', 'signing', 'verifying', 'active', 'signals', 'team', 'access', 'audit'],
+    publishes: [
+      'received',
+      'recipes',
+      'proposed',
+      'decided',
+      'replies',
+      'postings',
+      'bulletins',
+      'announcements',
+      'events',
+    ],
+    consumes: ['replies', 'postings', 'bulletins', 'announcements', 'notices'],
     redis: {
       owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
-        slack:* agent-* limiter:* team:* examples allowance:* clicks:* idempotency:* share:* revoked:*`,
+        slack:* agent-* limiter:* team:* examples allowance:* clicks:* idempotency:* share:* revoked:*
+        bulletins:* signals signals:* public-channels`,
       reads: 'concealed:* budget:* active',
       commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx hvals
         hstrlen incrby lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
@@ -73,12 +85,12 @@ export const WALLS: Record<ServiceName, Wall> = {
   query: {
     variables: /^(LLM_\w+|OPSGATE_MODEL_CONCURRENCY)$/,
     sources: ['read'],
-    keys: ['concealed', 'journals', 'snapshot', 'writes', 'team', 'audit'],
+    keys: ['concealed', 'journals', 'snapshot', 'writes', 'signals', 'team', 'audit'],
     publishes: ['programs', 'proposed', 'replies', 'announcements', 'events'],
     consumes: ['recipes', 'programs', 'applied'],
     redis: {
       owns: 'budget:* limiter:* concealed:* snapshot:* review:*',
-      reads: 'team:* examples writable writes allowance:* snapshot-mark:*',
+      reads: 'team:* examples writable writes signals signals:* public-channels allowance:* snapshot-mark:*',
       commands: `${BUDGET} ${LIMITER} mget pexpiretime strlen`,
     },
   },

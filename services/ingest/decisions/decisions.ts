@@ -35,8 +35,8 @@ import { askOnce, belongsTo, isOwnElsewhere, revisitSubject, type Clicker } from
 /** A click on Approve, Reject or Stop. `hash` identifies the card that the person saw, if the interface sends it. */
 export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
 
-/** A button, and the plan or request that it is about. */
-type ButtonTarget = { to: string } & ({ planId: string } | { requestId: string });
+/** A button, and the plan, request or bulletin that it is about. */
+type ButtonTarget = { to: string } & ({ planId: string } | { requestId: string } | { bulletinId: string });
 
 /** The result of a click. `seen` is the request's reply at the time of the click. */
 export type DecisionResult =
@@ -240,7 +240,8 @@ export function createDecisions(options: DecisionsOptions): Decisions {
 
     async deny(clicker, target, reason) {
       const planId = 'planId' in target ? target.planId : undefined;
-      const id = 'planId' in target ? (await changeIndex.byPlan(target.planId))?.request.id : target.requestId;
+      const requestId = 'requestId' in target ? target.requestId : undefined;
+      const id = planId === undefined ? requestId : (await changeIndex.byPlan(planId))?.request.id;
       const trail = options.trail({ ...clicker, id: id ?? clicker.id });
       trail.add('access_denied', { button: target.to, planId, reason: reason.en }, clicker.id);
       await trail.flush();

@@ -9,8 +9,8 @@ const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
  * Stores a "Working on it" reply, which also starts the request's deadline. Call this only after the request is on the
  * bus. If the reply were stored and the request never sent, the sender's retry would be dropped as a duplicate.
  */
-export async function markWorking(results: Pick<Results, 'store'>, request: Request): Promise<void> {
-  await results.store(replyTo(request, textReply('working', WORKING, request)));
+export async function markWorking(results: Pick<Results, 'store'>, request: Request, deadline?: number): Promise<void> {
+  await results.store(replyTo(request, textReply('working', WORKING, request)), undefined, deadline);
 }
 
 type NoticeOptions = Pick<Service, 'reply' | 'timings' | 'log'> & { results: Pick<Results, 'read'> };

@@ -3,6 +3,7 @@ import {
   createVerifier,
   HELP,
   isFinal,
+  isUnattended,
   replyDestination,
   sourcesUsed,
   decodeStage,
@@ -40,11 +41,13 @@ export interface ReplyPoster {
 interface RelayOptions extends Pick<Service, 'bus' | 'log' | 'env' | 'now' | 'keyring' | 'concealer' | 'trail'> {
   results: Pick<Results, 'store' | 'read' | 'addAmendments'>;
   changeIndex: Pick<ChangeIndex, 'record'>;
+  /** Takes the final reply of a request that nobody waits for. */
+  handOver: (reply: Reply) => Promise<void>;
 }
 
 /** Takes replies off the bus: stores each, records the outcome, and shows it where it was asked for. */
 export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefined): void {
-  const { bus, log, env, now, keyring, concealer, results, changeIndex } = options;
+  const { bus, log, env, now, keyring, concealer, results, changeIndex, handOver } = options;
   const verify = createVerifier(keyring('verifying'));
 
   async function recordOutcome(reply: Reply): Promise<void> {
@@ -91,7 +94,7 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
       const amended = new Map(request.revisits && Object.entries(amends));
       for (const [earlierId, amendments] of amended) await results.addAmendments(earlierId, amendments);
       const shown = mayReveal(reply) ? await concealer(request).revealAll(reply) : withTokensExplained(reply);
-      const turn = isStandalone(request) ? undefined : toTurn(reply);
+      const turn = isStandalone(request) || isUnattended(request) ? undefined : toTurn(reply);
       const isStored = await results.store({ ...shown, request, programs: reply.programs }, turn);
 
       // A redelivered request can end twice, with different outcomes. The audit log must record the outcome that the
@@ -108,6 +111,9 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
           bus.publish('postings', `${requestId}:${request.id}:${sequence}`, { requestId }),
         ),
       ]);
+      // The stored reply is handed over, since it is the one that counts and shows what its place may see.
+      const stored = isUnattended(request) && isFinal(reply) && !isOverruled && (await results.read(request.id));
+      if (stored) await handOver(stored);
     },
   });
 

@@ -5,7 +5,7 @@ import { isFinal, KEY_PREFIX, type Reply } from '#libs/messages';
 
 export const KEEP_SECONDS = 24 * 3_600;
 export const SETTLED = `${KEY_PREFIX}settled`;
-const MAX_TURNS = 6;
+export const MAX_TURNS = 6;
 /** A reply larger than this is kept in a field of its own, so that listing results does not fetch it. */
 const INLINE_BYTES = 32_000;
 const MAX_LEAD_CHARS = 1_000;

@@ -16,7 +16,7 @@ import {
 import { openTimers, type Timers } from '#libs/runtime';
 import { createLargeReads, type LargeReads } from './large-reads.ts';
 import { noticeField, splitNotices } from './notices.ts';
-import { recordFields, KEEP_SECONDS, SETTLED, STORE } from './record.ts';
+import { recordFields, KEEP_SECONDS, MAX_TURNS, SETTLED, STORE } from './record.ts';
 
 /** How often `waitFor` polls. It also listens for a wake-up message, but that message is lost if Redis restarts. */
 const POLL_MS = 1_000;
@@ -40,9 +40,11 @@ const SUMMARY = {
 export interface Results extends Pick<LargeReads, 'readAs'> {
   /**
    * Stores a reply, and adds `turn` to its conversation in the same step. Returns false and stores nothing if this
-   * reply, a later reply or a final outcome is already stored.
+   * reply, a later reply or a final outcome is already stored. `dueAt` replaces the usual deadline.
    */
-  store(reply: Reply, turn?: Turn): Promise<boolean>;
+  store(reply: Reply, turn?: Turn, dueAt?: number): Promise<boolean>;
+  /** Adds a turn that nobody in the conversation asked for. It is kept for a week, or a day after the next turn. */
+  addTurn(conversation: string, turn: Turn): Promise<void>;
   /**
    * Records what later plans did to this request's cards, such as undoing a step. Later reads include these amendments.
    */
@@ -135,10 +137,10 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
   });
 
   return {
-    async store(reply, turn) {
+    async store(reply, turn, dueAt) {
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
-      const deadline = isFinal(reply) ? '' : deadlineOf(reply);
+      const deadline = isFinal(reply) ? '' : (dueAt ?? deadlineOf(reply));
       const isTimed = reply.cards?.some(({ steps }) => steps.some(({ forMs }) => forMs !== undefined));
       const keep = isTimed ? TIMED_UNDO_SECONDS : reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A redelivered request may fail on one delivery and produce a card on another. An outcome that ends the request
@@ -155,6 +157,15 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
       const justStored = reply.cards ? undefined : { reply, bytes: whole.length };
       if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, justStored);
       return stored === 1;
+    },
+    async addTurn(conversation, turn) {
+      const key = `turns:${conversation}`;
+      await redis
+        .multi()
+        .rpush(key, sealer.seal(turn, key))
+        .ltrim(key, -MAX_TURNS, -1)
+        .expire(key, 7 * KEEP_SECONDS)
+        .exec();
     },
     addAmendments,
     addNotice: (notice) => addAmendments(notice.request.id, noticeField(sealer, notice)),

@@ -6,7 +6,12 @@ import { App } from '@slack/bolt';
 import type { FastifyInstance } from 'fastify';
 import { OpsError } from '#libs/base';
 import type { Service } from '#libs/runtime';
+import { openChannelRecord } from '#libs/signals';
 import type { Catalog } from '#libs/sources/kit';
+import { isBulletinId } from '../bulletins/bulletin.ts';
+import type { BulletinPoster, Bulletins } from '../bulletins/bulletins.ts';
+import type { SlackRights } from '../bulletins/rights.ts';
+import type { BulletinStore } from '../bulletins/store.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { ReplyPoster } from '../replies/relay.ts';
 import type { Intake } from '../requests/intake.ts';
@@ -16,6 +21,7 @@ import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
 import { createAccess } from './access/access.ts';
 import { watchDepartures } from './access/departures.ts';
+import { createSlackRights } from './access/rights.ts';
 import { createClickHandler } from './clicks/handlers.ts';
 import { createClickListener, type ClickListener } from './clicks/listener.ts';
 import { createTriages } from './clicks/triage.ts';
@@ -31,6 +37,7 @@ import { createPostSearch } from './posts/search.ts';
 import { createMessageListener, type MessageListener } from './questions/listener.ts';
 import { createThreads } from './questions/threads.ts';
 import { createAnnouncer } from './replies/announcements.ts';
+import { createBulletinPoster } from './replies/bulletins.ts';
 import { createCardPost } from './replies/card-post.ts';
 import { createCards } from './replies/cards.ts';
 import { createDelivery } from './replies/delivery.ts';
@@ -46,15 +53,19 @@ export interface SlackOptions extends Pick<Service, 'policy' | 'redis' | 'log' |
   intake: Intake;
   decisions: Decisions;
   takeOffer: TakeOffer;
-  results: Pick<Results, 'read' | 'summary'>;
+  results: Pick<Results, 'read' | 'summary' | 'addTurn'>;
+  bulletins: Pick<Bulletins, 'press'>;
+  store: Pick<BulletinStore, 'read' | 'replies'>;
   changeIndex: Pick<ChangeIndex, 'open'>;
   reviews: Pick<Reviews, 'rate'>;
   /** The HTTP server. It must not be listening yet, because the route for Slack's events is added to it. */
   http: FastifyInstance;
 }
 
+export type Slack = ReplyPoster & BulletinPoster & SlackRights;
+
 /** The parts that can be built only after signing in, because they need the app's own ids. */
-interface Session extends Omit<ReplyPoster, 'stop'> {
+interface Session extends Omit<Slack, 'stop'> {
   onMessage: MessageListener;
   onClick: ClickListener;
   stopWatching: () => void;
@@ -64,7 +75,7 @@ interface Session extends Omit<ReplyPoster, 'stop'> {
  * Starts the Slack interface. Throws if Slack refuses a token. If Slack is only unreachable, this function returns, and
  * the connection is made later.
  */
-export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
+export async function startSlack(options: SlackOptions): Promise<Slack> {
   const { settings, http, log, timings } = options;
   let signedIn: Promise<Session> | undefined;
   const session = (): Promise<Session> =>
@@ -109,6 +120,9 @@ export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
     deliver: async (requestId, latest) => (await session()).deliver(requestId, latest),
     announce: async (announcement) => (await session()).announce(announcement),
     notify: async (notice) => (await session()).notify(notice),
+    showBulletins: async (id) => (await session()).showBulletins(id),
+    memberRights: async (user, channel) => (await session()).memberRights(user, channel),
+    channelRights: async (channel) => (await session()).channelRights(channel),
     async stop() {
       isStopped = true;
       // Not awaited, so that a sign-in which is still under way does not hold up the stop.
@@ -134,7 +148,10 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const showCards = createCards({ policy: policy.slack, access, directory, withPost, showCard, log });
   const privateThreads = createPrivateThreads(withPost, redis);
   const deliver = createDelivery({ withPost, showCards, showTriage: triages.show, privateThreads, redis, log });
-  const redeliver = (requestId: string): Promise<void> => deliver(requestId, () => results.read(requestId));
+  const channels = openChannelRecord(redis);
+  const showBulletins = createBulletinPoster({ ...options, self, access, directory, channels, withPost });
+  const redeliver = (id: string): Promise<void> =>
+    isBulletinId(id) ? showBulletins(id) : deliver(id, () => results.read(id));
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
   const threads = createThreads(api, redis, self, directory);
   const download = createDownload(settings);
@@ -156,6 +173,8 @@ async function signIn(options: SlackOptions): Promise<Session> {
       stalledClickMs: timings.stalledClickMs,
     }),
     deliver,
+    showBulletins,
+    ...createSlackRights({ policy, defaultSources, access, directory }),
     announce: createAnnouncer(policy.slack, withPost, directory, log),
     notify: createNotifier({ policy: policy.slack, access, results, privateThreads, directory, withPost, log }),
     stopWatching: watchDepartures({ ...options, directory }, timings.departuresMs),

@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import { emptyEvidence, textReply, type Request } from '#libs/messages';
+import { emptyEvidence, isUnattended, textReply, type Request } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Recorder } from './recorder.ts';
 
@@ -30,6 +30,7 @@ export function reportProgress(
   }
 
   return (text) => {
+    if (isUnattended(request)) return;
     latest = text;
     timer ??= setTimeout(send, progressMs).unref();
   };

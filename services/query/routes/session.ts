@@ -2,7 +2,7 @@
 // is not connected or cannot answer.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { Classified, ReplyBody } from '#libs/messages';
+import { isUnattended, type Classified, type ReplyBody } from '#libs/messages';
 import { replyWithoutModel } from '#libs/replies';
 import type { Service } from '#libs/runtime';
 import type { Catalog, Run, Session, SnapshotUse } from '#libs/sources/kit';
@@ -30,10 +30,17 @@ export async function withSession(
   const { run } = gateFor(context);
   run.requireGrant(catalog.name);
   try {
-    return await work(reader.open(run, modelForRecipes(deps, context), snapshotUse(context)), run);
+    return await work(
+      reader.open(
+        run,
+        isUnattended(context.request) ? undefined : modelForRecipes(deps, context),
+        snapshotUse(context),
+      ),
+      run,
+    );
   } catch (error) {
     if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
-    if (!(error instanceof OpsError && error.code === 'not_applicable') || cameAsForm(classified)) throw error;
+    if (!(error instanceof OpsError && error.code === 'not_applicable') || isExact(classified)) throw error;
     return leaveToModel(deps, classified);
   }
 }
@@ -44,8 +51,9 @@ function snapshotUse({ access, classified }: RequestContext): SnapshotUse | unde
   return classified.fresh || classified.form?.fresh ? 'renew' : 'reuse';
 }
 
-/** A form that was sent as data means exactly what it says, so no model is asked to read it another way. */
-const cameAsForm = ({ request: { input } }: Classified): boolean => 'text' in input && input.form !== undefined;
+/** A form that was sent as data, or a read that nobody waits for, means what it says. No model reads it another way. */
+const isExact = ({ request }: Classified): boolean =>
+  isUnattended(request) || ('text' in request.input && request.input.form !== undefined);
 
 /** Another source may still answer a question, so a model gets to try. */
 async function withoutSource(
@@ -57,7 +65,7 @@ async function withoutSource(
   const { title, variables } = catalog;
   const [variable] = variables.read;
   const hasNoOther = access.granted.every((source) => source.catalog.name === AUDIT_SOURCE);
-  if (classified.intent === 'write' || cameAsForm(classified) || hasNoOther) throw sourceOff(catalog);
+  if (classified.intent === 'write' || isExact(classified) || hasNoOther) throw sourceOff(catalog);
   if (deps.askModel) return leaveToModel(deps, context.classified);
   const unanswered = replyWithoutModel({ ...classified, ...access });
   const { headline, paragraphs = [] } = unanswered.answer;

@@ -108,7 +108,17 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost, onEd
       need(READ_SCOPES[kind(id)]);
       const { isSharedExternally = false, isLeft = false, isArchived = false } = workspace.channels.get(id) ?? {};
       const name = id.slice('C0'.length).toLowerCase();
-      return { channel: { id, name, is_ext_shared: isSharedExternally, is_member: !isLeft, is_archived: isArchived } };
+      const { isPrivate = false, isGroupMessage = false } = workspace.channels.get(id) ?? {};
+      return {
+        channel: {
+          id,
+          name,
+          is_private: isPrivate || isGroupMessage,
+          is_ext_shared: isSharedExternally,
+          is_member: !isLeft,
+          is_archived: isArchived,
+        },
+      };
     },
 
     'conversations.replies'(args) {

@@ -1,7 +1,9 @@
 // What each Slack button does.
 import type { Language, Phrase } from '#libs/base';
 import { cardHeadline } from '#libs/changes';
-import { replyDestination, type Answer, type Reply } from '#libs/messages';
+import { isUnattended, replyDestination, type Answer, type Place, type Reply } from '#libs/messages';
+import type { Bulletins } from '../../bulletins/bulletins.ts';
+import type { BulletinStore } from '../../bulletins/store.ts';
 import type { Decisions } from '../../decisions/decisions.ts';
 import { ALREADY_ASKED, NOT_YOURS, type Clicker } from '../../decisions/revisits.ts';
 import { isPrivate } from '../../replies/private-replies.ts';
@@ -19,6 +21,7 @@ import {
   type Decide,
   type Extend,
   type Mark,
+  type Press,
   type Review,
   type Revisit,
 } from '../view/buttons.ts';
@@ -46,6 +49,8 @@ interface HandlerOptions {
   takeOffer: TakeOffer;
   results: Pick<Results, 'read' | 'summary'>;
   reviews: Pick<Reviews, 'rate'>;
+  bulletins: Pick<Bulletins, 'press'>;
+  store: Pick<BulletinStore, 'read'>;
   markTriage: (reply: Reply, mark: Mark, clicker: Clicker) => Promise<ClickResult>;
 }
 
@@ -60,7 +65,7 @@ function askedOnce(opened: string, clicker: Clicker, language: Language): ClickR
 }
 
 export function createClickHandler(options: HandlerOptions): HandleClick {
-  const { decisions, intake, takeOffer, results, reviews, markTriage } = options;
+  const { decisions, intake, takeOffer, results, reviews, bulletins, store, markTriage } = options;
 
   async function decide({ to, ...plan }: Decide, { asker }: Clicker, language: Language): Promise<ClickResult> {
     const decided = await decisions.decide({ ...plan, verdict: to, decider: asker });
@@ -109,7 +114,7 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
     const reply = await results.read(requestId);
     if (!reply || !isShownTo(clicker, reply)) return told(EXPIRED[language]);
     // Direct messages are one conversation across threads, so the click joins the answer's and not the thread's.
-    const { conversation } = isPrivate(reply) ? clicker : reply.request;
+    const { conversation } = isPrivate(reply) || isUnattended(reply.request) ? clicker : reply.request;
     if (to === 'offer') {
       const opened = await takeOffer({ ...clicker, conversation }, reply, at);
       return opened ? askedOnce(opened, clicker, language) : { kind: 'refused', reason: NOT_YOURS };
@@ -120,7 +125,14 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
     return { kind: 'submitted' };
   }
 
+  async function press({ bulletinId, ...button }: Press, clicker: Clicker, language: Language): Promise<ClickResult> {
+    const bulletin = await store.read(bulletinId);
+    if (!bulletin || !isIn(clicker, bulletin.place)) return told(EXPIRED[language]);
+    return told((await bulletins.press({ ...clicker, language }, bulletin, button))[language]);
+  }
+
   return (buttonAction, clicker) => {
+    if (buttonAction.to === 'press') return press(buttonAction, clicker, buttonAction.language);
     if (isChoice(buttonAction)) return choose(buttonAction, clicker, buttonAction.language);
     if (buttonAction.to === 'extend') return extend(buttonAction, clicker, buttonAction.language);
     if (isMark(buttonAction)) return mark(buttonAction, clicker, buttonAction.language);
@@ -137,6 +149,13 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
  */
 function isShownTo(clicker: Clicker, reply: Reply): boolean {
   const [here, there] = [replyDestination(clicker), replyDestination(reply.request)];
+  if (there.kind === 'handler') return isIn(clicker, there.place);
   if (!here.isShared && clicker.asker.id === reply.request.asker.id) return true;
   return here.kind === 'thread' && there.kind === 'thread' && here.channel === there.channel && !isPrivate(reply);
+}
+
+function isIn(clicker: Clicker, place: Place): boolean {
+  const here = replyDestination(clicker);
+  if (place.kind === 'direct') return !here.isShared && clicker.asker.id === `slack:${place.user}`;
+  return place.kind === 'channel' && here.kind === 'thread' && here.channel === place.channel;
 }

@@ -35,7 +35,7 @@ type LookUp<Value> = (id: string, options?: { fresh: boolean }) => Promise<Value
 
 export interface Directory {
   person: LookUp<Person>;
-  channel: LookUp<{ isSharedExternally: boolean }>;
+  channel: LookUp<{ isSharedExternally: boolean; isPrivate: boolean }>;
   /**
    * Returns the members of a user group, or the member itself for a member id. A group that Slack refuses to list
    * counts as empty.
@@ -50,7 +50,9 @@ const Identity = z.object({
   bot_id: z.string(),
 });
 const Group = z.object({ users: z.array(z.string()) });
-const Conversation = z.object({ channel: z.object({ is_ext_shared: z.boolean().default(false) }) });
+const Conversation = z.object({
+  channel: z.object({ is_ext_shared: z.boolean().default(false), is_private: z.boolean().default(true) }),
+});
 const Profile = z.object({
   user: z.object({
     name: z.string().optional(),
@@ -100,11 +102,11 @@ export function createDirectory(api: SlackApi, self: Self, log: Logger): Directo
   });
 
   const channel = cached(async (id) => {
-    if (isDirectChannel(id)) return { isSharedExternally: false };
+    if (isDirectChannel(id)) return { isSharedExternally: false, isPrivate: true };
     const found = await api('conversations.info', async ({ conversations }) =>
       Conversation.parse(await conversations.info({ channel: id })),
     );
-    return { isSharedExternally: found.channel.is_ext_shared };
+    return { isSharedExternally: found.channel.is_ext_shared, isPrivate: found.channel.is_private };
   });
 
   const group = cached(async (usergroup) => {

@@ -25,8 +25,9 @@ const MAX_FAILED_EDITS = 3;
 /** Keeps Slack from turning any text into a mention or a link preview. */
 export const INERT = { parse: 'none', link_names: false, unfurl_links: false, unfurl_media: false } as const;
 
-/** Slack allows an app 50 edits a minute. Progress updates may use 30 of them, so that results are not delayed. */
-const PROGRESS_EDITS = { key: 'slack:progress-edits', edits: 5, seconds: 10 };
+/** Slack allows an app 50 edits a minute. Edits that can wait each get a share, so that results are not delayed. */
+export const PROGRESS_EDITS = { key: 'slack:progress-edits', edits: 5, seconds: 10 };
+export const BULLETIN_EDITS = { key: 'slack:bulletin-edits', edits: 8, seconds: 30 };
 
 const Posted = z.object({ channel: z.string(), ts: z.string() });
 
@@ -65,14 +66,10 @@ export interface Post {
 /** Runs `work` on the message with this id, while no other replica can write it. */
 export type WithPost = <T>(id: string, work: (post: Post) => Promise<T>) => Promise<T>;
 
-/** Counts an edit that only shows progress, and returns whether it is within the limit for such edits. */
-export async function mayEditProgress(redis: Redis): Promise<boolean> {
-  const results = await redis
-    .multi()
-    .incr(PROGRESS_EDITS.key)
-    .expire(PROGRESS_EDITS.key, PROGRESS_EDITS.seconds, 'NX')
-    .exec();
-  return Number(results?.[0]?.[1]) <= PROGRESS_EDITS.edits;
+/** Counts an edit that can wait, and returns whether it is within its share. */
+export async function mayEdit(redis: Redis, { key, edits, seconds }: typeof PROGRESS_EDITS): Promise<boolean> {
+  const results = await redis.multi().incr(key).expire(key, seconds, 'NX').exec();
+  return Number(results?.[0]?.[1]) <= edits;
 }
 
 /** Posts a message that is never edited. Does nothing if the message has already been posted. */

@@ -4,7 +4,7 @@ import type { Logger } from '#libs/base';
 import type { Card } from '#libs/messages';
 import { isContentRefusal, SlackFailure } from '../client/api.ts';
 import type { FullPlanStatus } from '../posts/state.ts';
-import { mayEditProgress, postOnce, type PostTarget, type Post, type WithPost } from '../posts/posts.ts';
+import { mayEdit, PROGRESS_EDITS, postOnce, type PostTarget, type Post, type WithPost } from '../posts/posts.ts';
 import { planText, type CardContext } from '../view/card-text.ts';
 import { plainCard, richCard } from '../view/card.ts';
 import { textPages } from '../view/pages.ts';
@@ -61,7 +61,7 @@ export function createCardPost(withPost: WithPost, redis: Redis, log: Logger): S
     const { reply, card } = context;
     if (post.shown !== undefined && post.shown.sequence > reply.sequence) return;
     const isProgress = card.state === 'applying' && post.shown?.card?.state === 'applying';
-    if (isProgress && !(await mayEditProgress(redis))) return;
+    if (isProgress && !(await mayEdit(redis, PROGRESS_EDITS))) return;
 
     const isCut = await draw(post, target, context);
     const edition = planEdition(card);

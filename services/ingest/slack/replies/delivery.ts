@@ -5,7 +5,7 @@ import { isFinal, redirectedTo, replyDestination, whoAsked, type Reply, type Sla
 import { isPrivate } from '../../replies/private-replies.ts';
 import type { ReplyPoster } from '../../replies/relay.ts';
 import { isContentRefusal, isRefusal, SlackFailure } from '../client/api.ts';
-import { mayEditProgress, type PostTarget, type Post, type WithPost } from '../posts/posts.ts';
+import { mayEdit, PROGRESS_EDITS, type PostTarget, type Post, type WithPost } from '../posts/posts.ts';
 import type { Shown } from '../posts/state.ts';
 import { plainView, richView } from '../view/answer.ts';
 import { noteContent } from '../view/pages.ts';
@@ -68,7 +68,7 @@ export function createDelivery(options: DeliveryOptions): ReplyPoster['deliver']
     let { shown } = post;
     if (
       shown === undefined ||
-      (shown.sequence < reply.sequence && (isFinal(reply) || (await mayEditProgress(redis))))
+      (shown.sequence < reply.sequence && (isFinal(reply) || (await mayEdit(redis, PROGRESS_EDITS))))
     ) {
       shown = await showReply(post, target, reply);
     }
@@ -122,7 +122,7 @@ export function createDelivery(options: DeliveryOptions): ReplyPoster['deliver']
       if (stored === undefined) return;
       const reply = withFileNotice(stored);
       const askedIn = replyDestination(reply.request);
-      if (!askedIn.isShared) return show(post, reply);
+      if (askedIn.kind !== 'thread' || !askedIn.isShared) return show(post, reply);
       if (isPrivate(reply) || post.shown?.privately) return showPrivately(post, reply, askedIn);
       await show(post, reply).catch(async (error: unknown) => {
         // The thread may be locked, for example. The asker still gets the reply, and the dead letter tells an admin.

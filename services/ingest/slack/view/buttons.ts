@@ -18,6 +18,9 @@ const Mark = z.object({ to: z.enum(['keep', 'close', 'back', 'finish']), request
  * personal data, and so that a click cannot alter it.
  */
 const Choose = z.object({ to: z.enum(['choose', 'offer']), requestId: z.string(), at: z.int() });
+/** One of a bulletin's own buttons, by its index in that edition. */
+const Press = z.object({ to: z.literal('press'), bulletinId: z.string(), edition: z.int(), at: z.int() });
+export type Press = z.infer<typeof Press>;
 export type Choose = z.infer<typeof Choose>;
 export type Extend = z.infer<typeof Extend>;
 export type Mark = z.infer<typeof Mark>;
@@ -27,7 +30,7 @@ export type Review = z.infer<typeof Review>;
 
 /** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
 export const ButtonAction = z
-  .discriminatedUnion('to', [Decide, Stop, Revisit, Extend, Review, Mark, Choose])
+  .discriminatedUnion('to', [Decide, Stop, Revisit, Extend, Review, Mark, Choose, Press])
   .and(z.object({ language: Language }));
 export type ButtonAction = z.infer<typeof ButtonAction>;
 
@@ -37,7 +40,7 @@ export type ButtonAction = z.infer<typeof ButtonAction>;
 export const BUTTON_ID = /^button:1:/;
 
 /** A button whose label is always the same. */
-export type FixedAction = Exclude<ButtonAction, Choose>;
+export type FixedAction = Exclude<ButtonAction, Choose | Press>;
 
 const APPEARANCE: Record<FixedAction['to'], { label: Phrase; style?: Button['style'] }> = {
   approve: { label: { en: 'Approve', ko: '승인' }, style: 'primary' },
@@ -71,7 +74,7 @@ export function isChoice(buttonAction: ButtonAction): buttonAction is ButtonActi
 
 /** Whether the button is under an answer, and so for those who may ask there. The other buttons are on cards. */
 export function isUnderAnswer(buttonAction: ButtonAction): boolean {
-  return isReview(buttonAction) || isMark(buttonAction) || isChoice(buttonAction);
+  return isReview(buttonAction) || isMark(buttonAction) || isChoice(buttonAction) || buttonAction.to === 'press';
 }
 
 /** The changes that a reply offers, and then its next questions. */
@@ -80,14 +83,18 @@ export function choiceRows({ request, offers = [], choices = [] }: Reply): Actio
 }
 
 function choiceRow({ id, language }: Request, to: Choose['to'], labelled: { label: string }[]): ActionsBlock[] {
-  const elements = labelled.map(({ label }, at): Button => ({
+  const elements = labelled.map(({ label }, at) => labelledButton(label, { to, requestId: id, at, language }));
+  return elements.length > 0 ? [{ type: 'actions', elements }] : [];
+}
+
+export function labelledButton(label: string, buttonAction: ButtonAction & (Choose | Press)): Button {
+  return {
     type: 'button',
     // The ids of one block's buttons must differ.
-    action_id: `button:1:${to}:${at}`,
+    action_id: `button:1:${buttonAction.to}:${buttonAction.at}`,
     text: { type: 'plain_text', text: clip(label, MAX_LABEL_CHARS), emoji: false },
-    value: JSON.stringify({ to, requestId: id, at, language } satisfies ButtonAction),
-  }));
-  return elements.length > 0 ? [{ type: 'actions', elements }] : [];
+    value: JSON.stringify(buttonAction),
+  };
 }
 
 export function buttonRow(buttonActions: FixedAction[]): ActionsBlock[] {

@@ -1,0 +1,92 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { shownText, startFakeSlack } from '#test/slack/server';
+import { startSystem } from '#test/system';
+import { openUnasked } from '#test/unasked';
+
+const OPS = { kind: 'channel', channel: 'C0OPS' };
+let slack, system, unasked, traffic;
+
+beforeAll(async () => {
+  slack = await startFakeSlack();
+  system = await startSystem({
+    env: slack.env('socket'),
+    policy: { slack: { channels: ['C0OPS', 'C0RANDOM', 'C0PRIVATE'], users: ['U0ALICE'] } },
+    cloudflare: { rateLimits: false },
+  });
+  unasked = await openUnasked(system);
+  traffic = { form: (await system.ask('requests for example.com by country yesterday')).form };
+});
+afterAll(async () => {
+  await unasked?.stop();
+  await system?.stop();
+  await slack.stop();
+});
+
+const holding = (text) => slack.workspace.messages.filter((message) => shownText(message).includes(text));
+async function posted(text) {
+  await expect.poll(() => holding(text)).toHaveLength(1);
+  return holding(text)[0];
+}
+
+test('an unattended request is answered and audited, posts nothing, and cannot write', async () => {
+  expect(await unasked.read('run-1', OPS, traffic)).toMatchObject({ status: 'answered', request: { readOnly: true } });
+  await expect
+    .poll(() => system.events('run-1').find(({ kind }) => kind === 'outcome'))
+    .toMatchObject({ actor: 'slack:U0ALICE', place: 'watch:w1' });
+  for (const [id, text] of [
+    ['run-2', 'add A record new.example.com 192.0.2.1'],
+    ['run-3', 'freeze changes'],
+  ]) {
+    const { status, cards } = await unasked.read(id, OPS, { text });
+    expect([status === 'answered', cards]).toEqual([false, undefined]);
+  }
+  expect(slack.workspace.messages).toEqual([]);
+});
+
+test('a bulletin is one message however it is repeated, and only its mention field mentions', async () => {
+  const bulletin = (edition) => ({
+    id: 'a',
+    place: OPS,
+    edition,
+    answer: { headline: `<!channel> disk ${edition}` },
+    mention: ['U0ALICE'],
+  });
+  slack.fail('chat.postMessage', { error: 'fatal_error', afterEffect: true, times: 1 });
+  await Promise.all([unasked.post(bulletin(1)), unasked.post(bulletin(1))]);
+  await posted('disk 1');
+  await unasked.post(bulletin(3));
+  await unasked.post(bulletin(2));
+  await Promise.all(
+    ['x', 'y'].map((id) => unasked.post({ id, under: 'a', place: OPS, answer: { headline: `reply ${id}` } })),
+  );
+  const message = await posted('disk 3');
+  await expect.poll(() => slack.texts(message)).toEqual(['reply x', 'reply y']);
+  expect(slack.postsIn('C0OPS').filter(({ thread_ts }) => !thread_ts)).toHaveLength(1);
+  expect(message.text).toBe('<@U0ALICE>\n&lt;!channel&gt; disk 3');
+});
+
+test('a bulletin stays out of a shared channel, and of one that lacks its source', async () => {
+  await unasked.post({ id: 'b', place: { kind: 'channel', channel: 'C0SHARED' }, answer: { headline: 'kept out' } });
+  await unasked.post({ id: 'c', place: OPS, sources: ['sql'], answer: { headline: 'kept out' } });
+  await expect.poll(() => system.logs().match(/kept out of its channel/g)).toHaveLength(2);
+  expect(holding('kept out')).toEqual([]);
+});
+
+test('a reply is shown only in the place that it was read for', async () => {
+  await unasked.read('run-4', { kind: 'direct', user: 'U0ALICE' }, traffic);
+  await expect(unasked.post({ id: 'd', place: OPS, replyId: 'run-4' })).rejects.toThrow(/another place/);
+});
+
+test.for([
+  { place: { kind: 'channel', channel: 'C0RANDOM' }, channel: 'C0RANDOM', mention: '@opsgate ' },
+  { place: { kind: 'direct', user: 'U0ALICE' }, channel: 'D0ALICE', mention: '' },
+])('a follow-up and a drill-down continue from a bulletin in $channel', async ({ place, channel, mention }) => {
+  await unasked.read(`run-${channel}`, place, traffic);
+  await unasked.post({ id: channel, place, replyId: `run-${channel}` });
+  await expect.poll(() => slack.postsIn(channel)).toHaveLength(1);
+  const [message] = slack.postsIn(channel);
+  await slack.click(message, slack.buttons(message)[0]);
+  await expect.poll(() => slack.texts(message)).toEqual([expect.stringContaining('example.com')]);
+  await slack.say(`${mention}what about example.org?`, { channel, in: message });
+  await expect.poll(() => slack.texts(message).at(-1).split('\n')[0]).toMatch(/requests.*example\.org.*yesterday/i);
+});
