@@ -3,7 +3,7 @@
 import { OpsError } from '#libs/base';
 import type { Timings } from '#libs/runtime';
 import type { ApplyingDeps } from '../applying/execution.ts';
-import { endOf, isBeingSent, liftingId, type TimedChange } from '../timed/change.ts';
+import { isBeingSent, liftAt, liftingId, type TimedChange } from '../timed/change.ts';
 import { lift, takeLease, type LiftResult } from './lift.ts';
 import { withPermanence } from '../timed/steps.ts';
 import type { ReadChange } from '../timed/store.ts';
@@ -41,7 +41,7 @@ async function advance(deps: TimerDeps, read: ReadChange, stopping: AbortSignal)
   const isBegun = (await store.attempt(liftingId(change), 0)) !== undefined;
   if (!isBegun && ((await timed.idNamed(change.name)) ?? change.id) !== change.id)
     return timed.save({ ...change, end: { how: 'replaced', at: now() } }, read);
-  if (!isBegun && now() < (change.retry?.at ?? endOf(change))) return isBeingSent(change) || timed.save(change, read);
+  if (!isBegun && now() < liftAt(change)) return isBeingSent(change) || timed.save(change, read);
 
   const lease = await takeLease(deps, change, stopping);
   if (!lease) return change.trouble ?? timed.save(inTrouble(change, { reason: BUSY, isForeign: false }, now()), read);

@@ -36,7 +36,7 @@ const inForceUntil = (change: TimedChange): number =>
 /** Lists the news that is yet to be told, each with its time. News that must wait for another change is left out. */
 export function untoldNews(subjects: Subject[], told: Set<string>, now: number, timings: Timings['approval']): News[] {
   const { effectMs, endingMs, gatherMs } = timings;
-  const settled = subjects.filter(({ change }) => !isBeingSent(change));
+  const settled = subjects.filter(({ change }) => !isBeingSent(change) || change.trouble);
   const heard = settled.filter(isLatestInConversation);
   // A mark has the change's end in it, so that an extended change is warned of again.
   const markOf = (kind: News['kind'], { change }: Subject): string => `${kind}:${change.id}:${endOf(change)}`;

@@ -64,6 +64,9 @@ export const startOf = ({ terms }: TimedChange): number => terms[0].sentAt;
 /** No step ever shortens a change, so it ends with its longest term. */
 export const endOf = ({ terms }: TimedChange): number => Math.max(...terms.map(({ endsAt }) => endsAt ?? 0));
 
+/** When the next try to lift the change is due. */
+export const liftAt = (change: TimedChange): number => Math.max(endOf(change), change.retry?.at ?? 0);
+
 export const isBeingSent = ({ terms }: TimedChange): boolean => terms.some(({ outcome }) => !outcome);
 
 /** Whether nothing of the change is left to take back. */

@@ -6,7 +6,7 @@ import { ACTIVE_KEY, sealActiveChange, UNDO_SECONDS } from '#libs/changes';
 import { openTimers, type Timers } from '#libs/runtime';
 import { planIdFor } from '../plan.ts';
 import { planKey, type PlanStore, type Script } from '../storage/store.ts';
-import { endOf, isBeingSent, TimedChange, toActiveChange, type Term } from './change.ts';
+import { endOf, isBeingSent, liftAt, TimedChange, toActiveChange, type Term } from './change.ts';
 import { NEWS_TIMERS, newsKey } from './news-store.ts';
 
 export const CHANGE_PREFIX = 'timed:change:';
@@ -117,13 +117,13 @@ export function createTimedStore({ redis, plans, sealers, now }: StoreOptions): 
   }
 
   function saving(change: TimedChange, read?: ReadChange): Script {
-    const { id, name, terms, end, retry } = change;
+    const { id, name, terms, end } = change;
     const planIds = [...new Set(terms.map((term) => term.id.planId))];
     // An undo reads a request's plans from its first round on, so the earlier rounds are kept too.
     const rounds = terms.flatMap(({ request, round }) =>
       Array.from({ length: round }, (_, before) => planKey(planIdFor(request.id, before + 1))),
     );
-    const dueAt = isBeingSent(change) ? now() : (retry?.at ?? endOf(change));
+    const dueAt = isBeingSent(change) ? now() : liftAt(change);
     return {
       lua: SAVE,
       keys: [recordKey(id), NAMES, TIMERS, ACTIVE_KEY, NEWS_TIMERS, ...planIds.map(newsKey), ...new Set(rounds)],
