@@ -54,3 +54,10 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: A write to {{ $labels.source }} may or may not have taken effect. Check it by hand.
+
+      - alert: OpsgateLiftingOverdue
+        expr: max(opsgate_overdue_liftings) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: A change with a time limit still stands after its end. Ask opsgate "what is active?".

@@ -14,6 +14,7 @@ tests:
       - { series: 'opsgate_busy_total{topic="programs"}', values: 4x200 }
       - { series: 'opsgate_dead_letters_total{topic="recipes"}', values: 1x200 }
       - { series: 'opsgate_writes_total{source="cloudflare", state="applied"}', values: 0+1x200 }
+      - { series: opsgate_overdue_liftings, values: 0x177 1x3 0x20 }
       - { series: 'opsgate_request_seconds_count{status="answered"}', values: 0+10x200 }
       - { series: 'opsgate_request_seconds_count{status="failed"}', values: 0+1x200 }
     promql_expr_test:
@@ -31,6 +32,7 @@ tests:
       - { series: 'opsgate_busy_total{topic="programs"}', values: _x25 1x5 }
       - { series: 'opsgate_dead_letters_total{topic="recipes"}', values: _x25 1x5 }
       - { series: 'opsgate_writes_total{source="cloudflare", state="unknown"}', values: _x25 1x5 }
+      - { series: opsgate_overdue_liftings, values: 0x20 1x10 }
       - { series: 'opsgate_request_seconds_count{status="answered"}', values: 0+1x30 }
       - { series: 'opsgate_request_seconds_count{status="failed"}', values: 0+1x30 }
     promql_expr_test:
@@ -44,3 +46,4 @@ tests:
           - { labels: '{alertname="OpsgateFailing"}', value: 1 }
           - { labels: '{alertname="OpsgateDeadLetters"}', value: 1 }
           - { labels: '{alertname="OpsgateWriteUnknown"}', value: 1 }
+          - { labels: '{alertname="OpsgateLiftingOverdue"}', value: 1 }
