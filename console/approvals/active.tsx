@@ -57,6 +57,7 @@ function Line({ change, onRevisit }: { change: ActiveView['changes'][number] } &
         <Timer />
         {timeLeft(seconds)}
       </span>
+<div class="row">
       {(['extend', 'undo'] as const).map((to) => (
         <RevisitButton
           key={to}
@@ -65,6 +66,7 @@ function Line({ change, onRevisit }: { change: ActiveView['changes'][number] } &
           onClick={() => run(() => revisit(id, to, steps).then(onRevisit))}
         />
       ))}
+</div>
       {trouble && <Note tone="bad">{trouble}</Note>}
       {error && <Note tone="bad">{error.message}</Note>}
     </section>
@@ -75,6 +77,6 @@ function timeLeft(seconds: number): string {
   if (seconds === 0) return say('Past its end', '종료 시각 지남');
   const minutes = Math.ceil(seconds / 60);
   const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
-  const [en, ko] = hours > 0 ? [`${hours} h `, `${hours}시간 `] : ['', ''];
-  return say(`${en}${rest} min left`, `${ko}${rest}분 남음`);
+  const parts = [hours > 0 && hours + say(' h', '시간'), rest > 0 && rest + say(' min', '분'), say('left', '남음')];
+  return parts.filter(Boolean).join(' ');
 }

@@ -25,7 +25,7 @@ export function Change({ change, onDecided, onRevisit }: Props): VNode {
       ))}
       {change.news.map(({ at, text, tone }) => (
         <Note key={at + text} tone={tone}>
-          {text} <span class="quiet">{at}</span>
+          <span class="quiet">{at} ·</span> {text}
         </Note>
       ))}
       {change.offers.length > 0 && (

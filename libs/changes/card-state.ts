@@ -1,5 +1,5 @@
 // Works out from a request's cards its status, what can be done with it next, and what later requests did to it.
-import type { Card, CardStep, Status } from '#libs/messages';
+import type { Card, CardStep, Reply, Status } from '#libs/messages';
 
 /** How long a change can be undone, and so how long its records are kept. */
 export const UNDO_SECONDS = 7 * 24 * 3_600;
@@ -44,6 +44,11 @@ export function nextActions(cards: Card[]): Record<'decide' | 'stop' | 'undo' | 
     undo: !open && undoable,
     resume: stopped && !last.resumedAs && !undoneState(cards),
   };
+}
+
+/** Whether a change still stands, and the last word on its time was that it is about to end. */
+export function isEnding({ cards = [], notices = [] }: Pick<Reply, 'cards' | 'notices'>): boolean {
+  return nextActions(cards).undo && notices.findLast(({ kind }) => kind !== 'effect')?.kind === 'ending';
 }
 
 /** Says whether all or part of a request's changes have been undone. Returns undefined if none have. */

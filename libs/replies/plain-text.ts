@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { commandName, type Locale, withoutControls } from '#libs/base';
-import { bodyLines, cardFacts, cardHeadline, groupedBody, isLarge, nextActions, wholeBody } from '#libs/changes';
+import { bodyLines, cardFacts, cardHeadline, groupedBody, isLarge, isEnding, nextActions, wholeBody } from '#libs/changes';
 import {
   fitPlot,
   footerLines,
@@ -73,10 +73,11 @@ function cardSections({ cards = [], request }: Reply): string[] {
   ];
 }
 
-function noticeLines({ notices = [], request: { id, language, timezone } }: Reply): string {
+function noticeLines(reply: Reply): string {
+  const { notices = [], request } = reply;
+  const { id, language, timezone } = request;
   const lines = notices.map(({ at, text }) => `${formatCell(at, 'time', timezone)}  ${text[language]}`);
-  const isEnding = notices.at(-1)?.kind === 'ending';
-  return [...lines, ...(isEnding ? [`$ ${commandName()} approvals extend ${id}`] : [])].join('\n');
+  return [...lines, ...(isEnding(reply) ? [`$ ${commandName()} approvals extend ${id}`] : [])].join('\n');
 }
 
 function offerLines({ offers = [], request }: Reply): string {

@@ -9,6 +9,7 @@ import {
   groupedBody,
   isLarge,
   whyMayNotDecide,
+  isEnding,
   nextActions,
   openClicks,
   openRevocations,
@@ -65,7 +66,7 @@ export async function changeView(
   { redis, now, timings }: Pick<Service, 'redis' | 'now' | 'timings'>,
 ): Promise<ChangeView> {
   const { request, status, evidence, cards = [], notices = [] } = reply;
-  const offers = { ...nextActions(cards), extend: notices.at(-1)?.kind === 'ending' };
+  const offers = { ...nextActions(cards), extend: isEnding(reply) };
   const seesData = maySeeCalls(viewer.asker, reply);
   const pending = cards.find(({ state }) => state === 'pending');
   const pendingState = pending && (await readPendingState(pending, reply, redis, now() - timings.ingest.stalledCardMs));

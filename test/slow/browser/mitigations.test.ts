@@ -1,5 +1,5 @@
 // A mitigation outside Slack: over HTTP, on the command line and in the console.
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { plantStories } from '#demo';
 import { startChanging } from '#test/changes';
 import { ask, button, link, shows, signInAt } from '#test/console/actions';
@@ -42,6 +42,7 @@ test('over HTTP, an offer is for the key that asked, and anyone may ask to lift 
 
 test.skipIf(lacksChromium())('in the console, an offer leads to a card, its news and the list of what is active', async () => {
   const browser = await startBrowser();
+  onTestFinished(() => browser.close());
   await using visit = await signInAt(browser, ops.url, ops.adminKey, { viewport: { width: 1280, height: 1000 } });
   const { page, main, faults } = visit;
   await button(await ask(page, FIRST_LOOK), 'Block AS65549 on kite-foods.example').waitFor();
@@ -61,6 +62,24 @@ test.skipIf(lacksChromium())('in the console, an offer leads to a card, its news
   await page.setViewportSize({ width: 360, height: 740 }); await line.scrollIntoViewIfNeeded();
   await page.screenshot({ path: '/tmp/surf_4.png' });
   expect(faults).toEqual([]);
-  await visit[Symbol.asyncDispose]();
-  await browser.close();
 });
+
+test('one address of several is unblocked alone, also when its undo is planned again', async () => {
+  const [first, second] = ['203.0.113.45', '203.0.113.46'];
+  const both = await ops.ask(`block ${first} and ${second} on example.com`);
+  await ops.approve(both);
+  const { offers, id } = await ops.ask('lift the block on example.com tomorrow');
+  expect(offers.map(({ label }) => label).toSorted()).toEqual([1, 2].map(() => expect.stringMatching(/^Undo \d\. Block 203/)));
+  const { number } = offers.find(({ label }) => label.includes(first));
+  const undo = JSON.parse((await ops.cli(['approvals', 'request', id, String(number), '--json'])).stdout);
+
+  aheadMs += 6 * 60_000;
+  await expect.poll(async () => (await ops.current(undo)).status).toBe('expired');
+  const resumed = (await ops.http('POST', `/v1/requests/${undo.id}/resume`)).body;
+  await ops.approve(resumed, await ops.createKey('bob', { roles: ['approve'] }));
+  expect([first, second].map((address) => isBlocked(address, 'example.com'))).toEqual([false, true]);
+
+  const { stdout } = await ops.cli(['approvals', 'extend', both.id, '--minutes', '30']);
+  expect(stdout).toMatch(/1 change[^]*203\.0\.113\.46[^]*by 30 minutes/);
+});
+
