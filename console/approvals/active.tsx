@@ -57,16 +57,16 @@ function Line({ change, onRevisit }: { change: ActiveView['changes'][number] } &
         <Timer />
         {timeLeft(seconds)}
       </span>
-<div class="row">
-      {(['extend', 'undo'] as const).map((to) => (
-        <RevisitButton
-          key={to}
-          to={to}
-          disabled={isBusy}
-          onClick={() => run(() => revisit(id, to, steps).then(onRevisit))}
-        />
-      ))}
-</div>
+      <div class="row">
+        {(['extend', 'undo'] as const).map((to) => (
+          <RevisitButton
+            key={to}
+            to={to}
+            disabled={isBusy}
+            onClick={() => run(() => revisit(id, to, steps).then(onRevisit))}
+          />
+        ))}
+      </div>
       {trouble && <Note tone="bad">{trouble}</Note>}
       {error && <Note tone="bad">{error.message}</Note>}
     </section>

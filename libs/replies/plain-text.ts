@@ -1,6 +1,15 @@
 import stringWidth from 'string-width';
 import { commandName, type Locale, withoutControls } from '#libs/base';
-import { bodyLines, cardFacts, cardHeadline, groupedBody, isLarge, isEnding, nextActions, wholeBody } from '#libs/changes';
+import {
+  bodyLines,
+  cardFacts,
+  cardHeadline,
+  groupedBody,
+  isLarge,
+  isEnding,
+  nextActions,
+  wholeBody,
+} from '#libs/changes';
 import {
   fitPlot,
   footerLines,

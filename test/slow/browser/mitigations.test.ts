@@ -40,46 +40,47 @@ test('over HTTP, an offer is for the key that asked, and anyone may ask to lift 
   expect((await ops.ask('unblock AS65549', {}, ann)).text).toContain('opsgate did not block that');
 });
 
-test.skipIf(lacksChromium())('in the console, an offer leads to a card, its news and the list of what is active', async () => {
-  const browser = await startBrowser();
-  onTestFinished(() => browser.close());
-  await using visit = await signInAt(browser, ops.url, ops.adminKey, { viewport: { width: 1280, height: 1000 } });
-  const { page, main, faults } = visit;
-  await button(await ask(page, FIRST_LOOK), 'Block AS65549 on kite-foods.example').waitFor();
-  await page.screenshot({ path: '/tmp/surf_1.png' });
-  await button(main, 'Block AS65549 on kite-foods.example').dblclick();
-  await button(main, 'Approve').click();
-  await shows(main, 'Applied 1 change');
+test.skipIf(lacksChromium())(
+  'in the console, an offer leads to a card, its news and the list of what is active',
+  async () => {
+    const browser = await startBrowser();
+    onTestFinished(() => browser.close());
+    await using visit = await signInAt(browser, ops.url, ops.adminKey, { viewport: { width: 1280, height: 1000 } });
+    const { page, main, faults } = visit;
+    await button(await ask(page, FIRST_LOOK), 'Block AS65549 on kite-foods.example').waitFor();
+    await button(main, 'Block AS65549 on kite-foods.example').dblclick();
+    await button(main, 'Approve').click();
+    await shows(main, 'Applied 1 change');
 
-  aheadMs += 55 * 60_000;
-  await shows(main, 'Extend it if');
-  await page.screenshot({ path: '/tmp/surf_2.png' });
-  await link(page, 'Approvals').click();
-  const line = page.getByRole('region', { name: 'Block AS65549 on kite-foods.example' });
-  await button(line, 'Extend').click();
-  await shows(main, 'Extends what is in force');
-  await page.screenshot({ path: '/tmp/surf_3.png' });
-  await page.setViewportSize({ width: 360, height: 740 }); await line.scrollIntoViewIfNeeded();
-  await page.screenshot({ path: '/tmp/surf_4.png' });
-  expect(faults).toEqual([]);
-});
+    aheadMs += 55 * 60_000;
+    await shows(main, 'Extend it if');
+    await link(page, 'Approvals').click();
+    const line = page.getByRole('region', { name: 'Block AS65549 on kite-foods.example' });
+    await button(line, 'Extend').click();
+    await shows(main, 'Extends what is in force');
+    expect(faults).toEqual([]);
+  },
+);
 
 test('one address of several is unblocked alone, also when its undo is planned again', async () => {
   const [first, second] = ['203.0.113.45', '203.0.113.46'];
-  const both = await ops.ask(`block ${first} and ${second} on example.com`);
-  await ops.approve(both);
+  const both = await ops.run(`for (const value of ['${first}', '${second}'])
+    await cloudflare.block({ on: 'example.com', by: 'ip', value, minutes: 60 });`);
+  const bob = await ops.createKey('bob', { roles: ['approve'] });
+  await ops.approve(both, bob);
   const { offers, id } = await ops.ask('lift the block on example.com tomorrow');
-  expect(offers.map(({ label }) => label).toSorted()).toEqual([1, 2].map(() => expect.stringMatching(/^Undo \d\. Block 203/)));
+  expect(offers.map(({ label }) => label).toSorted()).toEqual(
+    [1, 2].map(() => expect.stringMatching(/^Undo \d\. Block 203/)),
+  );
   const { number } = offers.find(({ label }) => label.includes(first));
   const undo = JSON.parse((await ops.cli(['approvals', 'request', id, String(number), '--json'])).stdout);
 
   aheadMs += 6 * 60_000;
   await expect.poll(async () => (await ops.current(undo)).status).toBe('expired');
   const resumed = (await ops.http('POST', `/v1/requests/${undo.id}/resume`)).body;
-  await ops.approve(resumed, await ops.createKey('bob', { roles: ['approve'] }));
+  await ops.approve(resumed, bob);
   expect([first, second].map((address) => isBlocked(address, 'example.com'))).toEqual([false, true]);
 
   const { stdout } = await ops.cli(['approvals', 'extend', both.id, '--minutes', '30']);
   expect(stdout).toMatch(/1 change[^]*203\.0\.113\.46[^]*by 30 minutes/);
 });
-

@@ -62,4 +62,3 @@ test('a flood is blocked from its first look, extended, and lifted, all in one t
   expect([matching(/^Lifted/).length, isBlocked('65549', 'kite-foods.example')]).toEqual([1, false]);
   await expect.poll(() => [card, extension].flatMap(slack.buttons)).toEqual([]);
 });
-
