@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startChanging, statesOf } from '#test/changes';
+import { opsgate } from '#test/launcher';
 import { planRecipe } from '#test/recipe-calls';
 import { shownText, startFakeSlack } from '#test/slack/server';
 
@@ -36,6 +37,8 @@ async function ended(result) {
 }
 const applied = async (result) => ops.approve(result, approver).then(() => ended(result));
 
+const isStopped = ({ id }) => ops.events(id).some(({ detail }) => detail.verdict === 'stop' && detail.counted);
+
 /** Runs `act` while the write with this number is on its way. */
 function during(write: number, act: () => Promise<unknown>) {
   ops.intercept(async ({ token }) => {
@@ -59,12 +62,11 @@ test('a large plan shares its reads, is stopped from Slack, resumed, and undone 
 
   const card = () => slack.postsIn('C0APPROVALS')[0];
   await expect.poll(() => slack.buttons(card())).toEqual(['Approve', 'Reject']);
-  const isHeard = () => ops.events(planned.id).some(({ detail }) => detail.verdict === 'stop' && detail.counted);
   during(7, async () => {
     await ops.decide(planned, 'stop', stranger);
     await expect.poll(() => slack.buttons(card())).toEqual(['Stop']);
     await slack.click(card(), 'Stop');
-    await expect.poll(isHeard).toBe(true);
+    await expect.poll(() => isStopped(planned)).toBe(true);
   });
   await slack.click(card(), 'Approve');
   const stopped = await ended(planned);
@@ -92,4 +94,19 @@ test("an urgent change goes between two waves, and someone else's edit is never 
   expect(ops.named('m2-60')[0].content).toBe('198.18.9.9');
   expect(statesOf(result)).toMatch(/^(applied )+failed( not_sent)+$/);
   expect(moved()).toHaveLength(ops.writes().length - 1);
+});
+
+test('a requester who is no approver stops their own plan from the command line', async () => {
+  const author = await ops.createKey('author');
+  const planned = await ops.plan("for (const n of [1, 2, 3]) await add('own-' + n)", author);
+  let stopping;
+  during(1, async () => {
+    stopping = opsgate(['approvals', 'stop', planned.approval.id], {
+      cwd: ops.cwd,
+      env: { ...ops.env, OPSGATE_API_KEY: author },
+    });
+    await expect.poll(() => isStopped(planned)).toBe(true);
+  });
+  expect(statesOf(await ops.approve(planned))).toBe('applied failed not_sent');
+  expect(await stopping).toMatchObject({ code: 0, stdout: expect.stringMatching(/Stopped by +key:author/) });
 });

@@ -14,7 +14,7 @@ import { settleStep } from './step.ts';
 /** The reads of a plan outlast its approval by this long, since a write sent at the last moment is still read back. */
 const READ_BACK_MS = 5 * 60_000;
 /** The most steps in a wave of a large plan. The first is small, so that a mistake can be stopped while it is cheap. */
-const WAVE_STEPS = { first: 5, later: 50 };
+const WAVE_STEPS = { first: 5, later: 25 };
 
 /** Applies an approved plan, or carries on where another replica stopped. Ends at the first step that fails. */
 export async function applyPlan(deps: ApplyingDeps, plan: StoredPlan, stopping: AbortSignal): Promise<void> {

@@ -6,8 +6,10 @@ import { requireCurrent } from '../storage/lineage.ts';
 import type { ApplyingDeps, StepJob } from './execution.ts';
 import type { Delay } from './waiting.ts';
 
-/** The number of reads assumed for each step of a large plan, or of one that did not record its card's reads. */
+/** The number of reads assumed for each step, if a plan did not record how many reads its card took. */
 const READS_PER_STEP = 2;
+/** A step that shares its listings needs one read of its own, and its write. */
+const SHARED_CALLS_PER_STEP = 2;
 
 const CANNOT_FIT = {
   en: `The API rate limit leaves no room to finish this plan within ${APPLY_WITHIN_MS / 60_000} minutes of its approval, so none of the steps from here on was sent. Plan it again later, or ask for it in parts.`,
@@ -45,7 +47,7 @@ async function waitForRoom(
 ): Promise<number> {
   const waits = byInstance(plan.steps.slice(index, wave.to)).map(
     async ({ source, instance, count }) =>
-      (await writers.get(source)?.roomInMs?.(instance, count * (READS_PER_STEP + 1), run)) ?? 0,
+      (await writers.get(source)?.roomInMs?.(instance, count * SHARED_CALLS_PER_STEP, run)) ?? 0,
   );
   return Math.max(...(await Promise.all(waits)));
 }

@@ -9,8 +9,7 @@ import type { Run } from '#libs/sources/kit';
 import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
 import type { Plan, PlanStep } from '../plan.ts';
 import type { DraftStep } from '../timed/card.ts';
-
-export const INSPECTIONS_AT_ONCE = 8;
+import { STEPS_AT_ONCE, unrelatedBatches } from './batches.ts';
 
 export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf' | 'covers'> {
   steps: DraftStep[];
@@ -52,16 +51,17 @@ export async function draftChange(
     inspection: await checkedStep(deps, step, run, sharing).inspect(valid.slice(0, index)),
   });
   async function inspectAndRehearse(): Promise<Draft['steps']> {
-    const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
-    // Do the dry runs one step at a time. A source may refuse concurrent writes to one thing, even as dry runs.
-    for (const { step, inspection } of inspected) await checkedStep(deps, step, run).rehearse(inspection);
+    const inspected = await pMap(valid, inspect, { concurrency: STEPS_AT_ONCE });
+    // A source may refuse concurrent writes to one thing, even as dry runs.
+    for (const batch of unrelatedBatches(deps.writers, inspected))
+      await Promise.all(batch.map(({ step, inspection }) => checkedStep(deps, step, run).rehearse(inspection)));
     return inspected;
   }
   const readImpact = async (step: PlanStep, index: number): Promise<Impact | undefined> =>
     checkedStep(deps, step, run, sharing).impact?.(valid.slice(0, index));
   const [inspected, impacts] = await Promise.all([
     inspectAndRehearse(),
-    pMap(valid, readImpact, { concurrency: INSPECTIONS_AT_ONCE }),
+    pMap(valid, readImpact, { concurrency: STEPS_AT_ONCE }),
   ]);
   return { steps: inspected.map((one, index) => ({ ...one, impact: impacts[index] })), provenance, responses: {} };
 }

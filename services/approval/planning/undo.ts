@@ -3,11 +3,12 @@ import { OpsError, type Phrase } from '#libs/base';
 import { isLarge } from '#libs/changes';
 import { MAX_STEPS, type CardStep, type StepId } from '#libs/messages';
 import type { Run, UndoArgs } from '#libs/sources/kit';
-import { checkedStep, targetsOf, type StepCheckDeps } from '../checked-step.ts';
+import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
 import { isDone, type StoredPlan, type PlanStep } from '../plan.ts';
 import { mayHaveEffect, firstPlannedAt, type Lineage } from '../storage/lineage.ts';
 import type { PlanStore } from '../storage/store.ts';
-import { INSPECTIONS_AT_ONCE, type Draft } from './draft.ts';
+import { unrelatedBatches } from './batches.ts';
+import type { Draft } from './draft.ts';
 
 /** Matches the error codes that any source uses for an outage or an exhausted quota. */
 const TRANSIENT_CODE = /^rate_limited$|_(?:unavailable|timeout)$/;
@@ -69,7 +70,8 @@ export async function draftUndo(
     }
   }
 
-  for (const batch of unrelatedBatches(deps, candidates)) {
+  // Whether a step can be undone depends on the undo's earlier steps, but only on those that share a target with it.
+  for (const batch of unrelatedBatches(deps.writers, candidates)) {
     const earlier = steps.map(({ step }) => step);
     for (const found of await Promise.all(batch.map((candidate) => inspect(candidate, earlier)))) {
       if ('step' in found) steps.push(found);
@@ -82,24 +84,6 @@ export async function draftUndo(
   if (isAnyUnread) throw cannotRead(leftBehind);
   const lines = leftBehind.length > 0 ? [MESSAGES.allStays, ...leftBehind] : [MESSAGES.nothing];
   throw new OpsError(joined(lines), { code: 'nothing_to_undo', failure: 'refused' });
-}
-
-/**
- * Splits the steps into runs that can be inspected at once. Whether a step can be undone depends on the undo's earlier
- * steps, but only on those that share a target with it.
- */
-function* unrelatedBatches({ writers }: StepCheckDeps, candidates: Candidate[]): Generator<Candidate[]> {
-  let [batch, taken] = [[] as Candidate[], new Set<string>()];
-  for (const candidate of candidates) {
-    const targets = new Set(candidate.step && targetsOf(writers, candidate.step));
-    if (batch.length === INSPECTIONS_AT_ONCE || !targets.isDisjointFrom(taken)) {
-      yield batch;
-      [batch, taken] = [[], new Set()];
-    }
-    batch.push(candidate);
-    taken = taken.union(targets);
-  }
-  yield batch;
 }
 
 /**

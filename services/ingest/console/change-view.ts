@@ -63,11 +63,13 @@ const NOTICE_TONES: Partial<Record<Notice['kind'], Tone>> = { ending: 'waiting',
 export async function changeView(
   reply: Reply,
   viewer: Viewer,
-  { redis, now, timings }: Pick<Service, 'redis' | 'now' | 'timings'>,
+  { env, redis, now, timings }: Pick<Service, 'env' | 'redis' | 'now' | 'timings'>,
 ): Promise<ChangeView> {
   const { request, status, evidence, cards = [], notices = [] } = reply;
   const offers = { ...nextActions(cards), extend: isEnding(reply) };
   const seesData = maySeeCalls(viewer.asker, reply);
+  // The page shows the banner already.
+  const remarks = evidence.notices.filter((notice) => notice !== env.OPSGATE_BANNER);
   const pending = cards.find(({ state }) => state === 'pending');
   const pendingState = pending && (await readPendingState(pending, reply, redis, now() - timings.ingest.stalledCardMs));
   return {
@@ -77,7 +79,7 @@ export async function changeView(
     requester: request.asker.id,
     status: outcomeName(reply, viewer.language),
     tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
-    notices: (status === 'working' || status === 'awaiting_approval') && seesData ? evidence.notices : [],
+    notices: (status === 'working' || status === 'awaiting_approval') && seesData ? remarks : [],
     cards: cards.map((card) => cardView(card, viewer, now(), card === pending ? pendingState : undefined)),
     news: notices
       .filter(({ kind }) => kind !== 'effect' || seesData)

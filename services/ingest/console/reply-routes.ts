@@ -52,7 +52,7 @@ function parseQuestion(body: unknown): Pick<Submission, 'input' | 'file' | 'conv
 
 export function replyRoutes(
   scope: FastifyInstance,
-  context: OpenOnceContext & Pick<HttpContext, 'policy' | 'intake' | 'changeIndex' | 'listActive'>,
+  context: OpenOnceContext & Pick<HttpContext, 'env' | 'policy' | 'intake' | 'changeIndex' | 'listActive'>,
 ): void {
   const { policy, redis, intake, results, changeIndex, listActive } = context;
 
