@@ -46,8 +46,9 @@ export async function decide(
   printResult(result, output);
   // Someone else may have decided the other way first, or the approval service may not have acted yet.
   const { state, stopped } = result.plans?.find(({ id }) => id === planId.trim().toLowerCase()) ?? {};
-  const isAsAsked = { approve: state === 'applied', reject: state === 'rejected', stop: stopped !== undefined };
-  if (!isAsAsked[decision]) process.exitCode = 1;
+  // A stopped plan is only partly applied, which is just what a stop asks for.
+  if (decision === 'stop') process.exitCode = stopped ? 0 : 1;
+  else if (state !== { approve: 'applied', reject: 'rejected' }[decision]) process.exitCode = 1;
 }
 
 export async function printDiff(env: Environment, planId: string): Promise<void> {

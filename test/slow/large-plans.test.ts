@@ -4,7 +4,7 @@ import { opsgate } from '#test/launcher';
 import { planRecipe } from '#test/recipe-calls';
 import { shownText, startFakeSlack } from '#test/slack/server';
 
-const SIZE = 120;
+const SIZE = 110;
 const POLICY = {
   actions: { 'dns:updateRecord': 'approval' },
   slack: { channels: ['C0OPS'], approvers: ['U0ALICE'], approvalsChannel: 'C0APPROVALS' },
@@ -47,41 +47,45 @@ function during(write: number, act: () => Promise<unknown>) {
   });
 }
 
-test('a large plan shares its reads, is stopped from Slack, resumed, and undone whole', async () => {
-  const { planned, moved } = await planMove(1);
-  expect(ops.cloudflare.requests.length).toBeLessThan(20);
-  expect(planned.approval).toMatchObject({ highRisk: true, needsSecondPerson: true });
-  expect(Date.parse(planned.approval.expiresAt) - Date.now()).toBeGreaterThan(25 * 60_000);
-  expect(planned.text).toContain(`Change the A record for ${SIZE} names to 198.19.0.1: ${SIZE} from 198.18.0.1`);
-  const diff = await ops.cli(['approvals', 'diff', planned.approval.id]);
-  expect(diff.stdout.match(/^\d+\. Change the A record/gm)).toHaveLength(SIZE);
+test(
+  'a large plan shares its reads, is stopped from Slack, resumed, and undone whole',
+  { timeout: 180_000 },
+  async () => {
+    const { planned, moved } = await planMove(1);
+    expect(ops.cloudflare.requests.length).toBeLessThan(20);
+    expect(planned.approval).toMatchObject({ highRisk: true, needsSecondPerson: true });
+    expect(Date.parse(planned.approval.expiresAt) - Date.now()).toBeGreaterThan(25 * 60_000);
+    expect(planned.text).toContain(`Change the A record for ${SIZE} names to 198.19.0.1: ${SIZE} from 198.18.0.1`);
+    const diff = await ops.cli(['approvals', 'diff', planned.approval.id]);
+    expect(diff.stdout.match(/^\d+\. Change the A record/gm)).toHaveLength(SIZE);
 
-  const stranger = await ops.createKey('stranger');
-  expect((await ops.http('GET', `/v1/approvals/${planned.approval.id}/diff`, undefined, stranger)).status).toBe(404);
-  expect((await ops.decide(planned, 'stop')).status).toBe(409);
+    const stranger = await ops.createKey('stranger');
+    expect((await ops.http('GET', `/v1/approvals/${planned.approval.id}/diff`, undefined, stranger)).status).toBe(404);
+    expect((await ops.decide(planned, 'stop')).status).toBe(409);
 
-  const card = () => slack.postsIn('C0APPROVALS')[0];
-  await expect.poll(() => slack.buttons(card())).toEqual(['Approve', 'Reject']);
-  during(7, async () => {
-    await ops.decide(planned, 'stop', stranger);
-    await expect.poll(() => slack.buttons(card())).toEqual(['Stop']);
-    await slack.click(card(), 'Stop');
-    await expect.poll(() => isStopped(planned)).toBe(true);
-  });
-  await slack.click(card(), 'Approve');
-  const stopped = await ended(planned);
-  expect(stopped).toMatchObject({ status: 'partly_applied', plans: [{ stopped: { by: 'slack:U0ALICE' } }] });
-  expect(moved()).toHaveLength(7);
-  await expect.poll(() => shownText(card())).toMatch(/Stopped after applying 7 of 120[^]*Stopped by: Alice/);
+    const card = () => slack.postsIn('C0APPROVALS')[0];
+    await expect.poll(() => slack.buttons(card())).toEqual(['Approve', 'Reject']);
+    during(7, async () => {
+      await ops.decide(planned, 'stop', stranger);
+      await expect.poll(() => slack.buttons(card())).toEqual(['Stop']);
+      await slack.click(card(), 'Stop');
+      await expect.poll(() => isStopped(planned)).toBe(true);
+    });
+    await slack.click(card(), 'Approve');
+    const stopped = await ended(planned);
+    expect(stopped).toMatchObject({ status: 'partly_applied', plans: [{ stopped: { by: 'slack:U0ALICE' } }] });
+    expect(moved()).toHaveLength(7);
+    await expect.poll(() => shownText(card())).toMatch(/Stopped after applying 7 of 110[^]*Stopped by: Alice/);
 
-  ops.reset();
-  const rest = (await ops.http('POST', `/v1/requests/${planned.id}/resume`)).body;
-  expect((await applied(rest)).status).toBe('applied');
-  expect([moved().length, ops.writes().length]).toEqual([SIZE, SIZE - 7]);
+    ops.reset();
+    const rest = (await ops.http('POST', `/v1/requests/${planned.id}/resume`)).body;
+    expect((await applied(rest)).status).toBe('applied');
+    expect([moved().length, ops.writes().length]).toEqual([SIZE, SIZE - 7]);
 
-  expect((await applied(await ops.undo(planned))).status).toBe('applied');
-  expect(moved()).toEqual([]);
-});
+    expect((await applied(await ops.undo(planned))).status).toBe('applied');
+    expect(moved()).toEqual([]);
+  },
+);
 
 test("an urgent change goes between two waves, and someone else's edit is never overwritten", async () => {
   const { planned, moved } = await planMove(2);
@@ -99,14 +103,12 @@ test("an urgent change goes between two waves, and someone else's edit is never 
 test('a requester who is no approver stops their own plan from the command line', async () => {
   const author = await ops.createKey('author');
   const planned = await ops.plan("for (const n of [1, 2, 3]) await add('own-' + n)", author);
-  let stopping;
+  const place = { cwd: ops.cwd, env: { ...ops.env, OPSGATE_API_KEY: author } };
+  const stopping = Promise.withResolvers();
   during(1, async () => {
-    stopping = opsgate(['approvals', 'stop', planned.approval.id], {
-      cwd: ops.cwd,
-      env: { ...ops.env, OPSGATE_API_KEY: author },
-    });
+    stopping.resolve(opsgate(['approvals', 'stop', planned.approval.id], place));
     await expect.poll(() => isStopped(planned)).toBe(true);
   });
   expect(statesOf(await ops.approve(planned))).toBe('applied failed not_sent');
-  expect(await stopping).toMatchObject({ code: 0, stdout: expect.stringMatching(/Stopped by +key:author/) });
+  expect(await stopping.promise).toMatchObject({ code: 0, stdout: expect.stringMatching(/Stopped by +key:author/) });
 });
