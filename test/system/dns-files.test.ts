@@ -105,6 +105,12 @@ test('in Slack, an export is uploaded, and a file is downloaded only for an impo
   }
 });
 
+test('a paste survives what Slack does to a message', async () => {
+  const paste = 'linked CNAME pages.dev.\n_report TXT "rua=mailto:dmarc@example.com & <more>"';
+  const card = await answerTo(await slack.say(`@opsgate 이거 example.com에 등록해줘 \`\`\`${paste}\`\`\``));
+  expect(card).toMatch(/content: pages\.dev\n[^]*content: "rua=mailto:dmarc@example\.com & <more>"/);
+});
+
 test("the bot token goes only to Slack's file host, and follows no redirect", async () => {
   const calls = system.cloudflare.requests.length;
   const url = new URL('/files-pri/a/download/b', system.cloudflare.url).href;
