@@ -95,7 +95,7 @@ test('in Slack, an export is uploaded, and a file is downloaded only for an impo
 
   const file = attached(`${content}slack A 192.0.2.80\n`);
   const other = await slack.say('@opsgate purge https://example.com/a', file);
-  expect(await answerTo(other)).toMatch(/may only read[^]*only to import/);
+  expect(await answerTo(other)).toMatch(/Purge 1 URL[^]*only to import/);
   expect(slack.downloads).toEqual([]);
 
   for (const draft of [file, { in: other }]) {

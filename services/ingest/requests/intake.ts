@@ -47,10 +47,10 @@ export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
   context?: string | undefined;
 }
 
-/** Each method resolves once its message is durably on the bus, and not before. */
 /** The statuses of a change of which nothing has been sent. */
 const UNMADE = ['awaiting_approval', 'clarify', 'refused', 'rejected', 'expired'];
 
+/** Each method resolves once its message is durably on the bus, and not before. */
 export interface Intake {
   /**
    * Submits a question, a form or a program. Input that is too long gets a refusal as its reply, and a form that is not

@@ -11,7 +11,7 @@ const SEVERAL = new OpsError(
   { code: 'several_files', failure: 'clarify' },
 );
 
-interface Attachments extends Pick<Submission, 'file' | 'readOnly'> {
+interface Attachments extends Pick<Submission, 'file'> {
   /** Whether the reply must say that a file was not read. */
   hasUnread: boolean;
 }
@@ -19,8 +19,6 @@ interface Attachments extends Pick<Submission, 'file' | 'readOnly'> {
 /** A screenshot beside a file of records is not a second file. */
 const isPicture = ({ mimetype }: SlackFile): boolean => /^(?:image|video|audio)\//.test(mimetype ?? '');
 
-const mayHoldRecords = ({ mimetype, name }: SlackFile): boolean =>
-  Boolean(mimetype?.startsWith('text/')) || /\.(?:zone|bind|db|csv|tsv|txt|xlsx?)$/i.test(name ?? '');
 
 /** `first` is the message that began the thread. "Import this" under a file or a paste means that one. */
 export function readAttachments(
@@ -31,12 +29,9 @@ export function readAttachments(
   const files = own.length > 0 ? own : (first?.files ?? []);
   const paste = findPaste(text);
   if (!fileOrder(paste?.words ?? text) || (paste && own.length === 0)) {
-    // Words that come with a file may depend on it, so they can ask a question, but plan nothing.
+
     const isUnderFile = files.length > 0 && !first?.isInHistory;
-    return {
-      hasUnread: !paste && (own.length > 0 || isUnderFile),
-      ...(own.some(mayHoldRecords) && { readOnly: true }),
-    };
+    return { hasUnread: !paste && (own.length > 0 || isUnderFile) };
   }
   const [file = files[0], another] = files.filter((one) => !isPicture(one));
   if (!file) return { hasUnread: false, file: first && findPaste(first.text)?.text };
