@@ -49,6 +49,17 @@ export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } fro
 export { encodeStage, isEnd, decodeStage, type Stage } from './stage.ts';
 export { ActiveChange, KeptNotice, Notice } from './timed.ts';
 export {
+  Schedule,
+  Threshold,
+  Watch,
+  WatchCondition,
+  WatchDraft,
+  WatchRead,
+  WatchRule,
+  WatchState,
+  WatchStatus,
+} from './watch.ts';
+export {
   CONSUMER,
   inboxPrefix,
   KEY_PREFIX,
