@@ -2,7 +2,7 @@
 // the message shows that something else may be meant.
 import { findTimePhrases, isUsualHost, type Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
-import { createFormParser, type Reading, type Thread } from './forms/index.ts';
+import { createFormParser, findLiterals, type Reading, type Thread } from './forms/index.ts';
 import type { PreviousTurn } from './recipes/follow-ups.ts';
 import { scheduleNotices } from './schedule-warnings.ts';
 
@@ -53,8 +53,15 @@ function threadOf(previous: PreviousTurn = { params: {} }): Thread {
   // A form's scope can be a host, which says more than its zone. It is stale once another zone has been named.
   const isCurrent =
     places.length > 0 && (zones.length === 0 || places.every((place) => zones.some((zone) => place.endsWith(zone))));
-  const scope = isCurrent ? places : zones;
+  const scope = (isOrder || name !== undefined ? undefined : hostIn(text, zones)) ?? (isCurrent ? places : zones);
   const isOpaque = !form && (isOrder || name !== undefined || topics !== undefined);
   const hasHiddenLimits = isOpaque && (earlier.length > 0 || (!isOrder && findTimePhrases(text).length > 0));
   return { form, rows, offered, earlier, isOpaque, hasHiddenLimits, ...(scope.length > 0 && { scope }) };
+}
+
+/** A question about one host is still about it when nothing read it, or when its form has no scope. */
+function hostIn(text: string, zones: string[]): string[] | undefined {
+  const literals = findLiterals(text).flatMap((found) => found.literals);
+  const [host, ...others] = new Set(literals.flatMap(({ shape, value }) => (shape === 'host' ? value : [])));
+  return others.length === 0 && zones.some((zone) => host?.endsWith(`.${zone}`)) ? [host ?? ''] : undefined;
 }

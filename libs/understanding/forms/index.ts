@@ -21,3 +21,4 @@
 export { createFormParser, type Reading } from './parser.ts';
 export type { Thread } from './thread/thread.ts';
 export { isZoneName } from './subjects/hosts.ts';
+export { findLiterals } from './words/literals.ts';

@@ -58,8 +58,8 @@ export function carryOverParams(
   before: Candidate | undefined,
 ): RecipeCall['params'] | undefined {
   // After an unread question, a bare "all zones" takes that question there, and does not ask for the zones.
-  if ((earlier.topics ?? earlier.isOrder) && !earlier.form && terms.length <= 2 && hasAny(terms, 'all'))
-    return undefined;
+  const onlyWidens = terms.length <= 2 && (hasAny(terms, 'all') || /^all ?zones$/i.test(terms[0]?.typed ?? ''));
+  if (earlier.topics && !earlier.form && onlyWidens) return undefined;
   const leavesName = 'name' in earlier.params && 'name' in (candidate.takes ?? {}) && !('name' in params);
   if (!leavesName && !isFragment(terms, candidate)) return params;
   const topics = before?.recipe.topics ?? earlier.topics ?? [];

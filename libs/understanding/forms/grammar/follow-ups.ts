@@ -140,6 +140,8 @@ const REQUESTS = [
   means({ kind: 'count' }, '(건수|개수|갯수) 만 (알려 주셔도|주셔도) (됩니다|돼요)'),
   means({ kind: 'share' }, '전체 (대비|중|에서) (몇 퍼|몇 프로|몇 퍼센트|몇 %|비율|비중)'),
   means({ kind: 'chart' }, 'a (chart|graph) would be (better|nicer|great|good), (차트|그래프) (이미지|그림)'),
+  afterAnswer({ kind: 'unanswered' }, 'the 1 before (that|it|)'),
+  afterAnswer({ kind: 'rank', direction: 'desc' }, '(제일|가장|젤) (먹~|잡아먹~|차지하~|쓰~)'),
   means({ kind: 'nextDay' }, '(the|) (next|following) day, the day after (that|), (그|) 다음 날, 이튿날'),
   means({ kind: 'more' }, `(show|show me|give me) more, more (rows|please|of them), 더 (보여|뽑아) ${PLEASE}`),
   means(

@@ -45,7 +45,7 @@ const MANNER = `obviously, honestly, basically, frankly, clearly, presumably, pr
   literally, precisely, particularly, in particular, especially, primarily, largely, generally, overall, fully, completely, entirely,
   totally, purely, strictly, solely, properly, real, actual, again though, after all, for now, for a sec, for a second, this time,
   for starters, to start, to be (safe|sure), just in case, out of interest, for completeness, for context, so i can compare, to compare,
-  (at|on) (the|) (zone|account) level, (on|) the (cf|cloudflare) side, if that helps, (i|we) can (paste|use|share|send) (it|) (in|into|to|on) (a|the|my|our) (slide|slides|deck|doc|report), for (my|the|a|our) (slide|slides|deck|doc|report|boss|manager), sure, fine, good, yes, right, ok, okay, nice, cool, wait, huh, weird, interesting, damn, geez, hey, oh and, else,
+  (at|on) (the|) (zone|account) level, (on|) the (cf|cloudflare) side, if that helps, (i|we) can (paste|use|share|send) (it|) (in|into|to|on) (a|the|my|our) (slide|slides|deck|doc|report), for (my|the|a|our) (slide|slides|deck|doc|report|boss|manager), sure, yes, right, ok, okay, nice, cool, wait, huh, weird, interesting, damn, geez, hey, oh and, else,
   당연히, 당연하~, 물론, 역시, 아무래도, 솔직히, 사실, 어차피, 그래도, 그나저나, 암튼, 아무튼, 하여튼, 어쨌든, 일단은, 우선은, 이왕이면, 기왕이면,
   가능하면, 되도록, 특히, 특별히, 딱, 딱히, 진짜, 정말, 완전, 완전히, 아주, 꽤, 좀 더, 조금, 약간, 살짝, 실제, 순수, 순수하게, 단순, 단순히,
   혹시나, 혹시 몰라서, 참고로, 비교용으로, 내친 김에, 하는 김에, 보는 김에, 그래서, 그러니까, 그니까, 그치, 그렇구나, 그렇군요, 알겠어, 알겠습니다,
@@ -53,7 +53,7 @@ const MANNER = `obviously, honestly, basically, frankly, clearly, presumably, pr
 
 /** What people say when they have asked for the wrong thing. */
 const CORRECTING = `(i|) (meant to say|misspoke|mistyped|fat fingered (it|that|)), scratch that, correction, (should|was supposed to) (be|have been),
-  (말한|얘기한|물어본|보려던|말하려던) (거|건|게|거였~|거야|거예요), 잘못 (봤~|적었~|알았~|물어봤~), 헷갈렸~, 착각했~, 였어요, 였음, 였네요, 이었어요, (얘기|이야기|말) (야|예요|에요|입니다|였~|이야|이에요|임), 정정, 정정할게요, 미안, 미안해, 쏘리`;
+  (말한|얘기한|물어본|보려던|말하려던) (거|건|게|거였~|거야|거예요), 잘못 (봤~|적었~|알았~|물어봤~), 헷갈렸~, 착각했~, 였어요, 였음, 였네요, 이었어요, (얘기|이야기|말) (야|예요|에요|입니다|였~|이야|이에요|임), (하나|1 개) 더 (요|), 정정, 정정할게요, 미안, 미안해, 쏘리`;
 
 export const TALK: Declaration[] = [
   talk('edit', CORRECTING),

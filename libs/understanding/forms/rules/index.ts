@@ -1,6 +1,7 @@
 // The rules join neighbouring terms into conditions and other parts of a form. rewrite.ts says how a rule works.
 import { canBe, type Term } from '../grammar/sense.ts';
 import { BARE_VALUE_RULES } from './bare-values.ts';
+import { BARE_WORD_RULES } from './bare-words.ts';
 import { CONDITION_RULES } from './conditions.ts';
 import { BESIDE_RULES, CONTINUATION_RULES } from './continuations.ts';
 import { GROUPING_RULES } from './groupings.ts';
@@ -10,6 +11,7 @@ import { CORRECTION_RULES, NEGATION_RULES } from './negation.ts';
 import { POINTER_RULES } from './pointers.ts';
 import { LIMIT_RULES, RANKING_RULES } from './rankings.ts';
 import { rewrite, type Context } from './rewrite.ts';
+import { ROW_RULES } from './rows.ts';
 import { EVERYWHERE_RULES, SCOPE_RULES, SHORT_HOST_RULES } from './scope.ts';
 import { SHARE_RULES } from './shares.ts';
 import { STATE_RULES } from './states.ts';
@@ -20,7 +22,9 @@ import { LIFTING_RULES, WIDENING_RULES } from './widening.ts';
 
 /** The order matters: "top 5" must claim its number before a field can, and "not" needs its condition to be whole. */
 const RULES = [
+  ...BARE_WORD_RULES,
   ...CONTINUATION_RULES,
+  ...ROW_RULES,
   ...POINTER_RULES,
   ...WIDENING_RULES,
   ...NAME_RULES,

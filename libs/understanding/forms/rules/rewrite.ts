@@ -74,6 +74,12 @@ export function rule<const Slots extends Slot[]>(
   };
 }
 
+/** Whether the matched words are all that the message says. */
+export const isAlone = ({ before, after }: Site): boolean =>
+  [...before, ...after].every(
+    (term) => isOptional(term) || canBe(term, 'and') || (term === before[0] && /^now$/i.test(term.typed)),
+  );
+
 /** More optional words than this between two terms mean that the two are not neighbours. */
 const MAX_PASSED = 3;
 

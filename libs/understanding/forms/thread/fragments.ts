@@ -7,6 +7,8 @@ import type { Thread } from './thread.ts';
 /** "Check every zone" and "is there a rule for it on example.com?" take the last question elsewhere. Neither stands alone. */
 export function onlyMovesLastQuestion(draft: Draft, { form, isOpaque = false }: Thread): boolean {
   const { subject, parts, hints } = draft;
+  // After "what does a 524 mean?", "do we get any on example.com?" does not ask for all requests.
+  if (!form && !draft.isNamed && /\bany (?:on|in|at|for)\b/i.test(draft.text)) return true;
   if ((!form && !isOpaque) || !parts.scope) return false;
   const isBareFleet = subject.scope === 'self' && Object.keys(parts).length === 1 && parts.scope === 'all';
   // "example.org by host" leaves out what to count, which an unread question may have said.
@@ -24,7 +26,8 @@ export function isFragment(draft: Draft, { isOpaque, hasHiddenLimits, scope }: T
   if (pointsAtThings(draft)) return true;
   if (hasHint(draft, 'only', 'also', 'both', 'again', 'it') || hasLoose(draft, 'removal')) return true;
   // "Any failing?" has words of some subject, but is about whatever was asked.
-  if (!isNamed && !subject.implied && !namesOwnThing(subject, parts.where)) return true;
+  const namesFigure = subject.kind === 'dataset' && !!(parts.show && parts.window && subject.scope && scope);
+  if (!isNamed && !subject.implied && !namesFigure && !namesOwnThing(subject, parts.where)) return true;
   if (!isInventory(subject) && !parts.window && (hasHiddenLimits || (parts.order?.by && !isNamed))) return true;
   // "Proxied?" names the records only by one of their states, and "which rule?" picks one of the last answer's.
   const isLoneWord =

@@ -30,29 +30,28 @@ export function linkedConditions(draft: Draft, thread: Thread): Condition[] | un
 }
 
 /** Zones, and things such as Workers, have the same name in every subject that is about them. */
-function listedThings(draft: Draft, { form, subject: other }: Earlier, rows: Row[]): Condition[] | undefined {
-  const { subject, parts } = draft;
-  const isNamed =
-    sharesKind(subject, other) &&
-    hasCondition(
-      other.key ?? '',
-      form.where?.filter(({ op }) => op === 'is'),
-    );
-  if (isNamed || namesOwnThing(subject, parts.where)) return undefined;
+function listedThings(draft: Draft, earlier: Earlier, rows: Row[]): Condition[] | undefined {
+  const { form } = earlier;
+  const [from, to] = fieldsOfThings(draft.subject, earlier);
+  // A list of all things picks none out, and a name in the message is not one of the rows.
   const isNarrowed = (form.where ?? form.top ?? form.having) !== undefined || Array.isArray(form.scope);
+  if (!from || !to || !isNarrowed || namesOwnThing(draft.subject, draft.parts.where)) return undefined;
+  const values = [...new Set(rows.flatMap((row) => row[from] ?? []))];
+  const points = pointsAtThings(draft) || draft.hints.has('only');
+  const isMeant =
+    values.length === 1
+      ? points || (sharesKind(draft.subject, earlier.subject) && !draft.isNamed)
+      : points && !SINGULAR.test(draft.text);
+  return values.length > 0 && isMeant ? [{ field: to, op: 'is', values }] : undefined;
+}
+
+/** The field that names the rows' things there, and the one here. A form that names its own thing needs no rows. */
+function fieldsOfThings(subject: Subject, { form, subject: other }: Earlier): (string | undefined)[] {
   const zone = zoneField(other);
-  const isOfZones = zone !== undefined && (other.scope === 'self' ? !form.by : form.by?.join() === zone);
-  const [from, to] = isOfZones
-    ? [zone, zoneField(subject)]
-    : sharesKind(subject, other)
-      ? [other.key, subject.key]
-      : [];
-  const values = [...new Set(rows.flatMap((row) => row[from ?? ''] ?? []))];
-  const points =
-    (pointsAtThings(draft) || draft.hints.has('only')) && (values.length === 1 || !SINGULAR.test(draft.text));
-  if (!isNarrowed || !points || to === undefined || values.length === 0 || (isOfZones && form.scope?.length === 1))
-    return undefined;
-  return [{ field: to, op: 'is', values }];
+  const isOfZones = other.scope === 'self' ? !form.by : zone !== undefined && form.by?.join() === zone;
+  if (isOfZones) return form.scope?.length === 1 ? [] : [zone, zoneField(subject)];
+  const isNamed = form.where?.some(({ field, op }) => field === other.key && op === 'is');
+  return sharesKind(subject, other) && !isNamed ? [other.key, subject.key] : [];
 }
 
 export function zoneField({ scope, key }: Subject): string | undefined {
@@ -64,7 +63,7 @@ export function pointsAtOneOfMany({ text, subject }: Draft, { form, subject: oth
   if (!form || !other || other === subject || subject.kind === 'report' || !SINGULAR.test(text)) return false;
   const [field = other.scope ? '' : (other.key ?? '')] = form.by ?? [];
   const isThing = (field === other.key && other.implied !== true) || takesShape(other.fields[field], 'ip');
-  return isThing && new Set(rows.map((row) => row[field])).size > 1;
+  return isThing && !hasCondition(field, form.where) && new Set(rows.map((row) => row[field])).size > 1;
 }
 
 /** "There" is the zone, and not a thing in it. */

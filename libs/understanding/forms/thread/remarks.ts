@@ -55,12 +55,14 @@ const REWORDINGS: [RegExp, string][] = [
     /^(?:(?:is|are) (?:it|that|they) )?still (?:going|going on|happening|there)\W*$|^아직도? (?:나|나와|나고 있|그래|그러)\S{0,3}\?$/i,
     'now',
   ],
+  // "People only, not robots" says the same twice.
+  [/(?<=\b(?:people|humans) only), (?:not|no) [a-z]+/i, ''],
   // English splits a verb around its object.
   [/^break (.+?) (?:down|out|up) (?=by |per )/i, '$1 '],
   [/\b(?:leave|filter) (.+?) out\b(?: of (?:it|this|that))?/i, 'except $1'],
   [/^(?:put|stick) (.+?) (?=next to|alongside|beside)/i, '$1 '],
   [/^(?:swap|replace) .+? (?:for|with) /i, 'what about '],
-  [/^where (?:are|is|were|was) ((?:(?!coming).)+) from[?.]*$/i, '$1 from where'],
+  [/\bwhere (?:are|is|were|was) ((?:(?!coming).)+) from[?.]*$/i, '$1 from where'],
 ];
 
 /** `hasValue` says whether a clause names a value, such as a country. */

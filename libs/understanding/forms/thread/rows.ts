@@ -3,7 +3,7 @@
 import type { Subject } from '#libs/forms';
 import type { Condition, Form, Row } from '#libs/messages';
 import { senseOf, type Term } from '../grammar/sense.ts';
-import { namedOne, rowConditions } from '../rules/pointers.ts';
+import { namedOne, rowConditions } from '../rules/rows.ts';
 import { fieldFor, isInventory } from '../subjects/traits.ts';
 import type { Split } from '../words/terms.ts';
 import type { Thread } from './thread.ts';

@@ -326,3 +326,7 @@ test.each([
 ])('"%s" is not widened to all that its subject has', (conversation) => {
   expect(read(conversation)).toBeUndefined();
 });
+
+test('the host of an unread question is still the place', () => {
+  expect(read('was www.example.com frobbed? ⇒ show errors 11pm to midnight')).toContain('Traffic · www.example.com');
+});

@@ -12,7 +12,7 @@ const RATE = /rate|ratio|[율률]/i;
 const TURNS = /^and\b|^\S+[은는]요?\W*$/i;
 /** "Are those…?", or a Korean question that does not speak of "the ones" (거, 것). */
 const YES_OR_NO =
-  /^(?:is|are) (?:that|it|this|those|they|these) |[거건][지죠]\?$|^(?!.*[거것건게데곳존]).*(?:있어|있나|있지|있고|이야|인가|맞아|맞지)요?\?$/i;
+  /^(?:is|are) (?:that|it|this|those|they|these) |되는 ?거\?$|[거건][지죠]\?$|^(?!.*[거것건게데곳존]).*(?:있어|있나|있지|있고|이야|인가|맞아|맞지)요?\?$/i;
 /** 전체 is "the whole". */
 const OF_TOTAL = /\bof (?:the total|all (?:traffic|requests))\b|전체 ?(?:대비|중|에서)/i;
 

@@ -61,6 +61,11 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
           !subject.fields[sense.condition.field]?.literals &&
           !subject.fields[sense.condition.field]?.values),
     ),
+  /** After two addresses, "that one" does not say which. */
+  picksOneOfSeveral: (_, { text, narrowing, previous: { where = [] } }) =>
+    /\bthat 1\b/i.test(text) && narrowing.length === 0 && where.some(({ values, not }) => !not && values.length > 1),
+  /** In "딴 사이트가 퍼가는 건가" (is another site taking it?), the site is not one of the zones. */
+  meansOutsideSite: ({ scope }, { text }) => scope === 'all' && /(?:다른|딴) 사이트(?:가|에서)/.test(text),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>

@@ -24,3 +24,5 @@ export function hasValue(name: string, value: string): Test {
 export function either(...tests: Test[]): Test {
   return (last) => tests.some((test) => test(last));
 }
+
+export const LATEST: Parts = { order: { by: 'time', direction: 'desc' } };

@@ -1,4 +1,4 @@
-// The follow-ups that ask about requests and firewall events.
+// The follow-ups that ask about requests.
 import type { FollowUp } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { has, is, isNot } from '../datasets/declaration.ts';
@@ -6,7 +6,7 @@ import { SITE_NAMES } from '../datasets/referrers.ts';
 import { CACHE_HIT } from '../datasets/traffic-measures.ts';
 import { about, after, either, hasValue, type Test } from './declaration.ts';
 
-const isTraffic = about('traffic');
+export const isTraffic = about('traffic');
 /** After a crawler, "Bing" is another crawler and no referrer. */
 const isOfVisits: Test = (last) =>
   isTraffic(last) && !about('traffic', 'agent', 'bot', 'userAgent', 'network', 'asn')(last);
@@ -20,7 +20,7 @@ const isOfGoodNews: Test = (last) =>
 const EXTENSIONS = 'png jpg jpeg gif webp avif svg mp4 webm mp3 zip exe dmg apk woff2 php'.split(' ');
 
 /** Where requests are from, and what they are for. */
-const ofRequests = (test: Test): FollowUp[] => [
+export const ofRequests = (test: Test): FollowUp[] => [
   after(
     test,
     'from where, where from, (from|) where in the world, where (is|are) (it|he|they) (based|located), where geographically',
@@ -96,6 +96,9 @@ export const traffic: FollowUp[] = [
   ...['expired', 'stale', 'revalidated'].map((name) =>
     after(about('traffic', 'cacheStatus'), name, name, { where: [is('cacheStatus', name)] }),
   ),
+  // Those who "saw it on a phone" are not set against bots.
+  after(isTraffic, 'people who', '(본|온|접속한|들어온|쓰는) 사람 만', {}),
+  after(about('traffic', 'cacheStatus'), '(whats|what is) in', '안에 뭐 있~', { by: ['path'] }),
   after(isTraffic, 'size served, size sent', '나간 크기', { show: ['bytes'] }),
   after(
     either(about('rules', 'path'), about('pageRules', 'path'), about('records')),
@@ -110,7 +113,9 @@ export const traffic: FollowUp[] = [
       where: [{ field: 'tls', op: 'under', values: [version] }],
     }),
   ),
-  after(isTraffic, '(only|just) people, people only', '사람만', { where: [{ ...has('bot'), not: true }] }),
+  after(isTraffic, '(only|just) (real|) people, (real|) people only', '사람만', {
+    where: [{ ...has('bot'), not: true }],
+  }),
   after(isTraffic, '(which|what) links', '(어떤|어느|무슨) 링크', { by: ['path'] }),
   after(isTraffic, '(which|what) sites (embed|link to) (it|that|them), (who is|whos) embedding', '유입 사이트 별', {
     by: ['referrer'],
@@ -167,62 +172,5 @@ export const traffic: FollowUp[] = [
     after(about('traffic', 'httpVersion'), `(on|using|use|uses|with|over) ${version}`, `${version} (으로|로|쓰는)`, {
       where: [is('httpVersion', `HTTP/${version}`)],
     }),
-  ),
-];
-
-const isChallenge = hasValue('action', 'challenge');
-
-export const firewall: FollowUp[] = [
-  ...ofRequests(about('firewall')),
-  after(
-    about('firewall'),
-    'where (are|is|were|was|do|does|did) (they|those|these|it|that) (coming|come) from',
-    '어디서 (오~|들어오~)',
-    { by: ['country'] },
-  ),
-  after(
-    about('rules'),
-    'fire~, trigger~, match~, trip~, catch~, caught, kick~ in, hits, (been|get|got|getting) hit',
-    '(몇 번|몇 건|) (이나|) (걸리~|터지~|발동하~), 걸린 적 (이|) 있~, 걸린 (건수|횟수|거|적), 잡히~, 잡은, 잡았~, 발동, 발동하~, 발동되~, 매칭, 매칭되~, 탐지되~, 작동하~',
-    {},
-  ),
-  after(about('rules'), '(block|blocked) (anyone|anybody|anything)', '막은 적 (이|) 있~', {
-    where: [is('action', 'block')],
-    show: ['events'],
-  }),
-  after(isTraffic, 'did we (stop|catch) (any of|) (it|them|that)', '막긴 했~', { where: [is('action', 'block')] }),
-  after(
-    about('firewall'),
-    '(what is|whats) (doing the|) (blocking|challenging|catching) (them|it|)',
-    '뭐가 (막~|잡~)',
-    {
-      by: ['service', 'rule'],
-    },
-  ),
-  after(about('rules'), 'each (1|of them)', '각각', { by: ['rule'] }),
-  after(
-    about('firewallEvents'),
-    'others, other (requests|people), hit (anyone|anybody|anything) else, (many|) others hit it',
-    '다른 (것|거|요청), 더',
-    {},
-  ),
-  after(either(isTraffic, about('firewall')), 'touch~, stopping', '잡은, 잡았~, 때문', {}),
-  after(about('firewall'), '(which|what) (feature|product)', '(어떤|어느|무슨) (기능|제품), 기능 별', {
-    by: ['service'],
-  }),
-  after(about('firewall'), 'visitors, users, people, customers', '방문자, 고객', {}),
-  after(isChallenge, 'pass rate, (percent|share|%) (passed|solved)', '통과 (율|률|비율), (통과한|푼) 비율', {
-    show: ['solveRate'],
-  }),
-  after(isChallenge, 'passed', '통과, 통과하~, 푼', { where: [is('action', 'solved')] }),
-];
-
-export const firewallEvents: FollowUp[] = [
-  after(about('firewallEvents'), 'because of', '때문, 때문이야', {}),
-  after(
-    about('firewall'),
-    '(a few|some|a couple of|) (samples|examples), (a few|some|) (actual|individual|raw|sample|example) (events|requests|ones), in full, the events themselves',
-    '샘플 (몇 개|), 예시 (몇 개|), (개별|실제) (이벤트|요청|건) (몇 개|), 원본 로그, 건별, 상세히',
-    {},
   ),
 ];
