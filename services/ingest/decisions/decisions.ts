@@ -1,36 +1,22 @@
 // Handles what people do with a card, from any interface: approve, reject, stop, undo, resume or extend. A click is checked
 // here, so that the person learns of a refusal at once, and is then signed. The approval service checks it again.
 import { randomUUID } from 'node:crypto';
-import { clipBetweenValues, type Language, type Phrase } from '#libs/base';
+import { type Language, type Phrase } from '#libs/base';
 import {
   APPLY_WITHIN_MS,
   ASKER_REVOKED,
   cardHash,
   FROZEN,
-  isApprover,
   whyMayNotDecide,
   openClicks,
   openRevocations,
-  resumedRequests,
 } from '#libs/changes';
-import {
-  emptyEvidence,
-  requestText,
-  type Card,
-  type Decision,
-  type Reply,
-  type Request,
-  type Revisit,
-  type Sign,
-} from '#libs/messages';
+import { type Card, type Decision, type Reply, type Request, type Revisit } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import { markWorking } from '../replies/progress.ts';
-import type { ListActive } from '../results/active-changes.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
-import type { Results } from '../results/results.ts';
-import { stepName, stepsInEffect, titleOf, type StandingStep } from '../results/standing.ts';
 import { isFrozen } from './freeze.ts';
-import { askOnce, belongsTo, isOwnElsewhere, revisitSubject, type Clicker } from './revisits.ts';
+import { createRevisiting, type RevisitingOptions } from './revisiting.ts';
+import type { Clicker } from './revisits.ts';
 
 /** A click on Approve, Reject or Stop. `hash` identifies the card that the person saw, if the interface sends it. */
 export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
@@ -59,14 +45,9 @@ export interface Decisions {
   deny(clicker: Clicker, target: ButtonTarget, reason: Phrase): Promise<void>;
 }
 
-interface DecisionsOptions extends Pick<Service, 'bus' | 'redis' | 'policy' | 'now' | 'trail'> {
-  results: Pick<Results, 'has' | 'store' | 'summary'>;
+interface DecisionsOptions extends RevisitingOptions, Pick<Service, 'now'> {
   changeIndex: Pick<ChangeIndex, 'byPlan'>;
-  listActive: ListActive;
-  sign: Sign;
 }
-
-const QUOTED_CHARS = 500;
 
 const UNKNOWN = {
   en: 'There is no such plan. Plans are kept for 7 days.',
@@ -94,11 +75,6 @@ const STALLED = {
     ko: '이 카드는 승인 기한이 지나 결정이 반영되지 않습니다. 승인 서비스가 멈춰 있어 아직 열린 것처럼 보일 수 있습니다.',
   },
 };
-const REVISIT_LABELS = {
-  undo: { en: 'Undo', ko: '되돌리기' },
-  resume: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' },
-  extend: { en: 'Extend', ko: '연장' },
-};
 
 const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
   verdict === 'approve'
@@ -114,7 +90,7 @@ const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
 type Denial = Pick<Extract<DecisionResult, { kind: 'denied' }>, 'why' | 'reason'>;
 
 export function createDecisions(options: DecisionsOptions): Decisions {
-  const { bus, redis, policy, now, results, changeIndex, listActive, sign } = options;
+  const { bus, redis, policy, now, changeIndex, sign } = options;
   const clicks = openClicks(redis);
 
   async function checkClick(click: Click, card: Card, { asker, asOf }: Request): Promise<Denial | undefined> {
@@ -162,31 +138,6 @@ export function createDecisions(options: DecisionsOptions): Decisions {
     });
   }
 
-  /** An approver may revisit any change. The change's author may too, even after someone else has resumed it. */
-  async function mayRevisit(clicker: Clicker, reply: Reply): Promise<boolean> {
-    if (isApprover(clicker.asker, policy) || isOwnElsewhere(reply, clicker)) return true;
-    const resumed = await resumedRequests(reply.request, (id) => results.summary(id));
-    return [reply.request, ...resumed].some((request) => belongsTo(request, clicker));
-  }
-
-  /** `named` holds the steps that the revisit names, if it does. They are quoted in place of the earlier words. */
-  async function openRevisit(
-    clicker: Clicker,
-    revisits: Revisit,
-    earlier: Request,
-    named: StandingStep[],
-  ): Promise<void> {
-    const { id, asOf, asker, origin, conversation, timezone = earlier.timezone, language = earlier.language } = clicker;
-    const quoted = named.length > 0 ? titleOf(named, language) : requestText(earlier);
-    const input = { text: `${REVISIT_LABELS[revisits.to][language]}: ${clipBetweenValues(quoted, QUOTED_CHARS)}` };
-    const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
-    const trail = options.trail(request);
-    trail.add('question', { revisits }, 'asked');
-    const provenance = { evidence: emptyEvidence(asOf), unfinished: false };
-    await Promise.all([bus.publish('proposed', `${id}:1`, { request, round: 1, provenance }), trail.flush()]);
-    await markWorking(results, request);
-  }
-
   return {
     async decide(click) {
       const { planId, verdict, decider } = click;
@@ -219,24 +170,7 @@ export function createDecisions(options: DecisionsOptions): Decisions {
       return { kind: 'sent', seen, whyStalled: async () => ((await clicks.isHeard(decision)) ? undefined : message) };
     },
 
-    async revisit(clicker, asked) {
-      const [reply, { changes }] = await Promise.all([results.summary(asked.id), listActive(clicker)]);
-      const names = asked.steps && new Set(asked.steps.map(stepName));
-      const isMeant = ({ request, step }: StandingStep): boolean =>
-        request.id === asked.id && (names?.has(stepName(step)) ?? true);
-      const active = asked.to === 'resume' ? [] : changes.filter(isMeant);
-      const own = reply && (await mayRevisit(clicker, reply)) ? reply : undefined;
-      const earlier = (own ?? active[0])?.request;
-      if (!earlier) return undefined;
-      if (await results.has(clicker.id)) return clicker.id;
-
-      // In an incident, anyone who can see an active change may ask about its steps. They learn nothing else of it.
-      const revisits = own ? asked : { ...asked, steps: active.map(({ step }) => step) };
-      const standing = own && active.length === 0 ? stepsInEffect(own).filter(isMeant) : active;
-      return askOnce({ redis, results }, clicker, revisitSubject(revisits), () =>
-        openRevisit(clicker, revisits, earlier, revisits.steps ? standing : []),
-      );
-    },
+    revisit: createRevisiting(options),
 
     async deny(clicker, target, reason) {
       const planId = 'planId' in target ? target.planId : undefined;

@@ -2,7 +2,7 @@
 import { clip, formatInstant, type Phrase } from '#libs/base';
 import { requestText, type Reply, type ReplyBody, type Request, type Revisit, type Turn } from '#libs/messages';
 import type { ChangeKind } from '#libs/sources/kit';
-import { findLiterals, type Description } from '#libs/understanding';
+import { findLiterals, saysNothing, type Description } from '#libs/understanding';
 import { isInChannel, isPrivate } from '../../replies/private-replies.ts';
 import { standingSteps, stepsInEffect, titleOf, type StandingStep } from '../../results/standing.ts';
 import type { CommandContext, CommandResult } from '../command.ts';
@@ -77,7 +77,7 @@ export function meantSteps(
   // With no name or address, the words reach beyond this conversation only for an active change. It must then be the
   // one that the message before spoke of, if that spoke of any.
   const values = findLiterals(scene.previous).flatMap(({ literals }) => literals);
-  const isPointedAt = main.kinds.length + values.length > 0;
+  const isPointedAt = main.kinds.length + values.length > 0 || !saysNothing(main.rest);
   const sure = exact.filter((step) => isPointedAt && step.endsAt && hasNamed(step, { values, kinds: [] }));
   return { sure, nearest };
 }

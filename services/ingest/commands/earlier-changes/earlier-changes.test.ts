@@ -81,6 +81,7 @@ test.each([
   ['no, put it back', 'undo ssl'],
   ['원래대로 돌려놔', 'undo ssl'],
   ['중국 차단 해제', 'undo china 0'],
+  ['중국은 풀어주세요', 'undo china 0'],
   ['let China back in', 'undo china 0'],
   ['example.com 언더어택 꺼줘 이제 잠잠함', 'undo uam 0'],
   ['attack is over, UAM off', 'undo uam 0'],
