@@ -37,6 +37,9 @@ describe('a question', () => {
     ['are there lots of 404s on example.com?', 'Traffic · example.com · status 404'],
     ['새벽 3시~4시 example.org 5xx (KST)', 'Traffic · example.org · status 5xx · 03:00 to 04:00 KST'],
     ['domains where dmarc is p=none', 'Zones · DMARC policy p=none'],
+    ['is anything from Canada reaching example.org today', 'Traffic · example.org · country Canada · today'],
+    ['is 192.0.2.1 blocked on example.com?', 'Rules · example.com · named address 192.0.2.1 · action block'],
+    ['which branch is the blog Pages project on', 'Pages projects: production branch · name “blog”'],
     ['5xx rate for .com .net .org', 'Traffic: 5xx rate · .com, .net, .org · by zone'],
     ['www랑 shop 요청수 example.com', 'Traffic: requests · www.example.com, shop.example.com · by host'],
     [

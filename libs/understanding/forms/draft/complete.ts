@@ -94,7 +94,7 @@ function asksWhatClientDoes({ where = [], show = [] }: Form, draft: Draft): bool
   const { subject, text, isNamed } = draft;
   const isOfClient = where.some(({ field }) => field !== subject.key && takesShape(subject.fields[field], 'ip'));
   const asksFigure = isNamed || hasLoose(draft, 'count') || show.some((name) => name !== usualFigure(subject));
-  return isOfClient && !asksFigure && /\bwhat|뭐|뭘/i.test(text);
+  return isOfClient && !asksFigure && /\bwhat|everything|뭐|뭘/i.test(text);
 }
 
 /** "What is bypassing the cache?" asks for the paths. */

@@ -32,7 +32,7 @@ export function showsSubject(draft: Draft, evidence: Evidence): boolean {
   // "What is routed to Workers?" is not about the mail that can be.
   if (isInventory(subject) && evidence.namesOtherSubject) return false;
   // A host belongs to every product, so one word beside it is too little: "how many connections does example.com have?".
-  if (isInventory(subject) && ownWords < 2 && isOfHost(draft)) return false;
+  if (isInventory(subject) && ownWords < 2 && isOfHostAlone(draft)) return false;
 
   const isArranged = hasDistinctWord && (parts.by ?? parts.having) !== undefined;
   if (subject.kind === 'dataset' && (parts.show || isArranged)) return true;
@@ -96,7 +96,8 @@ function isFigureOfName({ subject, parts: { show, where = [] } }: Draft): boolea
   );
 }
 
-function isOfHost({ subject, parts: { scope, where = [] } }: Draft): boolean {
+function isOfHostAlone({ subject, parts: { scope, where = [] } }: Draft): boolean {
+  if (where.some(({ field }) => takesShape(subject.fields[field], 'path'))) return false;
   return (
     Array.isArray(scope) ||
     where.some(({ field }) => field !== subject.key && takesShape(subject.fields[field], 'host'))

@@ -12,7 +12,7 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 
 /** Words that make a question. */
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about,
-  how about, what kind of, what kinds of, do we, did we, does, did, are there, is there, do you know, y/n, yes or no, on or off,
+  how about, what kind of, what kinds of, do we, did we, does, did, are there, is there, do you know, y/n, yes or no, on or off, 
   (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone), any idea, how (do|can) i (see|find|check), 몇 (갠지|갠데|갠가), 몇 (회로|번으로|건으로|개로), 뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가,
   무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야,
   얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도, 어느 수준, 궁금,
@@ -113,7 +113,7 @@ export const FILLER: Declaration[] = [
   filler('noun', 'account, dashboard, report, 계정, 대시보드, 결과, 정보, 문의, 질문, 검색, 조회, 공유, 확인'),
   filler('usual', 'typically, usually, normally, 보통, 평소, 평소엔'),
   filler('left', 'left, remaining, 남았~, 남음, 남아'),
-  filler('setup', 'setting, settings, config, configuration, configured, set up, 설정, 설정값, 세팅'),
+  filler('setup', 'setting, settings, config, configuration, configured, set up, on or off, 설정, 설정값, 세팅'),
   filler('the', 'the, our, my'),
   filler(
     'vague',

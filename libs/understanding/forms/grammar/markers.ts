@@ -122,7 +122,7 @@ const ARRANGEMENTS = [
   means(
     { kind: 'everywhere' },
     `everywhere, anywhere, (account|fleet) wide, the fleet, (whole|entire) (account|fleet),
-    across the (account|fleet|board), across everything, 계정 전체, 전체 계정, 전사, 어디든, 어디에든`,
+    across the (account|fleet|board), (on|for) (the|our) account, across everything, 계정 전체, 전체 계정, 전사, 어디든, 어디에든`,
   ),
   means(
     { kind: 'by' },

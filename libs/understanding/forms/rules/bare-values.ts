@@ -8,10 +8,12 @@ import { asCondition, conditionOn, stateCondition, unnamedCondition } from './va
 
 export const BARE_VALUE_RULES: Rule[] = [
   // "Disabled rules" means the field that switches the thing itself. In a follow-up, "off" means the one column shown.
-  rule(['state'], ([{ isOn }], { subject, matched: [term], previous }) => {
+  rule(['state'], ([{ isOn }], { subject, matched: [term], previous, after: [next] }) => {
     const shown = previous.show?.length === 1 ? previous.show[0] : undefined;
     const name = 'enabled' in subject.fields ? 'enabled' : shown;
-    return term?.senses.length === 1 && name !== undefined && asCondition(stateCondition(subject, name, isOn));
+    // Before another preposition, "on" is none itself: "are the rules on for example.com?".
+    const isState = term?.senses.length === 1 || (name === 'enabled' && next?.leads.includes('place') === true);
+    return isState && name !== undefined && asCondition(stateCondition(subject, name, isOn));
   }),
   // A shorthand for one condition, such as "uncached", becomes that condition, so that "not" can turn it round.
   rule(['subject|phrase'], ([{ kind, means = {} }], { matched: [term] }) => {

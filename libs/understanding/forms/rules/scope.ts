@@ -148,6 +148,10 @@ export const SCOPE_RULES: Rule[] = [
   rule(['literal', 'field'], ([literal, { name, isPlural }], { subject, matched }) => {
     return literal.shape === 'host' && name === subject.scope && !isPlural && !matched[1]?.leads.length && literal;
   }),
+  // So does "our site example.com".
+  rule(['field', 'literal'], ([{ name, isPlural }, literal], { subject, matched }) => {
+    return literal.shape === 'host' && name === subject.scope && !isPlural && !matched[1]?.leads.length && literal;
+  }),
   // "Except example.com" is a condition, which the rules for negation then turn round.
   rule(['not', 'literal'], ([not, literal], { subject }) => {
     const excluded = hostCondition(subject, literal);

@@ -17,7 +17,7 @@ const QUALIFYING =
   'touch|reach|miss|cover|skipp|leav|bypass|compar|group|filter|gett|send|look|access|request|load)ing';
 /** What people say that they are busy with. */
 const ACTIVITY =
-  String.raw`got (?:paged|an? [\w ]*alert)|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|` +
+  String.raw`got (?:paged|an? [\w ]*(?:alert|complaint|ticket))|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|` +
   'printing|putting|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|' +
   'about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because)';
 const NEEDED = String.raw`it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just `;

@@ -46,6 +46,10 @@ const REWORDINGS: [loose: RegExp, plain: string][] = [
   [/-wise\b| wise(?=\W*$)/g, ''],
   // After 만 (only), 따로 (apart) asks for no breakdown.
   [/(?<=만) 따로/g, ''],
+  // Here "one" was no number.
+  [/(?<=\b(?:is there|ha(?:ve|s)|got)) 1(?=\W*$)/gi, ''],
+  // "Is 192.0.2.1 blocked on example.com?" asks how the rules stand.
+  [/(?<=^is [\uE000-\uF8FF] )(?=blocked (?:on|for) [\uE000-\uF8FF](?: ?[?.]|$))/gi, 'still '],
   // 오늘자 is "today's".
   [/(?<=오늘|어제)자/g, ''],
   // "example.com's" and "404ing" lose their endings.

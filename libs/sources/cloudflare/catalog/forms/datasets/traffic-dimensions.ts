@@ -90,7 +90,7 @@ export const trafficDimensions = {
     ko: '기기, 디바이스, (기기|디바이스|단말) (유형|종류|타입), 단말, 단말기',
     open: true,
     values: {
-      desktop: value('desktop, PC', '데스크톱, 데스크탑, 피시, 피씨'),
+      desktop: value('desktop, PC, computer', '데스크톱, 데스크탑, 피시, 피씨'),
       mobile: value('mobile, phone, smartphone', '모바일, 폰, 휴대폰, 스마트폰, 핸드폰'),
       tablet: value('tablet', '태블릿'),
     },

@@ -117,7 +117,7 @@ const phrases: Shorthand[] = [
   }),
   {
     en: 'cache (misses vs hits|hits vs misses), (cache|) hit/miss (/dynamic|/bypass|), (being|getting) cached, cached (vs|versus|and|or) (uncached|not cached)',
-    ko: '캐시 히트 대 미스, 캐시 (잘|제대로|) 되고 있~',
+    ko: '캐시 히트 대 미스, 캐시 (잘|제대로|) (되고|타고) 있~',
     means: { by: ['cacheStatus'] },
   },
   {
@@ -167,9 +167,9 @@ export const traffic: CloudflareDataset = {
   filler: {
     en: `serve~, taken, hit~, hammer~, handle~, receive~, return~, throw~, threw, thrown, attempt, looked at, (any|some) love, bring~, brought, been up to, send~, sent, come~, came, come~ in, get~, got, see~,
       saw, seen, crawl~, pull~, scrape~, requested by, requested, requesting, called, calling, fetched, fetches, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
-      eat~, do~, doing, visited, visiting, opened, go~ to, went through, land~, inbound, pattern, probe~, poll~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, volume`,
+      eat~, do~, doing, visited, visiting, opened, go~ to, went through, land~, inbound, pattern, reach~, target~, go~ for, probe~, poll~, scan~, matter~, (QR|) scans, QR code, HTTP, edge, at the edge, user, (visitors|users|people) use, people, ppl, folks, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 가져가~, 긁~,
-      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 불리~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 고객, 애들, 엣지, 사용량, 접속 (시|할 때), 도달`,
+      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 불리~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 시도, 스캔, 스캔하~, 접근하~, 처리되~, 읽히~, 퍼가~, 빠지는, 유저, 사용자, 사람, 사람들, 고객, 손님, 애들, 엣지, 사용량, 접속 (시|할 때), 도달`,
   },
   // The asker's own device is no filter, and an address that is in use is a record's.
   unanswered: {

@@ -66,6 +66,11 @@ export const NAMES: Shorthand[] = [
     ko: '메일 (호스팅|업체|수신 서버)',
     means: only('type', 'MX'),
   },
+  ...['MTA-STS', 'BIMI'].map((name) => ({
+    en: `${name} (record|TXT|)`,
+    ko: `${name} 레코드`,
+    means: only('name', name.toLowerCase(), 'contains'),
+  })),
   { en: 'ACME challenge (record|)', ko: 'ACME 챌린지 (레코드|)', means: only('name', '_acme-challenge', 'startsWith') },
   ...VERIFICATIONS.map(([en, ko, text]) => ({
     en: `${en} (site|domain|) verification (record|TXT|)`,

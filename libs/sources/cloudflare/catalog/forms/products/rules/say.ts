@@ -19,7 +19,7 @@ export const ACTIONS: Record<string, Words> = {
   challenge: { en: 'interactive challenge', ko: '대화형 챌린지' },
   skip: { en: 'skip, skipping', ko: '건너뛰기, 스킵, 스킵하는, 건너뛰는' },
   allow: { en: 'always allow', ko: '항상 허용' },
-  log: { en: 'log only, log mode, logging only', ko: '로그만, 로그 전용, 로그 모드, log 모드' },
+  log: { en: 'log only, log mode, log only mode, logging only', ko: '로그만, 로그 전용, 로그 모드, log 모드' },
   execute: { en: 'run a ruleset, execute', ko: '규칙 세트 실행' },
   redirect: { en: 'send a redirect', ko: '리다이렉트 응답' },
   rewrite: { en: 'modify', ko: '고쳐 쓰기' },

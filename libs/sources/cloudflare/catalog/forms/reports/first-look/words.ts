@@ -113,6 +113,6 @@ export const FILLER: Words = {
 
 /** Why one request was blocked is in the firewall's log, and "in under attack" is a setting. */
 export const UNANSWERED: Words = {
-  en: 'did (the|) (WAF|firewall|cloudflare) block, block (it|me|us|this|that|them), (in|on|to|out of) under attack, suspicious (request|traffic|IP)',
-  ko: '차단 (되~|당하~|하~), (어느|어떤|무슨) 서버',
+  en: 'did (the|) (WAF|firewall|cloudflare) block, block (it|me|us|this|that|them), (in|on|to|out of) under attack, suspicious (request|traffic|IP), health check (result|history), (cloudflare|cf) (is|) (having|have|has) (an|a|any|) (incident|outage|issue|problem), is (cloudflare|cf) down',
+  ko: '차단 (되~|당하~|하~), (어느|어떤|무슨) 서버, (클플|클라우드플레어|cloudflare) (자체|) 장애',
 };
