@@ -45,7 +45,7 @@ const NOT_THE_FIELD_BEFORE: Reasons = {
   /** In `the expression for the "office only" rule`, the name is the rule's. */
   valueNamesThing: (pair) => isApart(pair) && isQuoted(pair) && senseOf(pair.site.after[0], 'subject') !== undefined,
   /** In "which branch does the blog project use", the article begins another thing. */
-  nameHasArticle: (pair) => isBareName(pair) && !isStated(pair) && pair.valueTerm?.leads.at(-1) === 'the',
+  nameHasArticle: (pair) => isBareName(pair) && !hasLink(pair) && pair.valueTerm?.leads.at(-1) === 'the',
   /** In "DMARC is p=none", the literal is a value that another field has by name. */
   literalIsNamed: (pair) => hasShape(pair, 'pair') && !isQuoted(pair) && canBe(pair.valueTerm, 'value', 'phrase'),
   /** In "paths for 404", the number is no path. */

@@ -16,7 +16,10 @@ export function findLabels(lifted: Lifted, tokens: Token[], matches: Match[], va
   });
   const isDeclared = ({ from, to }: Span): boolean =>
     matches.some(
-      (match) => match.from === from && match.to === to && match.entries.some(({ sense }) => !['filler', 'followUp'].includes(sense.kind)),
+      (match) =>
+        match.from === from &&
+        match.to === to &&
+        match.entries.some(({ sense }) => !['filler', 'followUp'].includes(sense.kind)),
     );
   const hasValue = ({ from, to }: Span): boolean => values.some((value) => value.from < to && from < value.to);
   return describingWords(lifted)

@@ -100,3 +100,9 @@ test('an entry is found by its product, by what it switched, and by the name of 
   expect(await who(is('target', 'blocked_ips'))).toEqual(['list']);
   expect(await read({ of, where: [is('switched', 'off')] })).toMatchObject({ data: { total: 2, unknown: 1 } });
 });
+
+test('logins on a zone get a question back, and no empty list', async () => {
+  const { read } = await start();
+  const logins = { of: 'changes', scope: ['example.com'], where: [is('action', 'login')] };
+  await expect(read(logins)).rejects.toThrow('belong to no zone');
+});

@@ -1,5 +1,5 @@
 // Fetches the timeline that a form is about: Cloudflare's part of it, and that of every other granted source.
-import type { Window } from '#libs/base';
+import { OpsError, type Window } from '#libs/base';
 import type { Form } from '#libs/messages';
 import type { Fetched, Others } from '#libs/sources/kit';
 import { SOURCE, type CloudflareApi } from '../../../api.ts';
@@ -30,6 +30,11 @@ const HIDDEN_ADDRESSES = {
   ko: '목록이나 IP 액세스 규칙도 변경되었지만, 그 안의 주소는 검색하지 못했습니다.',
 };
 
+const LOGINS_OF_NO_ZONE = {
+  en: 'These are logins to the Cloudflare dashboard, which belong to no zone. Ask without the zone, or for requests to the path of your own login, such as /login.',
+  ko: 'Cloudflare 대시보드 로그인은 특정 존에 속하지 않습니다. 존을 빼고 물어보시거나, /login 같은 서비스의 로그인 경로 요청을 물어봐 주세요.',
+};
+
 export const HIDDEN_PEOPLE = {
   en: 'Who asked opsgate for a change, and who approved it, is shown only to those who are granted audit.',
   ko: 'opsgate로 한 변경의 요청자와 승인자는 audit 조회 권한이 있어야 표시됩니다.',
@@ -39,6 +44,8 @@ export async function fetchChanges(api: TimelineApi, form: Form, window: Window)
   const { by = [], where = [] } = form;
   const [actor, ...moreActors] = requiredValues(form, 'actor') ?? [];
   const email = moreActors.length === 0 && actor?.includes('@') ? actor.toLowerCase() : undefined;
+  if (Array.isArray(form.scope) && requiredValues(form, 'action')?.join() === 'login')
+    throw new OpsError(LOGINS_OF_NO_ZONE, { code: 'form_unanswerable', failure: 'clarify' });
   const { zones, scope = 'all' } = Array.isArray(form.scope) ? await resolveFormScope(api, form) : {};
   if (zones?.some(({ hosts }) => hosts.length > 0)) api.run.notice(HOST_CHANGES);
 
