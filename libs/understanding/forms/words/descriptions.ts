@@ -23,7 +23,7 @@ const NOUNS: Partial<Record<Shape, string>> = {
 /** An English description has an article or an owner, which keeps a verb from passing for one. */
 const ENGLISH = String.raw`\b(?:the|our|their) (?:[a-z][\w'-]* ){1,3}?`;
 /** A word with one of these endings is a verb, or has a particle. */
-const KOREAN_NOUN = String.raw`(?:[A-Z]*[가-힣]+(?<![는은한된던고서에로을를가외른])|[A-Z]{2,})`;
+const KOREAN_NOUN = String.raw`(?:[A-Z]*[가-힣]+(?<![는은한된던고서에로을를가외른별])|[A-Z]{2,})`;
 const KOREAN = String.raw`(?<![^\s(])(?:${KOREAN_NOUN} ){1,3}?`;
 const BEFORE_LITERAL = String.raw`(?: |(?=\())(?=\(?${PLACEHOLDER.source})`;
 
