@@ -152,6 +152,8 @@ export interface Resource extends Parts {
   time?: string;
   /** The fields that tell apart the things which share a `key`, as the records of one name do. */
   tellsApart?: string[];
+  /** Set on a list that holds only a sample of its things. The rules never count it. */
+  isSampled?: true;
   /** Set on the things that make a host exist. "Is it set up?" then asks for them. */
   holdsHosts?: true;
   /** The fields that are offered as buttons under an answer, to count by. */

@@ -71,8 +71,6 @@ export const security: Question[] = [
       const rows = blocks(account.zone('example.com'), window);
       return [answers(events(rows.filter((row) => row.clientRequestPath === '/.env'))), covers(window)];
     },
-    solution: `const asked = { zone: 'example.com', hours: 6, type: 'block', filter: { clientRequestPath: '/.env' } };
-      return { 차단: (await recipes.waf.top_ips(asked)).total_events };`,
   },
   {
     id: 'audit-deletions',

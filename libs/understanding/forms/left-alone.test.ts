@@ -101,6 +101,7 @@ describe('what is left alone', () => {
     ['a path without its slash', 'users/123 404s on example.com'],
     ['a word before a label', 'example.com 비회원 결제(/pay) 요청수'],
     ['an incident of Cloudflare itself', 'is cf having an incident'],
+    ['a count of a sample', 'how many firewall log entries on example.com today'],
     ['a wish', 'just want to block China on example.com'],
     ['a wish', 'we need an MX record on example.net'],
     ['a message past the limit', `example.com traffic ${'please '.repeat(MAX_QUESTION_CHARS / 7)}`],

@@ -9,6 +9,7 @@ export function findNonsense(form: Form, subject: Subject): string | undefined {
   if (asksForAbsent(form, subject)) return 'Only zones can be listed for having no events.';
   if (groupsOneZone(form, subject)) return 'One zone cannot be grouped by zone.';
   if (lacksKeyByZone(form, subject)) return 'A zone with no Worker has no route that lacks one.';
+  if (subject.kind === 'resource' && subject.isSampled && (form.count ?? form.by)) return 'A sample gives no count.';
   if (sharesOfOthers(form)) return 'Events with one value have no share of another.';
   if (groupsOneClient(form, subject)) return 'One address cannot be grouped by address.';
   return dividesByItself(form, subject) ? 'A rate is filtered or grouped by what it divides.' : undefined;

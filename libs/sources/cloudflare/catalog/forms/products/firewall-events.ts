@@ -111,6 +111,7 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
   ko: '방화벽 로그, (방화벽|WAF|보안|웹 방화벽) (이벤트|) 로그, (방화벽|WAF|보안) 이벤트 (목록|상세|)',
   noun: { one: 'firewall log entry', many: 'firewall log entries' },
   topics: ['waf'],
+  isSampled: true,
   scope: 'zone',
   key: 'ray',
   time: 'time',
