@@ -10,7 +10,7 @@ const RUN_MS = 400_000;
 
 describe('a short fault run', () => {
   let run;
-  beforeAll(async () => void (run = await runFaults({ ...SHORT, seed: 1, cluster: false })), RUN_MS);
+  beforeAll(async () => void (run = await runFaults({ ...SHORT, timed: 0, seed: 1, cluster: false })), RUN_MS);
   afterAll(() => run?.[Symbol.asyncDispose]());
 
   test('keeps every guarantee, with every kind of process killed and the disk filled', () => {
@@ -112,7 +112,7 @@ describe('a short fault run', () => {
 test(
   'a short fault run keeps every guarantee on a cluster that loses a node for good',
   async () => {
-    await using run = await runFaults({ ...SHORT, seed: 2, cluster: true });
+    await using run = await runFaults({ ...SHORT, timed: 0, seed: 2, cluster: true });
     expect(run.violations).toEqual({});
     expect(run.kills).toContainEqual(expect.objectContaining({ target: 'nats', downMs: Infinity }));
   },

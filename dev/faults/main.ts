@@ -4,6 +4,7 @@
 //   traffic/     generates the requests from a seed, and plays the people who send them
 //   injection/   kills processes and makes API calls fail
 //   checks/      collects what happened, and tests each guarantee against it
+//   timed/       then does the same with changes that have a time limit, and adds a freeze, an outage and a restore
 //   soak/        runs the same traffic for long with no faults, to find leaks
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -12,6 +13,7 @@ import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { LONG, runFaults, SHORT } from './run.ts';
 import { printReport } from './checks/report.ts';
+import { printTimedReport } from './timed/run.ts';
 
 const [number, flag] = [{ type: 'string' }, { type: 'boolean', default: false }] as const;
 const { values } = parseArgs({
@@ -19,6 +21,7 @@ const { values } = parseArgs({
     seed: number,
     questions: number,
     changes: number,
+    timed: number,
     rate: number,
     kills: number,
     cluster: flag,
@@ -32,6 +35,7 @@ const { rate, ...given } = z
     seed: count.default(1),
     questions: count.default(form.questions),
     changes: count.default(form.changes),
+    timed: count.default(form.timed),
     rate: z.coerce.number().positive().default(form.perSecond),
     kills: count.default(form.kills),
     cluster: z.boolean(),
@@ -40,7 +44,7 @@ const { rate, ...given } = z
 
 const startedAt = Date.now();
 await using run = await runFaults({ ...form, ...given, perSecond: rate });
-const { kills, apiFaultCounts, records, violations, testbed } = run;
+const { kills, apiFaultCounts, records, violations, timed, testbed } = run;
 
 const killed = [...Map.groupBy(kills, ({ target }) => target)].map(([target, { length }]) => `${target} ${length}`);
 console.log(
@@ -50,11 +54,15 @@ if (!given.cluster && !testbed.deployment.disk)
   console.log('The disk was not filled: that needs the right to mount one.');
 console.table(apiFaultCounts);
 printReport(run);
+if (timed) printTimedReport(timed);
 
-if (Object.keys(violations).length > 0) {
+if (Object.keys({ ...violations, ...timed?.violations }).length > 0) {
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-faults-'));
   const slackCalls = testbed.slack.calls.map(({ args, ...call }) => ({ ...call, ...args, blocks: undefined }));
-  await writeFile(join(directory, 'records.json'), JSON.stringify({ violations, kills, ...records, slackCalls }));
+  await writeFile(
+    join(directory, 'records.json'),
+    JSON.stringify({ violations, kills, ...records, timed, slackCalls }),
+  );
   for (const replica of testbed.deployment.replicas)
     await writeFile(join(directory, `${replica.name}.log`), replica.logs());
   console.log(`The records and logs are in ${directory}.`);

@@ -5,11 +5,14 @@ import { killAtRandom, type Kill } from './injection/kills.ts';
 import { createApiFaults, type ApiFaults } from './injection/api-faults.ts';
 import { watchWrites } from './checks/records.ts';
 import { awaitReport, type Report } from './checks/report.ts';
+import { runTimed, type TimedReport } from './timed/run.ts';
 
 export interface RunOptions {
   seed: number;
   questions: number;
   changes: number;
+  /** How many changes with a time limit meet the kills and API faults. With none, that whole part is left out. */
+  timed: number;
   perSecond: number;
   cluster: boolean;
   /** How often each kind of process is killed, and the disk filled. */
@@ -30,6 +33,7 @@ export interface RunOptions {
 export const LONG = {
   questions: 2_000,
   changes: 200,
+  timed: 80,
   perSecond: 8,
   kills: 8,
   maxDownMs: 10_000,
@@ -40,10 +44,11 @@ export const LONG = {
   settleMs: 480_000,
 };
 
-/** The run that the tests make, and `--short`. */
+/** The run of `--short`. The tests make it without its timed changes, which wait out several real minutes. */
 export const SHORT: typeof LONG = {
   questions: 60,
   changes: 24,
+  timed: 12,
   perSecond: 6,
   kills: 1,
   maxDownMs: 1_000,
@@ -58,11 +63,12 @@ export const SHORT: typeof LONG = {
 export interface FaultRun extends Report, AsyncDisposable {
   testbed: Testbed;
   kills: Kill[];
+  timed: TimedReport | undefined;
   apiFaultCounts: ApiFaults['counts'];
 }
 
 export async function runFaults(options: RunOptions): Promise<FaultRun> {
-  const { seed, perSecond, kills: rounds, maxDownMs, faultRate, hangMs } = options;
+  const { seed, perSecond, maxDownMs, faultRate, hangMs, settleMs } = options;
   await using stack = new AsyncDisposableStack();
   const apiFaults = createApiFaults({ seed, rate: faultRate, hangMs });
   const testbed = stack.use(await startTestbed({ ...options, smallDisk: !options.cluster, model: apiFaults.model }));
@@ -74,20 +80,27 @@ export async function runFaults(options: RunOptions): Promise<FaultRun> {
   deployment.cloudflare.intercept(apiFaults.cloudflare);
   apiFaults.injectIntoSlack(slack);
 
-  const durationMs = (scenarios.length / perSecond) * 1000;
-  apiFaults.start();
-  const [kills] = await Promise.all([
-    killAtRandom(deployment, { seed, durationMs, rounds, maxDownMs, criticalMoments }),
-    traffic.send(scenarios, perSecond),
-  ]);
-  apiFaults.stop();
+  const kills: Kill[] = [];
+  async function withFaults(durationMs: number, rounds: number, work?: Promise<void>): Promise<void> {
+    // A cluster has lost a node for good after the first spell, and cannot spare another.
+    const nats = options.cluster && kills.length > 0 ? [] : deployment.nats;
+    apiFaults.start();
+    const killing = killAtRandom({ ...deployment, nats }, { seed, durationMs, rounds, maxDownMs, criticalMoments });
+    kills.push(...(await Promise.all([killing, work]))[0]);
+    apiFaults.stop();
+  }
+  await withFaults((scenarios.length / perSecond) * 1000, options.kills, traffic.send(scenarios, perSecond));
+  const report = await awaitReport(testbed, traffic, writes, settleMs);
 
-  const report = await awaitReport(testbed, traffic, writes, options.settleMs);
+  const timedRounds = Math.ceil(options.kills / 2);
+  const timedRun = { count: options.timed, settleMs, withFaults: (ms: number) => withFaults(ms, timedRounds) };
+  const timed = options.timed > 0 ? await runTimed(deployment, timedRun) : undefined;
   const held = stack.move();
   return {
     ...report,
     testbed,
     kills,
+    timed,
     apiFaultCounts: apiFaults.counts,
     [Symbol.asyncDispose]: () => held.disposeAsync(),
   };

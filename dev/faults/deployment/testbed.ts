@@ -9,6 +9,8 @@ import { startDeployment, type Deployment, type DeploymentOptions } from './depl
 
 const MODEL_TIMEOUT_SECONDS = 20;
 
+const ACTIONS = { 'dns:updateRecord': 'approval', 'waf:block': 'approval', 'zone:underAttack': 'approval' };
+
 const Line = z.looseObject({ kind: z.string(), request_id: z.string() });
 export type AuditLine = z.infer<typeof Line>;
 
@@ -59,7 +61,7 @@ export async function startTestbed(options: TestbedOptions): Promise<Testbed> {
       cluster,
       smallDisk,
       nodeEnv,
-      policy: { slack: SLACK_POLICY, approval: { ttl: `${ttlMs}ms` }, actions: { 'dns:updateRecord': 'approval' } },
+      policy: { slack: SLACK_POLICY, approval: { ttl: `${ttlMs}ms` }, actions: ACTIONS },
       env: {
         ...slack.env('http'),
         AUDIT_DATABASE_URL: postgres.url,

@@ -9,6 +9,7 @@ export const Result = z.object({
   text: z.string(),
   approval: z.object({ id: z.string() }).optional(),
   plans: z.array(z.object({ id: z.string(), steps: z.array(Step) })).default([]),
+  notices: z.array(z.object({ kind: z.string() })).default([]),
 });
 export type Result = z.infer<typeof Result>;
 
@@ -23,6 +24,8 @@ export interface Api {
   submit(input: Input, key?: string, idempotencyKey?: string): Promise<Result | undefined>;
   read(id: string, key?: string): Promise<Result | undefined>;
   decide(planId: string, decision: 'approve' | 'reject'): Promise<Result | undefined>;
+  /** Throws unless changes are then frozen. */
+  freeze(): Promise<void>;
 }
 
 export function createApi(origins: string[], adminKey: string): Api {
@@ -46,5 +49,6 @@ export function createApi(origins: string[], adminKey: string): Api {
     submit: (input, key, idempotencyKey) => result(call('/requests', input, key, idempotencyKey)),
     read: (id, key) => result(call(`/requests/${id}`, undefined, key)),
     decide: (planId, decision) => result(call(`/approvals/${planId}`, { decision })),
+    freeze: async () => void z.object({ frozen: z.literal(true) }).parse(await call('/freeze', {})),
   };
 }

@@ -53,7 +53,7 @@ test('each service counts what it does, in a form that Prometheus accepts', asyn
       /^opsgate_model_tokens_total{purpose="\w+"} [1-9]/m,
       /^opsgate_sandbox_kills_total{limit="memory"} 1$/m,
     ],
-    approval: [/^opsgate_writes_total{source="cloudflare",state="applied"} 1$/m],
+    approval: [/^opsgate_writes_total{source="cloudflare",state="applied"} 1$/m, /^opsgate_overdue_liftings 0$/m],
     audit: [/^process_resident_memory_bytes [1-9]/m],
   };
   for (const [service, patterns] of Object.entries(expected)) {
