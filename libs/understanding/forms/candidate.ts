@@ -106,10 +106,11 @@ function isSound(form: Form, { subject, isSpelledOut }: Draft): boolean {
 /** An edit that changes nothing was misread, unless it asks again, or for what groups have already. */
 function repeats(form: Form, previous: Form, draft: Draft): boolean {
   const isWanted =
-    hasHint(draft, 'again', 'return', 'both') ||
+    hasHint(draft, 'return', 'both') ||
+    (draft.hints.has('again') && !/\b(?:all|everything)\b|전체|전부/i.test(draft.text)) ||
     // "5xx only" after the 5xx rate, and "is it active?" after a status, make sure of what was shown.
     (draft.parts.where !== undefined && previous.show !== undefined && !isSame(draft.parts.where, previous.where)) ||
-    hasLoose(draft, 'list') ||
+    (hasLoose(draft, 'list') && !/\b(?:on|in) (?:any|an?|the) list/i.test(draft.text)) ||
     ((form.by ?? form.grain) !== undefined && (hasLoose(draft, 'share', 'chart') || draft.parts.by !== undefined));
   const { subject } = draft;
   // Naming the figure that was shown anyway changes nothing either.

@@ -58,7 +58,7 @@ export function carryOverParams(
   before: Candidate | undefined,
 ): RecipeCall['params'] | undefined {
   // After an unread question, a bare "all zones" takes that question there, and does not ask for the zones.
-  const onlyWidens = terms.length <= 2 && (hasAny(terms, 'all') || /^all ?zones$/i.test(terms[0]?.typed ?? ''));
+  const onlyWidens = terms.length <= 2 && (hasAny(terms, 'all') || terms[0]?.value === 'all');
   if (earlier.topics && !earlier.form && onlyWidens) return undefined;
   const leavesName = 'name' in earlier.params && 'name' in (candidate.takes ?? {}) && !('name' in params);
   if (!leavesName && !isFragment(terms, candidate)) return params;

@@ -45,7 +45,7 @@ const MANNER = `obviously, honestly, basically, frankly, clearly, presumably, pr
   literally, precisely, particularly, in particular, especially, primarily, largely, generally, overall, fully, completely, entirely,
   totally, purely, strictly, solely, properly, real, actual, again though, after all, for now, for a sec, for a second, this time,
   for starters, to start, to be (safe|sure), just in case, out of interest, for completeness, for context, so i can compare, to compare,
-  (at|on) (the|) (zone|account) level, (on|) the (cf|cloudflare) side, if that helps, (i|we) can (paste|use|share|send) (it|) (in|into|to|on) (a|the|my|our) (slide|slides|deck|doc|report), for (my|the|a|our) (slide|slides|deck|doc|report|boss|manager), sure, yes, right, ok, okay, nice, cool, wait, huh, weird, interesting, damn, geez, hey, oh and, else,
+  (at|on) (the|) (zone|account) level, (on|) the (cf|cloudflare) side, if that helps, (i|we) can (paste|use|share|send) (it|) (in|into|to|on) (a|the|my|our) (slide|slides|deck|doc|report), for (my|the|a|our) (slide|slides|deck|doc|report|boss|manager), sure, yes, right, ok, okay, nice, cool, wait, huh, weird, interesting, damn, geez, hey, oh and, what else is,
   당연히, 당연하~, 물론, 역시, 아무래도, 솔직히, 사실, 어차피, 그래도, 그나저나, 암튼, 아무튼, 하여튼, 어쨌든, 일단은, 우선은, 이왕이면, 기왕이면,
   가능하면, 되도록, 특히, 특별히, 딱, 딱히, 진짜, 정말, 완전, 완전히, 아주, 꽤, 좀 더, 조금, 약간, 살짝, 실제, 순수, 순수하게, 단순, 단순히,
   혹시나, 혹시 몰라서, 참고로, 비교용으로, 내친 김에, 하는 김에, 보는 김에, 그래서, 그러니까, 그니까, 그치, 그렇구나, 그렇군요, 알겠어, 알겠습니다,
@@ -62,6 +62,7 @@ export const TALK: Declaration[] = [
     '(push|take|stretch|extend|bump|widen|open|run|pull|wind) (it|that|the window|the range) (out|up|back) (to|)',
   ),
   talk('look', VIEWING),
+  ...(['question', 'which'] as const).map((hint) => talk(hint, 'what else (did|does|has)')),
   // A Korean question may expect "no" for an answer, and still asks whether there are any.
   talk('question', '없고, 없구, 안 (나|나지|나고|나나|나요|나죠|났지|났어|떠|뜨지|뜨고) (요|)'),
   talk('also', BESIDE),

@@ -1,7 +1,7 @@
 // Reads the words that widen the last question again, such as "other zones" and "not just /cart".
 import { isDeepStrictEqual } from 'node:util';
 import { MAX_TOP, type Condition } from '#libs/messages';
-import { asParts, canBe, isOptional, senseOf, type Sense } from '../grammar/sense.ts';
+import { asParts, canBe, isOptional, senseOf, type Sense, type SenseOf } from '../grammar/sense.ts';
 import { isZoneName, zoneOf } from '../subjects/hosts.ts';
 import { takesShape } from '../subjects/traits.ts';
 import { pinned, removal } from './pointers.ts';
@@ -33,6 +33,14 @@ function wholeZone({ previous: { scope } }: Site): Sense | undefined {
   return zone === undefined ? undefined : asParts({ scope: [zone] });
 }
 
+/** After one page, "the whole site" is that page's site. `at` is the slot of the noun. */
+function wholeOf({ name, isPlural }: SenseOf<'field'>, site: Site, at: number): Sense | false {
+  const { subject, isFollowUp, matched } = site;
+  if (name !== subject.scope || isPlural || !isFollowUp) return false;
+  const isOfPage = subject.implied && /site|사이트/i.test(matched[at]?.typed ?? '') && isFiltered(subject.key ?? '', site);
+  return isOfPage ? removal(subject.key ?? '') : (wholeZone(site) ?? { kind: 'unanswered' });
+}
+
 /** In "not just cart" and "not just him", the word stands for a value of the last question. */
 function liftedByWord(word: string, site: Site): Sense | undefined {
   const { subject, previous } = site;
@@ -53,11 +61,8 @@ export const WIDENING_RULES: Rule[] = [
     return isOfScope && liftedByWord(site.matched[4]?.typed.toLowerCase() ?? '', site);
   }),
   // After one host, "the whole zone" is that host's, and not every zone.
-  rule(['all', 'field'], ([, { name, isPlural }], site) => {
-    const isWhole =
-      /^(?:whole|entire)$/i.test(site.matched[0]?.typed ?? '') && name === site.subject.scope && !isPlural;
-    return isWhole && site.isFollowUp && (wholeZone(site) ?? { kind: 'unanswered' });
-  }),
+  rule(['all', 'field'], ([, field], site) => /^(?:whole|entire)$/i.test(site.matched[0]?.typed ?? '') && wholeOf(field, site, 1)),
+  rule(['field', 'all'], ([field], site) => site.matched[0]?.typed === '사이트' && wholeOf(field, site, 0)),
   // After one zone's setting, "where is it off?" looks for that state in every zone.
   ...(['where', 'everywhere', 'elsewhere', 'has'] as const).map((kind) =>
     rule([kind, 'state'], ([, { isOn }], { subject, hints, previous: { show: [shown, ...others] = [] } }) => {

@@ -32,6 +32,7 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
   const kept = (carried.where ?? []).filter(({ field }) => !hasCondition(field, parts.where));
   if (kept.length > 0) form.where = [...kept, ...(parts.where ?? [])];
   if (carried.show) form.show ??= carried.show;
+  if (earlier) keepArrangement(form, draft, earlier);
   if (subject.kind === 'dataset' && hasLoose(draft, 'chart') && !form.by) form.grain ??= 'auto';
   if (measuresListed(thread, draft) && subject.key && !form.grain) form.by ??= [subject.key];
 
@@ -45,6 +46,16 @@ export function newForm(draft: Draft, thread: Thread, evidence: Evidence): Form 
 
   const window = periodOf(draft, thread, linked !== undefined);
   return window === undefined ? form : { ...form, window };
+}
+
+/** After the top networks, "only the blocked ones" are still networks, though another subject counts them. */
+function keepArrangement(form: Form, draft: Draft, { form: { by, grain, top }, subject: other }: Earlier): void {
+  const { subject, parts } = draft;
+  const areEvents = subject.kind === 'dataset' && other.kind === 'dataset' && subject !== other;
+  const hasOwn = (parts.by ?? parts.grain ?? parts.share ?? parts.scope) !== undefined || hasLoose(draft, 'count');
+  if (!areEvents || hasOwn || !hasHint(draft, 'only', 'also')) return;
+  if (grain) form.grain = grain;
+  if (draft.hints.has('only') && by?.every((name) => name in subject.fields)) Object.assign(form, { by }, top && !parts.top && { top });
 }
 
 /** The zones that were listed are where to look, and each gets its figure. */

@@ -330,3 +330,20 @@ test.each([
 test('the host of an unread question is still the place', () => {
   expect(read('was www.example.com frobbed? ⇒ show errors 11pm to midnight')).toContain('Traffic · www.example.com');
 });
+
+test.each([
+  ['top ASNs on example.com today ⇒ blocked ones', 'Firewall activity · example.com · action block · by ASN · today'],
+  ['blocks on example.com today ⇒ total traffic from China', 'Traffic · example.com · country China · today'],
+  ['bandwidth on example.com today ⇒ errors?', 'Traffic · example.com · status 5xx · today'],
+  ['p95 TTFB on example.com today ⇒ 건수는', 'Traffic · example.com · today'],
+  ['404s on www.example.com/cart today ⇒ whole site', 'Traffic · www.example.com · status 404 · today'],
+])('the terse "%s" is read as "%s"', (conversation, reading) => {
+  expect(read(conversation)).toBe(reading);
+});
+
+test('"what else did it request?" after a block is about all of its requests', () => {
+  const rows = [{ ip: '203.0.113.7' }];
+  expect(read('blocks on example.com by IP today ⇒ what else did the top one request', rows)).toBe(
+    'Traffic: requests · example.com · IP address 203.0.113.7 · by path · today',
+  );
+});

@@ -1,7 +1,7 @@
 // The words of a follow-up can all fit the last subject, and the edit still answer another question. It is then dropped.
 import type { Condition, Form } from '#libs/messages';
 import { hasHint, hasLoose, isSame } from '../../draft/draft.ts';
-import { isLog, takesShape } from '../../subjects/traits.ts';
+import { fieldFor, isInventory, isLog, takesShape } from '../../subjects/traits.ts';
 import { picksMoment } from '../leaning.ts';
 import type { Edit } from './edit.ts';
 import { showsShare, spoilsRate } from './figures.ts';
@@ -66,6 +66,10 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
     /\bthat 1\b/i.test(text) && narrowing.length === 0 && where.some(({ values, not }) => !not && values.length > 1),
   /** In "딴 사이트가 퍼가는 건가" (is another site taking it?), the site is not one of the zones. */
   meansOutsideSite: ({ scope }, { text }) => scope === 'all' && /(?:다른|딴) 사이트(?:가|에서)/.test(text),
+  /** After some blocks, "total traffic from China" is more than the firewall saw. 전체 요청 is "all requests". */
+  asksForAllRequests: (_, { subject, text, parts }) =>
+    fieldFor(subject, 'path') !== undefined && !isInventory(subject) && !subject.implied && !parts.share &&
+    /\b(?:total|all|overall) (?:traffic|requests)\b|\bwhat else (?:did|does|has)\b|전체 (?:요청|트래픽)/i.test(text),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */
   losesGroups: ({ by = [], grain }, { subject, previous, parts, text }) =>
