@@ -62,7 +62,7 @@ export const TALK: Declaration[] = [
     '(push|take|stretch|extend|bump|widen|open|run|pull|wind) (it|that|the window|the range) (out|up|back) (to|)',
   ),
   talk('look', VIEWING),
-  ...(['question', 'which'] as const).map((hint) => talk(hint, 'what else (did|does|has)')),
+  ...(['question', 'which', 'back'] as const).map((hint) => talk(hint, 'what else (did|does|has)')),
   // A Korean question may expect "no" for an answer, and still asks whether there are any.
   talk('question', '없고, 없구, 안 (나|나지|나고|나나|나요|나죠|났지|났어|떠|뜨지|뜨고) (요|)'),
   talk('also', BESIDE),

@@ -37,7 +37,8 @@ function wholeZone({ previous: { scope } }: Site): Sense | undefined {
 function wholeOf({ name, isPlural }: SenseOf<'field'>, site: Site, at: number): Sense | false {
   const { subject, isFollowUp, matched } = site;
   if (name !== subject.scope || isPlural || !isFollowUp) return false;
-  const isOfPage = subject.implied && /site|사이트/i.test(matched[at]?.typed ?? '') && isFiltered(subject.key ?? '', site);
+  const isOfPage =
+    subject.implied && /site|사이트/i.test(matched[at]?.typed ?? '') && isFiltered(subject.key ?? '', site);
   return isOfPage ? removal(subject.key ?? '') : (wholeZone(site) ?? { kind: 'unanswered' });
 }
 
@@ -61,7 +62,10 @@ export const WIDENING_RULES: Rule[] = [
     return isOfScope && liftedByWord(site.matched[4]?.typed.toLowerCase() ?? '', site);
   }),
   // After one host, "the whole zone" is that host's, and not every zone.
-  rule(['all', 'field'], ([, field], site) => /^(?:whole|entire)$/i.test(site.matched[0]?.typed ?? '') && wholeOf(field, site, 1)),
+  rule(
+    ['all', 'field'],
+    ([, field], site) => /^(?:whole|entire)$/i.test(site.matched[0]?.typed ?? '') && wholeOf(field, site, 1),
+  ),
   rule(['field', 'all'], ([field], site) => site.matched[0]?.typed === '사이트' && wholeOf(field, site, 0)),
   // After one zone's setting, "where is it off?" looks for that state in every zone.
   ...(['where', 'everywhere', 'elsewhere', 'has'] as const).map((kind) =>

@@ -64,3 +64,8 @@ export function isOutcome(subject: Subject, field: string): boolean {
   const measures = subject.kind === 'dataset' ? Object.keys(subject.measures) : [];
   return fieldsSplitBy(subject, measures).includes(field) || /status|service/i.test(field);
 }
+
+/** A log whose entries are known by an ID holds the single events that a dataset counts. */
+export function listsEvents(subject: Subject): boolean {
+  return isLog(subject) && takesShape(subject.fields[subject.key ?? ''], 'id');
+}

@@ -55,7 +55,8 @@ function keepArrangement(form: Form, draft: Draft, { form: { by, grain, top }, s
   const hasOwn = (parts.by ?? parts.grain ?? parts.share ?? parts.scope) !== undefined || hasLoose(draft, 'count');
   if (!areEvents || hasOwn || !hasHint(draft, 'only', 'also')) return;
   if (grain) form.grain = grain;
-  if (draft.hints.has('only') && by?.every((name) => name in subject.fields)) Object.assign(form, { by }, top && !parts.top && { top });
+  if (draft.hints.has('only') && by?.every((name) => name in subject.fields))
+    Object.assign(form, { by }, top && !parts.top && { top });
 }
 
 /** The zones that were listed are where to look, and each gets its figure. */

@@ -1,7 +1,7 @@
 // Decides the period of a new question in a conversation.
 import { refinePeriod, takesWindow, USUAL_WINDOW } from '#libs/forms';
 import { hasHint, type Draft } from '../draft/draft.ts';
-import { isInventory, isLog } from '../subjects/traits.ts';
+import { isInventory, isLog, listsEvents } from '../subjects/traits.ts';
 import { PLACEHOLDER } from '../words/tidy.ts';
 import { leavesOutPlace, picksMoment } from './leaning.ts';
 import type { Thread } from './thread.ts';
@@ -23,7 +23,7 @@ export function periodOf(draft: Draft, { form, subject: other }: Thread, isLinke
   if (form?.window && keepsWindow(draft, form.window)) return own ? refinePeriod(form.window, own) : form.window;
   if (own || !isLinked || !isLog(draft.subject)) return own;
   // The events behind a count are of its period. So is "who added them?", after the zones added this quarter.
-  if (other?.kind === 'dataset') return form?.window;
+  if (other?.kind === 'dataset') return listsEvents(draft.subject) ? form?.window : undefined;
   return form?.where?.find(({ op }) => op === 'within')?.values[0]?.toString();
 }
 

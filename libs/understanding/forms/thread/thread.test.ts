@@ -308,7 +308,7 @@ test.each([
   ['403s on example.com today ⇒ api 빼고', 'host not “api.example.com”'],
   ['101s on ws.example.com ⇒ DNS record of that host', 'DNS records · ws.example.com'],
   ['brotli on example.com? ⇒ since when ⇒ where else is it on', 'all zones · Brotli on'],
-  ['who changed the SSL mode on example.org ⇒ what is it now', 'Zones: SSL mode · example.org'],
+  ['who changed brotli on example.org ⇒ what is it now', 'Zones: Brotli · example.org'],
   ['size of the uploads bucket ⇒ and backups?', 'bucket “backups”'],
   [
     'top countries on example.net ⇒ is ws.example.net proxied ⇒ countries again, by bandwidth',

@@ -23,7 +23,8 @@ function isNarrowedRate(measure: string, { subject, narrowing }: Edit): boolean 
 /** A hit ratio among misses would be 0%, so a filter on what a rate divides asks for counts. */
 export function editShow(form: Form, edit: Edit): void {
   const { previous, parts, adds, removed } = edit;
-  const stays = (name: string): boolean => !removed.includes(name) && !isNarrowedRate(name, edit) && !isCountedInstead(name, edit);
+  const stays = (name: string): boolean =>
+    !removed.includes(name) && !isNarrowedRate(name, edit) && !isCountedInstead(name, edit);
   if (!parts.show) form.show = previous.show?.filter(stays);
   else if (adds) form.show = [...new Set([...(previous.show ?? usualShown(edit)), ...parts.show])];
 }
@@ -31,9 +32,13 @@ export function editShow(form: Form, edit: Edit): void {
 /** After a time or a size, "how many?" and a bare "errors?" ask for a count. */
 function isCountedInstead(measure: string, edit: Edit): boolean {
   const { subject, loose, parts } = edit;
-  if (subject.kind !== 'dataset' || !['ms', 'bytes'].includes(subject.measures[measure]?.unit ?? '') || !subject.scope) return false;
+  if (subject.kind !== 'dataset' || !['ms', 'bytes'].includes(subject.measures[measure]?.unit ?? '') || !subject.scope)
+    return false;
   const namesEvents = loose.length === 1 && senseOf(loose[0], 'condition')?.namesSubject === true;
-  return (hasLoose(edit, 'count') && !parts.count && !parts.top) || (namesEvents && !hasHint(edit, 'only', 'pronoun', 'place'));
+  return (
+    (hasLoose(edit, 'count') && !parts.count && !parts.top) ||
+    (namesEvents && !hasHint(edit, 'only', 'pronoun', 'place'))
+  );
 }
 
 export function showsShare({ share, by, show = [] }: Form, { subject }: Edit): boolean {

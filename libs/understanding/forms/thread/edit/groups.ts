@@ -4,7 +4,7 @@ import { MAX_GROUPINGS, type Form } from '#libs/messages';
 import { hasLoose } from '../../draft/draft.ts';
 import { senseOf } from '../../grammar/sense.ts';
 import { hostField } from '../../subjects/hosts.ts';
-import { isLog, takesShape } from '../../subjects/traits.ts';
+import { listsEvents } from '../../subjects/traits.ts';
 import { hasCondition } from '../conditions.ts';
 import { isOneValue, type Edit } from './edit.ts';
 
@@ -89,8 +89,7 @@ export function groupByZone(form: Form, { subject, loose, previous }: Edit): voi
 
 /** After some single events, "which countries?" and "the top 3 addresses" count them by that field. */
 export function groupEvents(form: Form, { subject, parts, loose }: Edit): void {
-  const { key = '', fields } = subject;
-  const areMany = isLog(subject) && takesShape(fields[key], 'id') && !hasCondition(key, form.where);
+  const areMany = listsEvents(subject) && !hasCondition(subject.key ?? '', form.where);
   const asksForMany = parts.top !== undefined || loose.some((term) => senseOf(term, 'field')?.isPlural);
   if (areMany && asksForMany && !parts.by && parts.show?.length === 1)
     Object.assign(form, { by: parts.show, show: undefined });

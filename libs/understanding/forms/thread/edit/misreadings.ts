@@ -68,7 +68,10 @@ const MISREADINGS: Record<string, (form: Form, edit: Edit) => boolean> = {
   meansOutsideSite: ({ scope }, { text }) => scope === 'all' && /(?:다른|딴) 사이트(?:가|에서)/.test(text),
   /** After some blocks, "total traffic from China" is more than the firewall saw. 전체 요청 is "all requests". */
   asksForAllRequests: (_, { subject, text, parts }) =>
-    fieldFor(subject, 'path') !== undefined && !isInventory(subject) && !subject.implied && !parts.share &&
+    fieldFor(subject, 'path') !== undefined &&
+    !isInventory(subject) &&
+    !subject.implied &&
+    !parts.share &&
     /\b(?:total|all|overall) (?:traffic|requests)\b|\bwhat else (?:did|does|has)\b|전체 (?:요청|트래픽)/i.test(text),
   asksForWatch: ({ having }, { text }) => having !== undefined && WATCH.test(text),
   /** "Which operations does it have most of?" must not be answered with one figure. */

@@ -31,7 +31,7 @@ const rules = [
 
 /** After the changes to one setting, "what is it now?" asks for the setting. */
 const presentValue: FollowUp = {
-  en: '(what is|whats) it (set to|on|at|) now, (what is|whats) the current (value|setting), current (value|setting)',
+  en: '(is|) it (set to|on|at|) now, current (value|setting)',
   ko: '(지금|현재) (은|는|) (뭘로|뭐로|어떻게) (돼|되어) 있~, (지금|현재) (은|는|) 뭐야, (지금|현재) 값',
   means({ of, where = [] }) {
     const targets = of === 'changes' ? where.find(({ field }) => field === 'target')?.values : undefined;
