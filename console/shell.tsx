@@ -1,5 +1,14 @@
-// The frame of a signed-in page: navigation, the count of waiting plans, and the current view.
-import { ChartColumn, Lock, LogOut, MessageSquare, ScrollText, ShieldCheck, type LucideIcon } from 'lucide-preact';
+// The frame of a signed-in page: navigation, the counts of waiting plans and new bulletins, and the current view.
+import {
+  ChartColumn,
+  Inbox as InboxIcon,
+  Lock,
+  LogOut,
+  MessageSquare,
+  ScrollText,
+  ShieldCheck,
+  type LucideIcon,
+} from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { ServerState } from './client/action.ts';
@@ -12,14 +21,18 @@ import { useResource } from './client/resource.ts';
 import { Brand } from './components/marks.tsx';
 import { Empty, Loaded } from './components/states.tsx';
 import { viewHref, useRoute } from './browser/route.ts';
+import { Inbox } from './inbox/inbox.tsx';
+import { seenUpTo } from './inbox/seen.ts';
 import { Usage } from './usage/usage.tsx';
-import type { ChangeList, Identity } from './client/views.ts';
+import type { ChangeList, Identity, InboxView } from './client/views.ts';
 import { say } from './browser/locale.ts';
 
 const PENDING_EVERY_MS = 3_000;
+const INBOX_EVERY_MS = 5_000;
 
 const VIEWS: { name: string; title: string; Icon: LucideIcon; roles: Identity['roles'] }[] = [
   { name: 'ask', title: say('Ask', '질문'), Icon: MessageSquare, roles: ['ask'] },
+  { name: 'inbox', title: say('Inbox', '알림함'), Icon: InboxIcon, roles: ['ask'] },
   { name: 'approvals', title: say('Approvals', '승인'), Icon: ShieldCheck, roles: ['ask', 'approve'] },
   { name: 'audit', title: say('Audit', '감사 로그'), Icon: ScrollText, roles: ['audit'] },
   { name: 'usage', title: say('Usage', '사용량'), Icon: ChartColumn, roles: ['audit'] },
@@ -43,6 +56,11 @@ function Frame({ identity }: { identity: Identity }): VNode {
   const seesChanges = offered.some(({ name }) => name === 'approvals');
   const pending = useResource<ChangeList>(seesChanges ? '/changes/pending' : undefined, PENDING_EVERY_MS);
   const waiting = pending.data?.changes.length ?? 0;
+  const inbox = useResource<InboxView>(identity.roles.includes('ask') ? '/inbox' : undefined, INBOX_EVERY_MS);
+  const seen = seenUpTo(identity.id);
+  const unseen =
+    current?.name === 'inbox' ? 0 : (inbox.data?.threads.filter(({ cursor }) => cursor > seen).length ?? 0);
+  const counts: Record<string, number> = { approvals: waiting, inbox: unseen };
   const serverState = { summary: [pending.data?.frozen, pending.error?.status].join(), refresh: pending.reload };
 
   useEffect(() => {
@@ -51,6 +69,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
 
   const pages: Record<string, VNode> = {
     ask: <Ask identity={identity} />,
+    inbox: <Inbox identity={identity} latest={inbox} />,
     approvals: <Approvals identity={identity} pending={pending} />,
     audit: <Audit params={params} />,
     usage: <Usage params={params} />,
@@ -64,7 +83,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
           <a key={name} href={viewHref(name)} aria-current={name === current?.name && 'page'}>
             <Icon />
             {title}
-            {name === 'approvals' && waiting > 0 && <span class="count">{waiting}</span>}
+            {Boolean(counts[name]) && <span class="count">{counts[name]}</span>}
           </a>
         ))}
       </nav>

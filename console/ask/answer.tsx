@@ -13,14 +13,16 @@ const TILE_CHARS = 14;
 
 interface Props {
   reply: ReplyView;
-  onSuggest: (text: string) => void;
+  /** Where the server has the answer's tables as CSV, if not under the reply's id. */
+  path?: string;
+  onSuggest?: (text: string) => void;
   onChoose: (choice: ChoiceView) => void;
   /** Called with the number of an offer, from 1. */
   onOffer: (number: number) => void;
 }
 
-export function Answer({ reply, onSuggest, onChoose, onOffer }: Props): VNode {
-  const { id, paragraphs, code, facts, plots, offers, choices, tables, file, notices, links, isComplete } = reply;
+export function Answer({ reply, path = `/replies/${reply.id}`, onSuggest, onChoose, onOffer }: Props): VNode {
+  const { paragraphs, code, facts, plots, offers, choices, tables, file, notices, links, isComplete } = reply;
   const notes = notices.map((notice) => (
     <Note key={notice} tone={isComplete ? 'neutral' : 'warn'}>
       {notice}
@@ -36,7 +38,7 @@ export function Answer({ reply, onSuggest, onChoose, onOffer }: Props): VNode {
           {questions.length > 0 && (
             <div class="row suggestions">
               {questions.map((question) => (
-                <button key={question} class="button" onClick={() => onSuggest(question)}>
+                <button key={question} class="button" onClick={() => onSuggest?.(question)}>
                   {question}
                 </button>
               ))}
@@ -72,7 +74,7 @@ export function Answer({ reply, onSuggest, onChoose, onOffer }: Props): VNode {
       )}
       {tables.map((table, index) =>
         table.rows.length > 0 ? (
-          <Table key={index} table={table} csvPath={`/replies/${id}/tables/${index}`} />
+          <Table key={index} table={table} csvPath={`${path}/tables/${index}`} />
         ) : (
           table.title && <p key={index}>{table.title}</p>
         ),

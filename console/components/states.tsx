@@ -57,12 +57,13 @@ export function Outage({ resource: { data, error, reload } }: { resource: Resour
 interface FoldProps {
   summary: ComponentChildren;
   class?: string;
+  startsOpen?: boolean;
   children: ComponentChildren;
 }
 
 /** A collapsible section. Its content is rendered only while it is open, so that a list of a thousand stays fast. */
-export function Fold({ summary, children, class: look = '' }: FoldProps): VNode {
-  const [isOpen, setOpen] = useState(false);
+export function Fold({ summary, children, class: look = '', startsOpen = false }: FoldProps): VNode {
+  const [isOpen, setOpen] = useState(startsOpen);
   return (
     <details class={`fold ${look}`} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>

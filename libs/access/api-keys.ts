@@ -3,6 +3,7 @@ import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { OpsError, type Sealer } from '#libs/base';
 import { openRevocations } from '#libs/changes';
+import type { Asker } from '#libs/messages';
 import { resealHash } from '#libs/runtime';
 
 const ADMIN = 'admin';
@@ -78,6 +79,10 @@ interface Options {
 }
 
 export const isAdmin = ({ id }: ApiKey): boolean => id === ADMIN;
+
+export function keyAsker({ name, owner, roles, sources }: ApiKey): Asker {
+  return { id: `key:${name}`, sources, person: owner, memberships: roles.map((role) => `role:${role}`) };
+}
 
 export const keyDigest = (secret: string): string => hash('sha256', secret);
 

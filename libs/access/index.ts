@@ -2,6 +2,7 @@
 export {
   AgentTool,
   createApiKeys,
+  keyAsker,
   keyDigest,
   isAdmin,
   newKeySchema,

@@ -90,3 +90,37 @@ test.for([
   await slack.say(`${mention}what about example.org?`, { channel, in: message });
   await expect.poll(() => slack.texts(message).at(-1).split('\n')[0]).toMatch(/requests.*example\.org.*yesterday/i);
 });
+
+test('the inbox lists only what a key may read, newest first, a page at a time', async () => {
+  const [dana, sam] = [await system.createKey('dana', { sources: ['sql'] }), await system.createKey('sam')];
+  const post = (id, place, more) => unasked.post({ id, place, answer: { headline: id }, ...more });
+  await post('team', { kind: 'console' });
+  await post('orders', { kind: 'console' }, { sources: ['sql'], under: 'team' });
+  await post('own', { kind: 'console', owner: 'key:dana' });
+  await post('direct', { kind: 'direct', user: 'U0ALICE' });
+  await post('closed channel', { kind: 'channel', channel: 'C0PRIVATE' });
+  await post('open channel', OPS);
+  await Promise.all([posted('closed channel'), posted('open channel')]);
+
+  const inbox = async (key, query = '') => (await system.http('GET', `/v1/bulletins${query}`, undefined, key)).body;
+  const seenBy = async (key, count) =>
+    (await inbox(key)).bulletins
+      .slice(0, count)
+      .map(({ headline, replies }) => [headline, ...replies.map((each) => each.headline)].join());
+  expect(await seenBy(dana, 3)).toEqual(['open channel', 'own', 'team,orders']);
+  expect(await seenBy(sam, 2)).toEqual(['open channel', 'team']);
+  expect(await seenBy(system.adminKey, 3)).toEqual(['open channel', 'closed channel', 'team,orders']);
+
+  const { id } = (await inbox(dana)).bulletins[1];
+  expect((await system.http('POST', `/v1/bulletins/${id}/buttons/1`, undefined, sam)).status).toBe(404);
+  await system.http('DELETE', '/v1/keys/dana');
+  expect(await seenBy(await system.createKey('dana'), 2)).toEqual(['open channel', 'team']);
+
+  for (let number = 0; number < 20; number++) await post(`filler ${number}`, { kind: 'console' });
+  const { bulletins, next } = await inbox(sam);
+  expect(bulletins).toHaveLength(20);
+  expect(await inbox(sam, `?before=${next}`)).toMatchObject({
+    bulletins: expect.arrayContaining([expect.objectContaining({ headline: 'team' })]),
+    next: null,
+  });
+});

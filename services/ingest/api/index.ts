@@ -3,6 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import { requireKey } from '../http/caller.ts';
 import { useJson, type HttpContext } from '../http/server.ts';
 import { approvalRoutes } from './approval-routes.ts';
+import { bulletinRoutes } from './bulletin-routes.ts';
 import { keyRoutes } from './key-routes.ts';
 import { requestRoutes } from './request-routes.ts';
 import { reviewRoutes } from './review-routes.ts';
@@ -13,5 +14,6 @@ export function apiRoutes(scope: FastifyInstance, context: HttpContext): void {
   requestRoutes(scope, context);
   approvalRoutes(scope, context);
   reviewRoutes(scope, context);
+  bulletinRoutes(scope, context);
   keyRoutes(scope, context);
 }

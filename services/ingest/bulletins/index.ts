@@ -3,9 +3,10 @@
 import type { ApiKeys } from '#libs/access';
 import type { Sign } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import { openSignals, type Signals } from '#libs/signals';
+import { openChannelRecord, openSignals, type Signals } from '#libs/signals';
 import type { Results } from '../results/results.ts';
 import { createBulletins, type BulletinPoster, type Bulletins } from './bulletins.ts';
+import { createInbox, type OpenInbox } from './inbox.ts';
 import { createRights, type Rights, type SlackRights } from './rights.ts';
 import type { BulletinStore } from './store.ts';
 import { createUnattended, type Unattended } from './unattended.ts';
@@ -19,6 +20,7 @@ export interface Unasked {
   rights: Rights;
   unattended: Unattended;
   bulletins: Bulletins;
+  openInbox: OpenInbox;
   signals: Pick<Signals, 'add'>;
 }
 
@@ -32,11 +34,12 @@ interface UnaskedOptions extends Service {
 }
 
 export function createUnasked(options: UnaskedOptions): Unasked {
-  const { redis, sealer, now } = options;
+  const { redis, sealer, now, store } = options;
   return {
     rights: createRights(options),
     unattended: createUnattended(options),
     bulletins: createBulletins(options),
+    openInbox: createInbox(store, openChannelRecord(redis)),
     signals: openSignals(redis, sealer('signals'), now),
   };
 }

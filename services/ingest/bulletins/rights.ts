@@ -1,8 +1,7 @@
 // What an unattended request may read: the sources that its principal and its place are both granted at that moment.
-import type { ApiKeys } from '#libs/access';
+import { keyAsker, type ApiKeys } from '#libs/access';
 import type { Phrase } from '#libs/base';
 import { isGranted, type Asker, type Place } from '#libs/messages';
-import { keyAsker } from '../http/caller.ts';
 
 /** `about` says which of the two has lost its standing. Nothing should be posted to a place that is refused. */
 export type Refusal = { kind: 'refused'; about: 'principal' | 'place'; reason: Phrase };

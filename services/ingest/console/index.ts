@@ -2,11 +2,13 @@
 // views whose text is ready to display (see `views.ts`). The page itself is in the top-level console/ folder.
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { approvalRoutes } from '../api/approval-routes.ts';
+import { bulletinRoutes } from '../api/bulletin-routes.ts';
 import { bearerToken, requireCaller, HttpError, requireKey } from '../http/caller.ts';
 import { reviewRoutes } from '../api/review-routes.ts';
 import { useJson, type HttpContext } from '../http/server.ts';
 import { auditRoutes } from './audit/routes.ts';
 import { examplesFor } from './examples.ts';
+import { inboxRoutes } from './inbox-routes.ts';
 import { readerLocale } from './locale.ts';
 import { HEADERS, pageRoutes } from './page.ts';
 import { replyRoutes } from './reply-routes.ts';
@@ -64,6 +66,8 @@ export function consoleRoutes(scope: FastifyInstance, context: HttpContext): voi
         return reply.code(204).send();
       });
       replyRoutes(signedIn, context);
+      inboxRoutes(signedIn, context);
+      bulletinRoutes(signedIn, context);
       approvalRoutes(signedIn, context);
       reviewRoutes(signedIn, context);
       auditRoutes(signedIn, context);

@@ -3,6 +3,7 @@ import {
   footerLines,
   formatCell,
   buildTable,
+  isUnattended,
   requestText,
   toPlots,
   type Choice,
@@ -35,7 +36,11 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
   const paragraphs = (answer.paragraphs ?? []).map((text) => withoutLabels(text, choices));
   // Bullets become clickable questions only in opsgate's own text, never in fetched data or a model's words.
   const isOwnWording =
-    !reply.isExport && evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
+    !isUnattended(request) &&
+    !reply.isExport &&
+    evidence.calls.length === 0 &&
+    evidence.modelCalls === 0 &&
+    programs.length === 0;
   return {
     id: request.id,
     question: requestText(request),

@@ -146,6 +146,36 @@ export interface ReplyView {
   programs: string[];
 }
 
+export interface InboxView {
+  /** Newest first. `cursor` rises with each new bulletin, and `stamp` changes whenever the thread does. */
+  threads: {
+    id: string;
+    cursor: number;
+    stamp: string;
+    tone: Tone;
+    headline: string;
+    about: string;
+    at: string;
+    replies: number;
+  }[];
+  /** The `before` of the next page. */
+  next: number | undefined;
+}
+
+export interface BulletinView {
+  id: string;
+  edition: number;
+  at: string;
+  reply: ReplyView;
+  buttons: string[];
+}
+
+export interface ThreadView {
+  bulletins: BulletinView[];
+  /** How many replies are left out after the first bulletin. */
+  earlier: number;
+}
+
 /** For each request id, a hash that changes whenever the reply would be shown differently. The page polls these. */
 export type Stamps = Record<string, string>;
 

@@ -2,8 +2,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { ApiKey, ApiKeys, Role } from '#libs/access';
-import type { Asker } from '#libs/messages';
+import { keyAsker, type ApiKey, type ApiKeys, type Role } from '#libs/access';
 import type { Envelope } from '../requests/intake.ts';
 import { standaloneConversation } from '../results/request-markers.ts';
 
@@ -51,9 +50,7 @@ export function requireCaller(request: FastifyRequest, ...roles: Role[]): ApiKey
   return key;
 }
 
-export function keyAsker({ name, owner, roles, sources }: ApiKey): Asker {
-  return { id: `key:${name}`, sources, person: owner, memberships: roles.map((role) => `role:${role}`) };
-}
+export { keyAsker };
 
 /** The prefix of every conversation id that belongs to this key. */
 export function conversationPrefix({ id }: ApiKey): string {

@@ -4,6 +4,8 @@ import { z } from 'zod';
 import type { ApiKeys } from '#libs/access';
 import { messageOf, OpsError, type Logger } from '#libs/base';
 import type { Service } from '#libs/runtime';
+import type { Bulletins } from '../bulletins/bulletins.ts';
+import type { OpenInbox } from '../bulletins/inbox.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Intake } from '../requests/intake.ts';
 import type { TakeOffer } from '../requests/offers.ts';
@@ -25,6 +27,8 @@ export interface HttpContext
     Pick<Service, 'env' | 'policy' | 'redis' | 'log' | 'now' | 'timings' | 'trail'>,
     Pick<Service, 'key' | 'keyring' | 'sealer' | 'tokenizer' | 'concealer'> {
   keys: ApiKeys;
+  bulletins: Bulletins;
+  openInbox: OpenInbox;
   intake: Intake;
   decisions: Decisions;
   takeOffer: TakeOffer;
