@@ -26,6 +26,14 @@ const Stored = z.object({
   confirmed: z.boolean(),
   asker: z.string(),
   request: z.object({ id: z.string(), approver: z.string(), undoOf: z.string().optional() }),
+  timed: z
+    .object({
+      stage: z.enum(['applied', 'extended', 'lifted', 'undone']),
+      title: Phrase,
+      endsAt: z.iso.datetime().optional(),
+      isRenewal: z.literal(true).optional(),
+    })
+    .optional(),
 });
 
 export interface WriteHistory {

@@ -169,6 +169,8 @@ export interface Report extends Parts {
   takesWindow?: true;
   /** For a report that can explain another answer: the parts that bear on that answer's form, if any do. */
   partsFor?(earlier: Form): string[] | undefined;
+  /** Whether the report is meant when another subject reads the same words, given the period that the words name. */
+  winsTie?(period: string | undefined): boolean;
 }
 
 export type Subject = Dataset | Resource | Report;

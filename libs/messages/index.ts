@@ -45,6 +45,7 @@ export {
 export { fileTooLarge, MAX_FILE_BYTES } from './file.ts';
 export { isSharedPlace, Place, placeId } from './place.ts';
 export { isDirectChannel, isUnattended, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';
+export { Signal } from './signal.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, decodeStage, type Stage } from './stage.ts';
 export { ActiveChange, KeptNotice, Notice } from './timed.ts';

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { clip, Phrase, type Sealer, type Window } from '#libs/base';
-import { Place } from '#libs/messages';
+import { clip, type Sealer, type Window } from '#libs/base';
+import { Signal } from '#libs/messages';
 
 export const SIGNAL_DAYS = 30;
 export const MAX_SIGNALS = 10_000;
@@ -11,26 +11,12 @@ const KEEP_MS = SIGNAL_DAYS * 86_400_000;
 const BY_TIME = 'signals';
 const BY_ID = 'signals:by-id';
 
-export const Signal = z.object({
-  /** When it happened, which can be well before opsgate was told. */
-  at: z.iso.datetime(),
-  kind: z.enum(['alert_fired', 'alert_resolved', 'watch_breached', 'watch_recovered', 'watch_changed']),
-  /** Names the alert or the watch, with any figure. It is plain text, with personal data as tokens. */
-  title: Phrase,
-  /** The zone or host name that it is about, if any. A timeline of one zone goes by it. */
-  about: z.string().optional(),
-  /** The sources whose data the title holds. */
-  sources: z.array(z.string()),
-  place: Place,
-});
-export type Signal = z.infer<typeof Signal>;
-
 const Stored = Signal.extend({ version: z.literal(1) });
 
 export interface Signals {
   /** Safe to repeat: a signal with the same id is kept once. */
   add(id: string, signal: Signal): Promise<void>;
-  /** Oldest first. `isCut` is set if the record is full and the window begins before its oldest signal. */
+  /** Oldest first. `isCut` is set if the window begins before what is still kept. */
   read(window: Window): Promise<{ signals: Signal[]; isCut: boolean }>;
 }
 
@@ -69,7 +55,10 @@ export function openSignals(redis: Redis, sealer: Sealer, now: () => number): Si
         redis.zcard(BY_TIME),
       ]);
       const sealed = ids.length > 0 ? await redis.hmgetBuffer(BY_ID, ...ids) : [];
-      return { signals: sealed.flatMap(open), isCut: size >= MAX_SIGNALS && earlier.length === 0 };
+      return {
+        signals: sealed.flatMap(open),
+        isCut: Date.parse(from) < now() - KEEP_MS || (size >= MAX_SIGNALS && earlier.length === 0),
+      };
     },
   };
 }

@@ -13,6 +13,7 @@ import { givenUpError, givenUpReply, type Classified } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
 import { createSandbox, type Sandbox } from '#libs/sandbox';
+import { openChannelRecord, openSignals } from '#libs/signals';
 import { openExamples, openRecipeStore, readTeam } from '#libs/team';
 import { withFairShare } from './handling/fair-share.ts';
 import { handleRequest, type HandlingDeps, type Route } from './handling/handle-request.ts';
@@ -39,6 +40,8 @@ export async function start(service: Service, given?: Sandbox): Promise<Running>
     sources,
     journalSealer,
     history,
+    signals: openSignals(redis, service.sealer('signals'), now),
+    channels: openChannelRecord(redis),
     bus,
     redis,
     policy,

@@ -52,9 +52,11 @@ export {
 export type { Others, Runbook } from './others.ts';
 export type { Run, CallClass } from './run.ts';
 
-// The timeline of what changed.
+// The timeline of what changed, and the report of all that happened.
 export type { Timeline, TimelineEntry, TimelineSearch } from './timeline/entry.ts';
-export { entryOfWrite, OPSGATE, type OwnWrite } from './timeline/own-write.ts';
+export { eventOfSignal, eventsOfChanges, oldestFirst, type TimelineEvent } from './timeline/event.ts';
+export { entryOfWrite, OPSGATE, type Mitigation, type OwnWrite } from './timeline/own-write.ts';
+export { presentTimeline } from './timeline/present.ts';
 export { nearestFirst, sayDistance, sayWho, timelineTable } from './timeline/onset.ts';
 
 // Parts for any reader.

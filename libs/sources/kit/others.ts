@@ -1,7 +1,8 @@
 // What one source may ask of the others. The query service builds it from the sources that the asker is granted.
-import type { Window } from '#libs/base';
+import type { Phrase, Window } from '#libs/base';
+import type { Signal } from '#libs/messages';
 import type { Timeline, TimelineSearch } from './timeline/entry.ts';
-import type { OwnWrite } from './timeline/own-write.ts';
+import type { Mitigation, OwnWrite } from './timeline/own-write.ts';
 
 export interface Runbook {
   /** The page's path within the runbook folder. */
@@ -16,6 +17,8 @@ export interface Others {
   changes(search: TimelineSearch, except?: string): Promise<Timeline>;
   /** The writes that opsgate itself sent to a source. */
   writes(source: string, window: Window): Promise<OwnWrite[]>;
+  /** What only opsgate knows of a period: its alerts and watches, and its changes with a time limit. */
+  records(window: Window): Promise<{ signals: Signal[]; mitigations: Mitigation[]; unread: Phrase[] }>;
   /**
    * The runbook that is about one of these phrases, if there is one. Separate them with commas, the most specific
    * first, and give both languages: "error 526, origin certificate, 오리진 인증서". A page must have a whole phrase.

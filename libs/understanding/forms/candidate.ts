@@ -32,6 +32,8 @@ export interface Candidate {
   /** Set when a new question has taken conditions from the last one. */
   carries: boolean;
   asksForList: boolean;
+  /** Set by a report that shares its words with another subject. */
+  winsTie: boolean | undefined;
   /** One of `RANKS`. */
   rank: number;
   /** Within a rank, the subject that needs fewer terms fits better. */
@@ -67,6 +69,7 @@ function candidateIn(thread: Thread, split: Split, text: string): Candidate | un
     isWhole: thread.form !== undefined && isWhole(draft, thread.form, split),
     carries: !isEdit && (built?.where?.length ?? 0) > (draft.parts.where?.length ?? 0),
     asksForList: hasLoose(draft, 'list'),
+    winsTie: subject.kind === 'report' ? subject.winsTie?.(draft.parts.window) : undefined,
     rank: isEdit ? RANKS.edit : rankOf(draft, thread, split),
     cost,
   };

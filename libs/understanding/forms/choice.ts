@@ -31,6 +31,8 @@ export function clearWinner(candidates: Candidate[]): Candidate | undefined {
   const list = candidates.find(({ subject, rank }) => isInventory(subject) && rank === first.rank);
   if (list && onlyListsGroups(first)) return list;
   if (!second || !isTie(first, second)) return first;
+  const own = [first, second].find(({ winsTie }) => winsTie !== undefined);
+  if (own) return own.winsTie ? own : [first, second].find((each) => each !== own);
   // "Were we attacked?" could be answered with a count, but only a report says whether the count is unusual.
   const [report, ...others] = [first, second].filter(({ subject }) => subject.kind === 'report');
   return others.length === 0 ? report : undefined;

@@ -58,10 +58,12 @@ export function inboxRoutes(scope: FastifyInstance, { openInbox }: Pick<HttpCont
 }
 
 function bulletinView({ id, edition, at, shown, buttons }: KeptBulletin, { timezone }: Locale): BulletinView {
+  // A bulletin's words give times in the zone that it was written for, so its own time is in that zone too.
+  const own = shown.request.timezone;
   return {
     id,
     edition,
-    at: formatInstant(at, timezone),
+    at: formatInstant(at, own) + (own === timezone ? '' : ` (${own})`),
     reply: replyView(shown, undefined),
     buttons: buttons.map(({ label }) => label),
   };

@@ -9,6 +9,7 @@ import { catalogs } from '#libs/sources';
 import { defaultScope, type Others, type Run } from '#libs/sources/kit';
 import type { ConnectedSource } from '../sources.ts';
 import { openOthers, type ReadWrites } from './others.ts';
+import { signalsFor, type ReadSignals, type SignalDeps } from './own-signals.ts';
 import { ownWritesFor } from './own-writes.ts';
 import { reportProgress, type ProgressDeps } from './progress.ts';
 import { openRecorder, type Recorder } from './recorder.ts';
@@ -36,10 +37,11 @@ export interface RequestContext {
   readonly people: People;
   readonly recorder: Recorder;
   readonly readWrites: ReadWrites;
+  readonly readSignals: ReadSignals;
   readonly progress: (text: Phrase) => void;
 }
 
-export interface ContextDeps extends ProgressDeps, Pick<Service, 'policy' | 'trail' | 'concealer' | 'log'> {
+export interface ContextDeps extends ProgressDeps, SignalDeps, Pick<Service, 'policy' | 'trail' | 'concealer' | 'log'> {
   history: WriteHistory;
   sources: ConnectedSource[];
 }
@@ -66,6 +68,7 @@ export function openContext(deps: ContextDeps, classified: Classified, signal: A
     people,
     recorder,
     readWrites: ownWritesFor(deps, request.asker),
+    readSignals: signalsFor(deps, request),
     progress: reportProgress(deps, request, recorder, signal),
   };
 }
@@ -94,8 +97,8 @@ export function gateFor(context: RequestContext, own?: Clock & { signal: AbortSi
 }
 
 /** What a form that is read in this run may ask of the other sources. */
-export function othersFor({ access, readWrites }: RequestContext, run: Run): Others {
-  return openOthers(access.granted, readWrites, run);
+export function othersFor({ access, readWrites, readSignals }: RequestContext, run: Run): Others {
+  return openOthers(access.granted, readWrites, run, readSignals);
 }
 
 /**

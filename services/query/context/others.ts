@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { OpsError, type Phrase, type Window } from '#libs/base';
 import {
   entryOfWrite,
+  type Mitigation,
   type Others,
   type OwnWrite,
   type Run,
@@ -11,6 +12,7 @@ import {
   type TimelineSearch,
 } from '#libs/sources/kit';
 import { unexpectedShape, type ConnectedSource } from '../sources.ts';
+import type { ReadSignals } from './own-signals.ts';
 
 const CHANGES = { en: 'changes', ko: '변경 사항' };
 const RUNBOOKS = { en: 'runbooks', ko: '런북' };
@@ -18,24 +20,25 @@ const RUNBOOKS = { en: 'runbooks', ko: '런북' };
 /** Reads opsgate's own writes to every source. What it cannot read goes to `run.incomplete`. */
 export type ReadWrites = (window: Window, run: Run) => Promise<OwnWrite[]>;
 
-export function openOthers(granted: ConnectedSource[], readWrites: ReadWrites, run: Run): Others {
+export function openOthers(
+  granted: ConnectedSource[],
+  readWrites: ReadWrites,
+  run: Run,
+  readSignals?: ReadSignals,
+): Others {
+  /** A renewal only moved the end of a timed change, and so changed nothing in its source. */
+  const readSent: ReadWrites = async (...args) => (await readWrites(...args)).filter(({ timed }) => !timed?.isRenewal);
+
   async function writes(source: string, window: Window): Promise<OwnWrite[]> {
     run.requireGrant(source);
-    return (await readWrites(window, run)).filter((write) => write.source === source);
+    return (await readSent(window, run)).filter((write) => write.source === source);
   }
 
   return {
     writes,
     async changes(search, except) {
-      const unread: Phrase[] = [];
-      const noting: Run = {
-        ...run,
-        incomplete(text) {
-          unread.push(text);
-          run.incomplete(text);
-        },
-      };
-      const all = await readWrites(search.window, noting);
+      const { noting, unread } = notingGaps(run);
+      const all = await readSent(search.window, noting);
       const sources = granted.filter(({ catalog }) => catalog.name !== except);
       const found = await askEach(sources, noting, CHANGES, async (session, name) => {
         const own = all.filter(({ source }) => source === name);
@@ -43,10 +46,27 @@ export function openOthers(granted: ConnectedSource[], readWrites: ReadWrites, r
       });
       return { entries: found.flat().sort((a, b) => Date.parse(b.at) - Date.parse(a.at)), unread };
     },
+    async records(window) {
+      const { noting, unread } = notingGaps(run);
+      const [all, signals = []] = await Promise.all([readWrites(window, noting), readSignals?.(window, noting)]);
+      const isShown = (write: OwnWrite): write is Mitigation =>
+        write.timed !== undefined && granted.some(({ catalog }) => catalog.name === write.source);
+      return { signals, mitigations: all.filter(isShown), unread };
+    },
     async runbook(words) {
       return (await askEach(granted, run, RUNBOOKS, async (session) => session.runbook?.(words)))[0];
     },
   };
+}
+
+/** Gives a run that also collects, in `unread`, what it is told could not be read. */
+function notingGaps(run: Run): { noting: Run; unread: Phrase[] } {
+  const unread: Phrase[] = [];
+  function incomplete(text: Phrase): void {
+    unread.push(text);
+    run.incomplete(text);
+  }
+  return { noting: { ...run, incomplete }, unread };
 }
 
 function inZones(entries: TimelineEntry[], { zones }: TimelineSearch): TimelineEntry[] {

@@ -3,6 +3,7 @@
 // worst are drilled into (echoes.ts, locate.ts, details.ts, exact.ts). onset.ts and drill-down.ts are pure functions over counts.
 export { drillDown, type Cause, type DrillOptions, type FetchTotals } from './drill-down.ts';
 export type { Amounts, Counts, Totals } from './drill-step.ts';
+export { eventsOfLook } from './events.ts';
 export { examineMembers } from './examination.ts';
 export type { Examination, Finding as SymptomFinding, MemberState, Slice, SymptomState } from './finding.ts';
 export { localise, type Leaf } from './leaves.ts';

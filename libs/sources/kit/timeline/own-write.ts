@@ -22,6 +22,19 @@ export interface OwnWrite {
   /** Absent, like the approver, for a reader who may not see who uses opsgate. */
   asker?: string | undefined;
   request: NonNullable<TimelineEntry['request']>;
+  /** Set when the write is a step in the life of a change with a time limit. */
+  timed?: Mitigation['timed'] | undefined;
+}
+
+export interface Mitigation extends OwnWrite {
+  timed: {
+    stage: 'applied' | 'extended' | 'lifted' | 'undone';
+    /** The title of what was put in force, which a lifting's own title only refers to. */
+    title: Phrase;
+    endsAt?: string | undefined;
+    /** Set when only the end was moved, and nothing was sent to the source. */
+    isRenewal?: true | undefined;
+  };
 }
 
 /** The actor of a change whose asker is not shown. */

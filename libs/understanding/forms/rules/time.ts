@@ -57,6 +57,8 @@ export const DATE_RULES: Rule[] = [
     ([{ phrase }], { subject }) =>
       pastOf(phrase) === 'now' && subject.kind === 'resource' && !(subject.time && subject.scope) && [],
   ),
+  // "Timeline" is a grain of a figure, and also the name of a report.
+  rule(['time'], (_, { subject, matched: [term] }) => subject.kind === 'report' && senseOf(term, 'subject')),
   // A report's usual period ends now, and is long enough to judge by.
   rule(
     ['time'],

@@ -19,7 +19,6 @@ interface Attachments extends Pick<Submission, 'file'> {
 /** A screenshot beside a file of records is not a second file. */
 const isPicture = ({ mimetype }: SlackFile): boolean => /^(?:image|video|audio)\//.test(mimetype ?? '');
 
-
 /** `first` is the message that began the thread. "Import this" under a file or a paste means that one. */
 export function readAttachments(
   { text, files: own }: UserMessage,
@@ -29,7 +28,6 @@ export function readAttachments(
   const files = own.length > 0 ? own : (first?.files ?? []);
   const paste = findPaste(text);
   if (!fileOrder(paste?.words ?? text) || (paste && own.length === 0)) {
-
     const isUnderFile = files.length > 0 && !first?.isInHistory;
     return { hasUnread: !paste && (own.length > 0 || isUnderFile) };
   }

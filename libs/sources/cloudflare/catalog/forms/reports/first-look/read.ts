@@ -93,7 +93,10 @@ async function changesAround({ findings, window }: Examination, form: Form, othe
 }
 
 /** The charts' points are left out, so that the data stays small enough for a model to be shown. */
-function toData({ verdict, window, findings, symptoms, suspects }: Examination, { entries }: Timeline): object {
+export function toData(
+  { verdict, window, findings, symptoms, suspects }: Examination,
+  { entries }: Timeline,
+): Record<string, unknown> {
   return {
     verdict,
     findings: findings.map(({ points: _points, member, beganEarlier, ...finding }) => ({

@@ -1,0 +1,152 @@
+// Gathers the events of a timeline. A part that cannot be read is named, and the other parts are still shown.
+import { OpsError, type Phrase } from '#libs/base';
+import { resolvePeriod, USUAL_WINDOW } from '#libs/forms';
+import { formatCount, type Choice, type Form, type Signal } from '#libs/messages';
+import {
+  eventOfSignal,
+  eventsOfChanges,
+  eventsOfLook,
+  oldestFirst,
+  presentTimeline,
+  type Examination,
+  type Others,
+  type RecipeResult,
+  type Run,
+  type TimelineEvent,
+} from '#libs/sources/kit';
+import type { CloudflareApi } from '../../../api.ts';
+import { readOptionalPart } from '../../../kit/scan.ts';
+import { listed, readableName } from '../../../kit/wording.ts';
+import { parseHost } from '../../../names.ts';
+import { traffic } from '../../datasets/traffic.ts';
+import { resolveFormScope, type FormScope } from '../../scope.ts';
+import { examine } from '../first-look/examine.ts';
+import { hostsIn, leadOf } from '../first-look/next-steps.ts';
+import { toData } from '../first-look/read.ts';
+
+const MAX_EVENTS = 2_000;
+const MAX_LOOKS_OFFERED = 3;
+
+const TRAFFIC = { en: 'unusual traffic', ko: '트래픽 이상' };
+const EVERYWHERE = { en: 'All zones', ko: '전체 존' };
+const TOO_MANY = {
+  en: `Only the first ${formatCount(MAX_EVENTS)} events are listed. Ask for a shorter period, or for one zone.`,
+  ko: `처음 ${formatCount(MAX_EVENTS)}건만 표시했습니다. 기간을 줄이거나 존을 지정해 주세요.`,
+};
+
+export async function readTimelineReport(
+  given: CloudflareApi,
+  asked: Form,
+  others: Others,
+): Promise<RecipeResult & { form: Form }> {
+  // The Markdown is read apart from the answer, so it has to say for itself what is missing.
+  const gaps = new Map<string, Phrase>();
+  const incomplete = (text: Phrase): void => {
+    gaps.set(text.en, text);
+    given.run.incomplete(text);
+  };
+  const run: Run = { ...given.run, incomplete };
+  const api = { ...given, run };
+
+  const { zones, scope } = await locate(api, asked);
+  const form = { ...asked, scope, window: asked.window ?? USUAL_WINDOW };
+  const window = resolvePeriod(form.window, run);
+  run.window(window);
+  const [look, changes, own] = await Promise.all([
+    readOptionalPart(api, TRAFFIC, () => examine(api, form)),
+    others.changes({ window, zones }),
+    others.records(window),
+  ]);
+  for (const gap of [...changes.unread, ...own.unread, ...gapsOf(look)]) incomplete(gap);
+
+  const wording = {
+    dataset: traffic,
+    figureOf: (symptom: string) => leadOf(symptom).figure,
+    placeOf: (zone: string) => hostsIn(zone, form).map(readableName).join(' + '),
+  };
+  const seen = look ? eventsOfLook(look, wording, run) : { events: [], remarks: [] };
+  const mitigations = own.mitigations.filter(({ zone }) => zones?.some(({ name }) => name === zone) ?? true);
+  const all = oldestFirst([
+    ...seen.events,
+    ...eventsOfChanges(changes.entries, mitigations, run),
+    ...own.signals.filter((signal) => mayConcern(signal, zones)).map((signal) => eventOfSignal(signal, run)),
+  ]);
+  if (all.length > MAX_EVENTS) incomplete(TOO_MANY);
+
+  const events = all.slice(0, MAX_EVENTS);
+  const place = Array.isArray(scope) ? listed(scope) : EVERYWHERE;
+  const remarks = [...seen.remarks, ...remarksOn(look, scope)];
+  const answer = presentTimeline({ place, window, events, gaps: [...gaps.values()], remarks }, run);
+  const { verdict, findings } = look ? toData(look, changes) : { verdict: 'unknown', findings: [] };
+  return {
+    form,
+    answer,
+    data: { window, events: events.map(eventData), verdict, findings, markdown: answer.file.content },
+    choices: nextSteps(look, form, run),
+  };
+}
+
+type Zones = { name: string; hosts: string[] }[] | undefined;
+
+/** With no zone named, a timeline is of them all, whatever the default zone. */
+async function locate(api: CloudflareApi, form: Form): Promise<{ zones: Zones; scope: FormScope['scope'] }> {
+  const { scope } = form;
+  if (!Array.isArray(scope)) return { zones: undefined, scope: 'all' };
+  try {
+    return await resolveFormScope(api, form);
+  } catch (error) {
+    if (!(error instanceof OpsError) || error.failure !== 'failed' || api.run.signal.aborted) throw error;
+    // Alerts matter most when Cloudflare is down. Each part that needs it says for itself that it failed.
+    return { zones: scope.map((name) => ({ name: parseHost(name), hosts: [] })), scope };
+  }
+}
+
+/** A signal that names no zone or host may be about any of them. */
+function mayConcern({ about }: Signal, zones: Zones): boolean {
+  if (about === undefined || zones === undefined) return true;
+  const named = about.toLowerCase().replace(/\.$/, '');
+  return zones.some(({ name, hosts }) => {
+    const isNamed = (host: string): boolean => named === host || named === readableName(host);
+    const isInZone = [name, readableName(name)].some((zone) => named.endsWith(`.${zone}`));
+    return isNamed(name) || (hosts.length > 0 ? hosts.some(isNamed) : isInZone);
+  });
+}
+
+function gapsOf(look: Examination | null): Phrase[] {
+  if (!look) return [];
+  const unread = look.states.flatMap(({ state, reason }) => (state === 'unread' && reason ? [reason] : []));
+  if (look.suspects.length === 0) return unread;
+  const { en, ko } = listed([...new Set(look.suspects.map(({ member }) => readableName(member)))]);
+  return [
+    ...unread,
+    {
+      en: `Traffic was also unusual on ${en}, where no onset was looked for. Ask for the timeline of one zone.`,
+      ko: `트래픽이 평소와 달랐지만 시작 시각을 찾지 않은 존: ${ko}. 존을 지정해 타임라인을 요청해 주세요.`,
+    },
+  ];
+}
+
+/** Of a fleet, some zones always have too few requests to judge. That is worth saying only if one was named. */
+function remarksOn(look: Examination | null, scope: FormScope['scope']): Phrase[] {
+  const members = Map.groupBy(look?.states ?? [], ({ member }) => member);
+  const quiet = [...members]
+    .filter(([, states]) => states.every(({ state }) => state === 'thin'))
+    .map(([name]) => readableName(name));
+  if (quiet.length === 0 || (!Array.isArray(scope) && quiet.length < members.size)) return [];
+  const { en, ko } = listed(quiet);
+  return [
+    { en: `Too few requests to judge the traffic of ${en}.`, ko: `요청이 너무 적어 트래픽을 판단하지 못한 존: ${ko}.` },
+  ];
+}
+
+function eventData({ says, isEstimate, ...event }: TimelineEvent): object {
+  return { ...event, estimated: isEstimate === true, text: says.join(' · ') };
+}
+
+function nextSteps(look: Examination | null, form: Form, { language }: Run): Choice[] {
+  const zones = [...new Set([...(look?.findings ?? []), ...(look?.suspects ?? [])].map(({ member }) => member))];
+  return zones.slice(0, MAX_LOOKS_OFFERED).map((zone) => ({
+    label: { en: `First look at ${readableName(zone)}`, ko: `${readableName(zone)} 이상 점검` }[language],
+    form: { of: 'firstLook', scope: hostsIn(zone, form), window: form.window },
+  }));
+}
