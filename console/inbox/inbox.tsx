@@ -74,7 +74,9 @@ function Summary({ thread, isNew }: { thread: Threads[number]; isNew: boolean })
   const count = replies > 0 && say(`${replies} ${replies === 1 ? 'reply' : 'replies'}`, `답글 ${replies}개`);
   return (
     <>
-      <span class="tone"><ToneIcon tone={tone} /></span>
+      <span class="tone">
+        <ToneIcon tone={tone} />
+      </span>
       <span class="gist" data-new={isNew || undefined}>
         {headline}
       </span>

@@ -91,6 +91,15 @@ test.for([
   await expect.poll(() => slack.texts(message).at(-1).split('\n')[0]).toMatch(/requests.*example\.org.*yesterday/i);
 });
 
+test('a button on an edition that has been replaced does nothing', async () => {
+  const bulletin = (edition) => ({ id: 'e', edition, place: OPS, answer: { headline: `pressed ${edition}` }, buttons: [{ label: 'Stop', action: 'stop', value: 'w1' }] });
+  await unasked.post(bulletin(1));
+  const seen = structuredClone(await posted('pressed 1'));
+  await unasked.post(bulletin(2));
+  await slack.click(seen, 'Stop');
+  expect(slack.toldTo('U0ALICE')).toEqual(['That button no longer does anything.']);
+});
+
 test('the inbox lists only what a key may read, newest first, a page at a time', async () => {
   const [dana, sam] = [await system.createKey('dana', { sources: ['sql'] }), await system.createKey('sam')];
   const post = (id, place, more) => unasked.post({ id, place, answer: { headline: id }, ...more });

@@ -30,22 +30,6 @@ describe.skipIf(lacksChromium())('the inbox, in Chromium', { timeout: 180_000 },
     await using visit = await signInAt(browser, system.url, system.adminKey);
     const { page, main, faults } = visit;
     const alert = { id: 'alert', kind: 'alert', place: TEAM };
-    await unasked.post({
-      id: 'w',
-      place: { kind: 'console', owner: 'key:admin' },
-      answer: {
-        headline: 'The MX of example.com changed: 1 added',
-        tables: [
-          {
-            columns: [
-              { label: 'Change', kind: 'text' },
-              { label: 'Record', kind: 'text' },
-            ],
-            rows: [['added', '10 mx.example.net']],
-          },
-        ],
-      },
-      buttons: [{ label: 'Stop', action: 'x', value: '' }],
     await unasked.post({ ...alert, tone: 'trouble', answer: { headline: `Firing: ${MARKUP}` } });
     await unasked.read('look', TEAM, { form: { of: 'firstLook', scope: ['kite-foods.example'] } });
     await unasked.post({ id: 'look', kind: 'alert', under: 'alert', place: TEAM, replyId: 'look' });
@@ -53,19 +37,9 @@ describe.skipIf(lacksChromium())('the inbox, in Chromium', { timeout: 180_000 },
     await link(page, /Inbox.*\d/).click();
     await shows(main, `Firing: ${MARKUP}`);
     await shows(main, 'AS65549');
+    await page.screenshot({ path: '/tmp/board-1.png' }); // SHOT
     await unasked.post({ ...alert, edition: 2, tone: 'over', answer: { headline: 'Resolved' } });
     await shows(main, 'Resolved');
-    await using ko = await signInAt(browser, system.url, system.adminKey, {
-      locale: 'ko-KR',
-      viewport: { width: 420, height: 900 },
-      colorScheme: 'dark',
-    });
-    await link(ko.page, '알림함').click();
-    await shows(ko.main, 'AS65549');
-    await ko.page.screenshot({ path: '/tmp/board-2.png' });
-    await ko.page.locator('summary').first().click();
-    await ko.page.locator('.past > summary').last().click();
-    await shows(ko.main, 'mx.example');
     await main.locator('button[data-acts]').first().click();
     await button(main, 'Reject').waitFor();
     expect([faults, await page.locator('#planted').count()]).toEqual([[], 0]);

@@ -1,22 +1,32 @@
 // Puts a timeline report in words. It gives the order of events, and never says that one caused another.
-import { counted, type Language, type Locale, type Phrase } from '#libs/base';
+import { formatWindow, type Language, type Locale, type Phrase } from '#libs/base';
 import { buildTable, formatCount, type Answer, type Table } from '#libs/messages';
 import { EVENT_KINDS, type EventKind, type TimelineEvent } from './event.ts';
 import { timeOf } from './exact-time.ts';
 import { toMarkdown } from './markdown.ts';
 import type { TimelineReport } from './report.ts';
 
-/** What the summary counts: the kind, how one and several are said in English, and the Korean. */
-const COUNTED: [EventKind, string, string, string][] = [
-  ['alert_fired', 'alert fired', 'alerts fired', '알림 발생'],
-  ['alert_resolved', 'alert resolved', 'alerts resolved', '알림 해소'],
-  ['watch_breached', 'watch breach', 'watch breaches', '감시 기준 초과'],
-  ['watch_changed', 'change seen by a watch', 'changes seen by watches', '감시 대상 변경'],
-  ['onset', 'onset of unusual traffic', 'onsets of unusual traffic', '트래픽 이상 시작'],
-  ['change', 'change', 'changes', '변경'],
-  ['mitigation_applied', 'mitigation applied', 'mitigations applied', '조치 적용'],
-];
+/** How the summary counts one event of a kind in English, and several. */
+const COUNTED: Record<EventKind, [one: string, several: string]> = {
+  alert_fired: ['alert fired', 'alerts fired'],
+  alert_resolved: ['alert resolved', 'alerts resolved'],
+  watch_breached: ['watch breach', 'watch breaches'],
+  watch_recovered: ['watch recovery', 'watch recoveries'],
+  watch_changed: ['change seen by a watch', 'changes seen by watches'],
+  onset: ['onset of unusual traffic', 'onsets of unusual traffic'],
+  end: ['return to usual', 'returns to usual'],
+  change: ['change', 'changes'],
+  mitigation_applied: ['mitigation applied', 'mitigations applied'],
+  mitigation_extended: ['mitigation extended', 'mitigations extended'],
+  mitigation_undone: ['mitigation undone', 'mitigations undone'],
+  mitigation_lifted: ['mitigation lifted', 'mitigations lifted'],
+};
 
+const NOTHING = {
+  read: { en: 'No event was found in what could be read.', ko: '조회할 수 있었던 범위에서는 찾은 일이 없습니다.' },
+  new: { en: 'No new event was found in this period.', ko: '이 기간에 새로 일어난 일은 찾지 못했습니다.' },
+  atAll: { en: 'No alert, watch breach, unusual traffic or change was found.', ko: '알림, 감시 기준 초과, 트래픽 이상, 변경 모두 없었습니다.' },
+};
 const ESTIMATES = {
   en: 'A time with ≈ is read from the traffic, and is good to a few minutes.',
   ko: '≈가 붙은 시각은 트래픽에서 추정한 것으로, 몇 분의 오차가 있습니다.',
@@ -42,6 +52,7 @@ export function presentTimeline(
   return {
     headline: `${place[language]}: ${summary}`,
     paragraphs: [...remarks, notes.join(' ')],
+    facts: [{ label: { en: 'Period', ko: '기간' }[language], value: formatWindow(report.window, timezone) }],
     tables: tablesWith((event) => timeOf(event, timezone)),
     exported: tablesWith(({ at }) => at),
     file: { name: 'timeline.md', content: toMarkdown(report, summary, [...remarks, ...notes], locale) },
@@ -49,33 +60,15 @@ export function presentTimeline(
 }
 
 function summarize({ events, gaps, remarks }: TimelineReport): Phrase {
-  const counts = COUNTED.map(([kind, ...words]) => ({
-    words,
-    count: events.filter((event) => event.kind === kind).length,
-  })).filter(({ count }) => count > 0);
-  const parts = counts.map(({ words: [one, many, ko], count }) => ({
-    en: `${formatCount(count)} ${count === 1 ? one : many}`,
-    ko: `${ko} ${formatCount(count)}건`,
-  }));
-  const caveat =
-    gaps.length > 0
-      ? { en: ' Some of the period could not be read.', ko: ' 일부는 조회하지 못했습니다.' }
-      : { en: '', ko: '' };
-  if (events.length === 0) {
-    if (gaps.length > 0)
-      return { en: 'No event was found in what could be read.', ko: '조회할 수 있었던 범위에서는 찾은 일이 없습니다.' };
-    if (remarks.length > 0)
-      return { en: 'No new event was found in this period.', ko: '이 기간에 새로 일어난 일은 찾지 못했습니다.' };
-    return {
-      en: 'No alert, watch breach, unusual traffic or change was found.',
-      ko: '알림, 감시 기준 초과, 트래픽 이상, 변경 모두 없었습니다.',
-    };
-  }
-  const list = (language: Language): string =>
-    parts.length > 0 ? ` (${parts.map((part) => part[language]).join(', ')})` : '';
+  if (events.length === 0) return NOTHING[gaps.length > 0 ? 'read' : remarks.length > 0 ? 'new' : 'atAll'];
+  const counts = (Object.keys(COUNTED) as EventKind[])
+    .map((kind) => ({ kind, count: events.filter((event) => event.kind === kind).length }))
+    .filter(({ count }) => count > 0);
+  const en = counts.map(({ kind, count }) => `${formatCount(count)} ${COUNTED[kind][count === 1 ? 0 : 1]}`);
+  const ko = counts.map(({ kind, count }) => `${EVENT_KINDS[kind].ko} ${formatCount(count)}건`);
   return {
-    en: `${counted(events.length, 'event')}${list('en')}.${caveat.en}`,
-    ko: `모두 ${formatCount(events.length)}건입니다${list('ko')}.${caveat.ko}`,
+    en: `${en.join(', ')}.${gaps.length > 0 ? ' Some events may be missing.' : ''}`,
+    ko: `${ko.join(', ')}이 있었습니다.${gaps.length > 0 ? ' 빠진 내용이 있을 수 있습니다.' : ''}`,
   };
 }
 

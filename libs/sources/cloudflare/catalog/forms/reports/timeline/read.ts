@@ -15,19 +15,17 @@ import {
   type TimelineEvent,
 } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
-import { readOptionalPart } from '../../../kit/scan.ts';
 import { listed, readableName } from '../../../kit/wording.ts';
 import { parseHost } from '../../../names.ts';
 import { traffic } from '../../datasets/traffic.ts';
 import { resolveFormScope, type FormScope } from '../../scope.ts';
-import { examine } from '../first-look/examine.ts';
 import { hostsIn, leadOf } from '../first-look/next-steps.ts';
 import { toData } from '../first-look/read.ts';
+import { examineTraffic, gapsOf, remarksOn } from './traffic.ts';
 
 const MAX_EVENTS = 2_000;
 const MAX_LOOKS_OFFERED = 3;
 
-const TRAFFIC = { en: 'unusual traffic', ko: '트래픽 이상' };
 const EVERYWHERE = { en: 'All zones', ko: '전체 존' };
 const TOO_MANY = {
   en: `Only the first ${formatCount(MAX_EVENTS)} events are listed. Ask for a shorter period, or for one zone.`,
@@ -53,7 +51,7 @@ export async function readTimelineReport(
   const window = resolvePeriod(form.window, run);
   run.window(window);
   const [look, changes, own] = await Promise.all([
-    readOptionalPart(api, TRAFFIC, () => examine(api, form)),
+    examineTraffic(api, form),
     others.changes({ window, zones }),
     others.records(window),
   ]);
@@ -110,33 +108,6 @@ function mayConcern({ about }: Signal, zones: Zones): boolean {
     const isInZone = [name, readableName(name)].some((zone) => named.endsWith(`.${zone}`));
     return isNamed(name) || (hosts.length > 0 ? hosts.some(isNamed) : isInZone);
   });
-}
-
-function gapsOf(look: Examination | null): Phrase[] {
-  if (!look) return [];
-  const unread = look.states.flatMap(({ state, reason }) => (state === 'unread' && reason ? [reason] : []));
-  if (look.suspects.length === 0) return unread;
-  const { en, ko } = listed([...new Set(look.suspects.map(({ member }) => readableName(member)))]);
-  return [
-    ...unread,
-    {
-      en: `Traffic was also unusual on ${en}, where no onset was looked for. Ask for the timeline of one zone.`,
-      ko: `트래픽이 평소와 달랐지만 시작 시각을 찾지 않은 존: ${ko}. 존을 지정해 타임라인을 요청해 주세요.`,
-    },
-  ];
-}
-
-/** Of a fleet, some zones always have too few requests to judge. That is worth saying only if one was named. */
-function remarksOn(look: Examination | null, scope: FormScope['scope']): Phrase[] {
-  const members = Map.groupBy(look?.states ?? [], ({ member }) => member);
-  const quiet = [...members]
-    .filter(([, states]) => states.every(({ state }) => state === 'thin'))
-    .map(([name]) => readableName(name));
-  if (quiet.length === 0 || (!Array.isArray(scope) && quiet.length < members.size)) return [];
-  const { en, ko } = listed(quiet);
-  return [
-    { en: `Too few requests to judge the traffic of ${en}.`, ko: `요청이 너무 적어 트래픽을 판단하지 못한 존: ${ko}.` },
-  ];
 }
 
 function eventData({ says, isEstimate, ...event }: TimelineEvent): object {
