@@ -92,7 +92,13 @@ test.for([
 });
 
 test('a button on an edition that has been replaced does nothing', async () => {
-  const bulletin = (edition) => ({ id: 'e', edition, place: OPS, answer: { headline: `pressed ${edition}` }, buttons: [{ label: 'Stop', action: 'stop', value: 'w1' }] });
+  const bulletin = (edition) => ({
+    id: 'e',
+    edition,
+    place: OPS,
+    answer: { headline: `pressed ${edition}` },
+    buttons: [{ label: 'Stop', action: 'stop', value: 'w1' }],
+  });
   await unasked.post(bulletin(1));
   const seen = structuredClone(await posted('pressed 1'));
   await unasked.post(bulletin(2));

@@ -59,13 +59,6 @@ test('a reader sees no signal of a source that they are not granted', async () =
   expect(JSON.stringify(result)).not.toContain('Orders');
 });
 
-test('every zone with trouble has its onset, in Korean too', async () => {
-  const { data, file } = await system.ask('최근 3시간 무슨 일 있었어?');
-  const onsets = data.events.filter(({ kind }) => kind === 'onset').map(({ about }) => about);
-  expect(onsets).toEqual(['indigo-cloud.test', 'delta-games.example', 'example.com', 'kite-foods.example']);
-  expect(file.content).toContain('평소 수준 회복: indigo-cloud.test');
-});
-
 test('when Cloudflare fails, the alerts are still listed, and the Markdown says what is missing', async () => {
   const restore = system.cloudflare.intercept(() => failure(500, 0, 'Internal error'));
   const results = [await system.ask(QUESTION), await system.ask('what happened in the last hour?')];
@@ -75,6 +68,13 @@ test('when Cloudflare fails, the alerts are still listed, and the Markdown says 
     expect(kinds(result)).toContain('alert_fired');
     expect(result.file.content).toContain('## What is missing');
   }
+});
+
+test('every zone with trouble has its onset, in Korean too', async () => {
+  const { data, file } = await system.ask('최근 3시간 무슨 일 있었어?');
+  const onsets = data.events.filter(({ kind }) => kind === 'onset').map(({ about }) => about);
+  expect(onsets).toEqual(['indigo-cloud.test', 'delta-games.example', 'example.com', 'kite-foods.example']);
+  expect(file.content).toContain('평소 수준 회복: indigo-cloud.test');
 });
 
 test('a mitigation is listed once as applied, extended and lifted', async () => {

@@ -1,8 +1,19 @@
 // A bulletin is a message that opsgate posts unasked. This file says what one holds, as it is given and as it is kept.
 import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Language, Phrase } from '#libs/base';
-import { formatCount, Place, Reply, replyTo, sourcesUsed, type Answer, type Link, type Request } from '#libs/messages';
+import {
+  formatCount,
+  isSharedPlace,
+  Place,
+  Reply,
+  replyTo,
+  sourcesUsed,
+  type Answer,
+  type Link,
+  type Request,
+} from '#libs/messages';
 
 const MAX_ROWS = 500;
 const MAX_FILE_CHARS = 200_000;
@@ -74,6 +85,10 @@ export function toKept(bulletin: Bulletin, reply: Reply | undefined): KeptBullet
   const base = reply ?? replyTo(displayRequest(id, at, bulletin), { status: 'answered', answer: { headline: '' } });
   const { data: _data, triage: _triage, ...whole } = base;
   const evidence = { ...base.evidence, links: [...links, ...(base.evidence.links ?? [])] };
+  const answer = bulletin.answer ?? base.answer;
+  // A follow-up can name one of the rows, so they must be those that are shown. In a place with one reader they may
+  // hold personal data as it is, which a turn must not carry to a model.
+  const rows = isSharedPlace(place) && isDeepStrictEqual(answer.tables, base.answer.tables) ? base.rows : undefined;
   return KeptBulletin.parse({
     version: 1,
     id,
@@ -84,7 +99,7 @@ export function toKept(bulletin: Bulletin, reply: Reply | undefined): KeptBullet
     tone,
     at,
     sources: [...new Set([...bulletin.sources, ...sourcesUsed(base)])],
-    shown: shortened({ ...whole, sequence: edition, answer: bulletin.answer ?? base.answer, evidence }),
+    shown: shortened({ ...whole, sequence: edition, answer, rows, evidence }),
     mention,
     buttons,
   });

@@ -19,9 +19,14 @@ test('a run reads what its principal and its place both have, and says which of 
     },
   });
   slack.workspace.users.set('U0GONE', { deleted: true });
-  const rights = createRights({ keys: { find: async (name) => KEYS.find((each) => each.name === name) }, slack: Promise.resolve(poster) });
+  const rights = createRights({
+    keys: { find: async (name) => KEYS.find((each) => each.name === name) },
+    slack: Promise.resolve(poster),
+  });
   async function verdict(principal, where, role = 'ask') {
-    const place = { C: { kind: 'channel', channel: where }, U: { kind: 'direct', user: where } }[where[0]] ?? { kind: 'console' };
+    const place = { C: { kind: 'channel', channel: where }, U: { kind: 'direct', user: where } }[where[0]] ?? {
+      kind: 'console',
+    };
     const found = await rights({ principal, place, role, since: SINCE });
     return found.kind === 'granted' ? found.asker.sources.join() : `no ${found.about}`;
   }

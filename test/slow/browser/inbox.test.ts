@@ -37,7 +37,6 @@ describe.skipIf(lacksChromium())('the inbox, in Chromium', { timeout: 180_000 },
     await link(page, /Inbox.*\d/).click();
     await shows(main, `Firing: ${MARKUP}`);
     await shows(main, 'AS65549');
-    await page.screenshot({ path: '/tmp/board-1.png' }); // SHOT
     await unasked.post({ ...alert, edition: 2, tone: 'over', answer: { headline: 'Resolved' } });
     await shows(main, 'Resolved');
     await main.locator('button[data-acts]').first().click();

@@ -25,7 +25,10 @@ const COUNTED: Record<EventKind, [one: string, several: string]> = {
 const NOTHING = {
   read: { en: 'No event was found in what could be read.', ko: '조회할 수 있었던 범위에서는 찾은 일이 없습니다.' },
   new: { en: 'No new event was found in this period.', ko: '이 기간에 새로 일어난 일은 찾지 못했습니다.' },
-  atAll: { en: 'No alert, watch breach, unusual traffic or change was found.', ko: '알림, 감시 기준 초과, 트래픽 이상, 변경 모두 없었습니다.' },
+  atAll: {
+    en: 'No alert, watch breach, unusual traffic or change was found.',
+    ko: '알림, 감시 기준 초과, 트래픽 이상, 변경 모두 없었습니다.',
+  },
 };
 const ESTIMATES = {
   en: 'A time with ≈ is read from the traffic, and is good to a few minutes.',

@@ -13,9 +13,30 @@ import { hostsIn } from '../first-look/next-steps.ts';
 const MAX_FURTHER_ZONES = 3;
 const TRAFFIC = { en: 'unusual traffic', ko: '트래픽 이상' };
 
-/** Returns null if the traffic cannot be read. */
+/** When Cloudflare is down or the quota is spent, a fleet's traffic takes minutes. The alerts must not wait for that. */
+const WAIT_SECONDS = 45;
+const TOO_SLOW = {
+  en: `Unusual traffic is left out, because it could not be read in ${WAIT_SECONDS} seconds. Try again, or name a zone.`,
+  ko: `트래픽을 ${WAIT_SECONDS}초 안에 조회하지 못해 트래픽 이상은 빠져 있습니다. 다시 시도하거나 존을 지정해 주세요.`,
+};
+
+/** Returns null if the traffic cannot be read in time. The calls that are left end with the request. */
 export async function examineTraffic(api: CloudflareApi, form: Form): Promise<Examination | null> {
-  const lookAt = (scope: Form['scope']): Promise<Examination | null> => readOptionalPart(api, TRAFFIC, () => examine(api, { ...form, scope }));
+  const late = Promise.withResolvers<null>();
+  const timer = setTimeout(() => {
+    api.run.incomplete(TOO_SLOW);
+    late.resolve(null);
+  }, WAIT_SECONDS * 1_000);
+  try {
+    return await Promise.race([examineZones(api, form), late.promise]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function examineZones(api: CloudflareApi, form: Form): Promise<Examination | null> {
+  const lookAt = (scope: Form['scope']): Promise<Examination | null> =>
+    readOptionalPart(api, TRAFFIC, () => examine(api, { ...form, scope }));
   const look = await lookAt(form.scope);
   const further = [...new Set(look?.suspects.map(({ member }) => member))].slice(0, MAX_FURTHER_ZONES);
   const next = further.length > 0 && (await lookAt(further.flatMap((zone) => hostsIn(zone, form))));
@@ -56,4 +77,3 @@ export function remarksOn(look: Examination | null, scope: FormScope['scope']): 
     { en: `Too few requests to judge the traffic of ${en}.`, ko: `요청이 너무 적어 트래픽을 판단하지 못한 존: ${ko}.` },
   ];
 }
-
