@@ -6,6 +6,7 @@
 // 1. terms/ tidies the text, cuts it into tokens and looks them up in the vocabularies. That gives a list of terms,
 //    each a concept with perhaps a value: show, top, limit=5, zone=example.com, recent, hours=24 and so on. A word
 //    that no vocabulary has becomes the concept `unknown`.
+//    orders/ then tries to read the message as a change, with words of its own. Its map is in orders/index.ts.
 // 2. intent/ cuts the terms into clauses, and tells a question from an order, which is a request for a change. Its
 //    rules are the tables in moods.ts and doubts.ts. Nothing here gives an order, so the message may be a read.
 // 3. recipes/ looks for the one recipe whose pattern accounts for every term, and fills in its parameters:

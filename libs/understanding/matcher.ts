@@ -119,12 +119,7 @@ function readMessage(typed: string, previous: PreviousTurn | undefined, rules: R
 function asChangeRecipe(message: Message, rules: Rulebook): Classification | undefined {
   const { typed, previous, terms, topics } = message;
   const reading = rules.readOrder(typed, previous);
-  if (!reading) return undefined;
-  // Words that also make a question are one, as "http3 off" is after a list of zones, unless they are plainly an order.
-  const mayAsk = reading.refusal
-    ? !!previous?.form || reading.force !== 'firm'
-    : !!previous?.form && reading.force === 'bare';
-  if (mayAsk && message.reading().form) return undefined;
+  if (!reading || (reading.mayAsk && message.reading().form)) return undefined;
   const { order, refusal } = reading;
   const scope = findScope(terms, rules.phrasings);
   if (refusal) return { intent: 'forbidden', refusal, order, scope, topics, nearest: [] };

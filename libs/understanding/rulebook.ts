@@ -2,6 +2,7 @@
 import type { Subject } from '#libs/forms';
 import type { RecipeCall } from '#libs/messages';
 import { createFormReader, type FormReader } from './form-reading.ts';
+import { createFormParser } from './forms/index.ts';
 import { createOrderReader, type OrderReader } from './orders/index.ts';
 import { general } from './phrasing/general.ts';
 import type { Phrasing, SourceWords } from './phrasing/phrasing.ts';
@@ -35,7 +36,7 @@ export function createRulebook(sources: SourceWords[], teamPhrases: TeamPhrases[
   lexicons.set(sources, lexicon);
   const subjects = sources.flatMap((source) => source.subjects ?? []);
   const readers = sources.flatMap(({ phrasing, changes }) =>
-    phrasing.orders && changes ? createOrderReader(phrasing.orders, changes.recipes) : [],
+    phrasing.orders && changes ? createOrderReader(phrasing.orders, changes.recipes, createFormParser(subjects)) : [],
   );
   return {
     phrasings,

@@ -18,7 +18,7 @@
 // subject makes a form, the parser tries again without asides such as "it is for a report", once aside-check.ts has
 // found them safe to drop. Failing that, nearest.ts finds readings to offer. subjects/ has the facts about a subject
 // that every step needs.
-export { createFormParser, type Reading } from './parser.ts';
+export { createFormParser, type FormParser, type Reading } from './parser.ts';
 export type { Thread } from './thread/thread.ts';
 export { isZoneName } from './subjects/hosts.ts';
 export { findLiterals } from './words/literals.ts';

@@ -3,6 +3,7 @@
 import { declared } from '../phrasing/term.ts';
 import type { LastOrder, PreviousTurn } from '../recipes/follow-ups.ts';
 import type { OrderWords, Word } from '../phrasing/order-words.ts';
+import { splitPieces } from './pieces.ts';
 import type { Sentence } from './roles.ts';
 import { saidOf } from './slots.ts';
 
@@ -12,8 +13,9 @@ const { isAny, hasAny } = declared;
 const LEAD_IN = 'set change raise lower that those and';
 const NAMES = 'host url path ip asn country name';
 
-export function pointedAt(words: Word[], { form, rows = [] }: PreviousTurn, source: OrderWords): Word[] {
-  if (!form) return [];
+export function pointedAt(words: Word[], previous: PreviousTurn, source: OrderWords): Word[] {
+  const { form, rows = [] } = previous;
+  if (!form) return namedBefore(words, previous).map((word) => ({ ...word, role: undefined, isLent: true }));
   const places = words.flatMap(({ concept, value }) => {
     if (concept === 'row') return [Number(value) - 1];
     return concept === 'rows' ? Array.from({ length: Math.min(Number(value), rows.length + 1) }, (_, at) => at) : [];
@@ -27,6 +29,24 @@ export function pointedAt(words: Word[], { form, rows = [] }: PreviousTurn, sour
     isPlural: hasAny(words, 'those both all'),
   };
   return source.pointedAt(answer, saidOf(words)).map((word) => ({ ...word, isLent: true }));
+}
+
+/**
+ * With no form to go by, "there" is the place of the last order, and "it" is the one address or URL that the last
+ * question named, on the site that it named.
+ */
+function namedBefore(words: Word[], { order, isOrder, text = '' }: PreviousTurn): Word[] {
+  if (order)
+    return hasAny(words, 'there') ? order.words.filter((word) => isAny(word, 'host') && !isTarget(word.role)) : [];
+  if (isOrder === true || hasAny(words, `${NAMES} those row rows unknown stray`) || !words.some(({ isVerb }) => isVerb))
+    return [];
+  const named = splitPieces(text).filter((piece) => isAny(piece, 'ip asn url host') && !piece.isUnclear);
+  const [things, hosts] = [
+    named.filter((piece) => !isAny(piece, 'host')),
+    named.filter((piece) => isAny(piece, 'host')),
+  ];
+  const isOfVisitor = hasAny(things, 'ip asn') === hasAny(words, 'mode');
+  return things.length === 1 && hosts.length <= 1 && isOfVisitor && hasAny(words, 'mode purge cache') ? named : [];
 }
 
 /** Puts the values of a fragment, such as "example.org too" or "2시간으로" (make it 2 hours), into the last order. */
@@ -61,7 +81,8 @@ export function edited(
   }
   // "Do it now" takes up an order that was refused for its timing.
   const isNews = given.length > 0 || (isRefused && force !== 'bare');
-  return isNews && !hasAny(given, 'unknown both') ? result : undefined;
+  // "Traffic from 192.0.2.8 too, please" asks to see it.
+  return isNews && !hasAny(given, 'unknown stray both') && !hasAny(words, 'traffic') ? result : undefined;
 }
 
 const isTarget = (role: Word['role']): boolean => role === 'to' || role === 'target';

@@ -9,6 +9,8 @@ interface Entry {
   meanings: Pick<Word, 'concept' | 'value' | 'isVerb'>[];
   /** A Korean ending cannot begin a word. */
   isEnding: boolean;
+  /** Its English words, in every spelling. A space may not cut one, or "15m on" would hold "mon". */
+  words: string[];
 }
 
 export interface OrderLexicon {
@@ -26,9 +28,10 @@ export function createOrderLexicon({ verbs, words }: Pick<OrderWords, 'verbs' | 
   const lexicon: OrderLexicon = { entries: new Map(), prefixes: new Set(), correctable: new Set() };
   for (const vocabulary of [POLITENESS, GRAMMAR, VERBS, ...words, verbs]) {
     const isVerb = vocabulary === VERBS || vocabulary === verbs;
-    for (const { key, exact, meaning, isEnding } of phrasesOf(vocabulary)) {
+    for (const { key, exact, meaning, isEnding, words: spelt } of phrasesOf(vocabulary)) {
       const meanings = meaning.split(' ').map((each, at) => ({ ...parseMeaning(each), isVerb: isVerb && at === 0 }));
-      lexicon.entries.set(exact ?? key, { meanings, isEnding });
+      const earlier = lexicon.entries.get(exact ?? key)?.words ?? [];
+      lexicon.entries.set(exact ?? key, { meanings, isEnding, words: [...new Set([...earlier, ...spelt])] });
       for (let end = 1; end <= key.length; end++) lexicon.prefixes.add(key.slice(0, end));
       if (/^[a-z]{5,}$/.test(key) && (isVerb || (words.includes(vocabulary) && !meaning.includes('='))))
         lexicon.correctable.add(key);
@@ -86,7 +89,7 @@ function bestStep(start: number, pieces: Piece[], steps: Step[], { entries, pref
   const costFrom = (at: number): number => steps[at]?.cost ?? 0;
   // A Korean word is known as a whole or not at all. Otherwise "차단했어" (blocked) would hold the verb "차단" (block).
   let end = start + 1;
-  while (continues(end)) end++;
+  if (!continues(start)) while (continues(end)) end++;
   const alone = continues(start) ? Infinity : pieces[start]?.concept === 'unknown' ? UNKNOWN_COST : 1;
   let best: Step = { end, cost: alone + costFrom(end) };
 
@@ -102,9 +105,24 @@ function bestStep(start: number, pieces: Piece[], steps: Step[], { entries, pref
     typed += pieces[at]?.typed;
     if (!prefixes.has(key)) break;
     const entry = isShouted ? (entries.get(key) ?? entries.get(typed)) : (entries.get(typed) ?? entries.get(key));
-    if (!entry) continue;
+    if (!entry || cutsWord(pieces.slice(start, at + 1), entry)) continue;
     if (entry.isEnding && !continues(start) && (pieces[start - 1]?.isKorean ?? start === 0)) continue;
     if (1 + costFrom(at + 1) <= best.cost) best = { end: at + 1, cost: 1 + costFrom(at + 1), entry };
   }
   return best;
+}
+
+function cutsWord(span: Piece[], { words }: Entry): boolean {
+  const isLatin = (piece: Piece | undefined): boolean => /^[a-z]+$/.test(piece?.key ?? '');
+  return span.some(
+    (piece, at) => isLatin(piece) && isLatin(span[at - 1]) && !words.some((word) => piece.key?.startsWith(word)),
+  );
+}
+
+/** The words as they were typed. A phrase with several meanings is several words, and is written once. */
+export function textOf(words: Word[]): string {
+  const once = words.filter(
+    (word, at) => word.typed !== words[at - 1]?.typed || word.concept === words[at - 1]?.concept,
+  );
+  return once.map(({ typed, isGlued }) => (isGlued ? '' : ' ') + typed).join('');
 }

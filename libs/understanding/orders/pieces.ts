@@ -60,7 +60,9 @@ export function splitPieces(message: string): Piece[] {
     const isGlued = match.index === end;
     end = match.index + match[0].length;
     const pieces = read(match, { rest: text.slice(end, end + 24), isAsking, isKorean });
-    return pieces.map((piece, at) => ({ ...piece, isGlued: at > 0 || isGlued }));
+    // What touches a sign before it, as in "->7a", may be the rest of a value that begins with that sign.
+    const isPart = isGlued && !match.groups?.quotation && !/[가-힣]/.test(text.charAt(match.index - 1));
+    return pieces.map((piece, at) => Object.assign(piece, { isGlued: at > 0 || isGlued }, isPart && { isPart }));
   });
 }
 
@@ -98,6 +100,16 @@ function quoted(typed: string): Piece {
 /** Reads what stands between two spaces, or between a space and Hangul. */
 function readRun(run: string, around: Around): Piece[] {
   if (/^[.,!?]+$/.test(run)) return Array.from(run.slice(-8), keyed);
+  if (/^[-=][.,!?;:]+$/.test(run)) return [{ concept: 'stray', typed: run }];
+  // Slack's bold.
+  if (/^\*\w[^*]*\w\*$/.test(run) && !run.includes('/'))
+    return readRun(run.slice(1, -1), around).map((piece) => ({ ...piece, isPart: true }));
+  // One word in brackets, as in "Full (strict)", is no clause of its own.
+  if (/^[a-z]*\([a-z]+\)[.,!?]?$/i.test(run))
+    return run
+      .split(/[()]/)
+      .filter(Boolean)
+      .map((part) => ({ ...keyed(part), isPart: true }));
   if (/^\([^(]/.test(run)) return [keyed('('), ...readRun(run.slice(1), around)];
   const closing = isIP(run) ? '' : (CLOSING.exec(run)?.[0] ?? '');
   const core = run.slice(0, run.length - closing.length);

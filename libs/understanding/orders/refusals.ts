@@ -46,17 +46,30 @@ export function timingRefusal(
   return { refusal: untimed.order.isTimed && untimed.params.on !== false ? OTHER_LIMIT : NO_LIMIT, untimed };
 }
 
-/** A word that the rules do not know may make a question of the message, unless it is plainly an order. */
-export function impossibleChange({ words, force }: Sentence, pointed: Word[], rules: Impossible[]): Phrase | undefined {
-  const verb = words.find(({ isVerb }) => isVerb);
-  // Amid Korean, a Latin word is a name.
-  const isDoubtful = words.some((word) => isAny(word, 'unknown stray modal') && (word.isKorean || !verb?.isKorean));
-  if (isDoubtful && (force !== 'firm' || !(verb?.isKorean || verb === words[0]))) return undefined;
+/**
+ * Finds the rule that refuses an order. `around` are the words of its reasons and of the last answer, which count only
+ * if the order names no thing of its own, as in "the token leaked, roll it".
+ */
+export function impossibleChange({ words, force }: Sentence, around: Word[], rules: Impossible[]): Phrase | undefined {
+  const verbs = words.filter(({ isVerb }) => isVerb);
+  const [verb] = verbs;
+  // A word that the rules do not know may make a question of the message, unless it is plainly an order. Amid Korean,
+  // though, a Latin word is a name.
+  const isDoubtful = words.some(
+    (word) => isAny(word, 'unknown stray modal') && (word.isKorean === true || !verb?.isKorean),
+  );
+  const isPlain = verb?.isKorean
+    ? force === 'firm' || !isDoubtful
+    : force === 'firm' && (!isDoubtful || verb === words[0]);
+  if (verb ? !isPlain : isDoubtful) return undefined;
   // A second verb may ask for something that can be done.
-  if (hasAny(words, 'and') && words.filter(({ isVerb }) => isVerb).length > 1) return undefined;
-  if (verb && !verb.isKorean && force !== 'firm') return undefined;
-  const all = [...words, ...(hasAny(words, 'unknown') ? [] : pointed)];
-  return rules.find(
-    ({ needs, unless, when }) => hasAll(all, needs) && !hasAny(all, unless) && (when?.(saidOf(all)) ?? true),
-  )?.refusal;
+  if (hasAny(words, 'elsewhere') || (hasAny(words, 'and') && verbs.length > 1)) return undefined;
+
+  const ruleFor = (all: Word[]): Impossible | undefined =>
+    rules.find(
+      ({ needs, unless, when }) => hasAll(all, needs) && !hasAny(all, unless) && (when?.(saidOf(all)) ?? true),
+    );
+  const known = around.filter((word) => !isAny(word, 'unknown'));
+  return (ruleFor(words) ?? (hasAny(words, 'unknown stray host url') ? undefined : ruleFor([...words, ...known])))
+    ?.refusal;
 }

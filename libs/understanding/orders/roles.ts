@@ -35,13 +35,21 @@ export function readSentence(clauses: Word[][]): Sentence | undefined {
 
 /** A sign or a small English word that stands where a name could, as in "a record . on" and "example.com에 the CNAME". */
 function isStray(word: Word, before: Word | undefined, next: Word | undefined): boolean {
+  // An article leads on to an English noun.
+  if (isAny(word, 'article'))
+    return (
+      next?.isKorean === true ||
+      (isAny(next, 'before') && !STRONG.has(next?.value)) ||
+      (isAny(before, 'after') && isAny(next, 'type'))
+    );
   if (word.isGlued === true || !before || !next || word.isKorean) return false;
   const isAfterParticle = isAny(before, 'after');
   if (/^[.!;:=/-]$/.test(word.typed))
     return (
       isAfterParticle ||
       (isAny(before, 'before') && word.typed !== ':') ||
-      (isAny(next, 'before') && !STRONG.has(next.value))
+      (isAny(next, 'before') && !STRONG.has(next.value)) ||
+      (next.isGlued === true && isBreak(next) && isAny(before, 'record type'))
     );
   return (
     isAfterParticle &&
@@ -59,6 +67,13 @@ function withoutManners(clause: Word[]): Word[] {
     if (isAny(word, 'article') && at > last) return [{ ...word, concept: 'stray' }];
     if (before?.value === 'called' && isAny(before, 'before') && !word.isKorean && /^[a-z\d][\w-]*$/i.test(word.typed))
       return /^is$/i.test(word.typed) ? [] : [{ ...word, concept: 'name', value: word.typed, isVerb: false }];
+    // In "the DR box 192.0.2.7", the unknown word only describes the address.
+    const describes =
+      isAny(before, 'article') &&
+      /^[a-z]+$/i.test(word.typed) &&
+      isAny(clause[at + 1], 'server address culprit') &&
+      isAny(clause[at + 2], 'ip');
+    if (isAny(word, 'unknown') && describes && !/^(?:other|wrong|same|previous)$/i.test(word.typed)) return [];
     if (!isAny(word, 'manner')) return [word];
     if (word.isKorean) return [];
     const isInside = (at > first && at < last) || (isAny(before, 'before') && before?.value !== 'on');
@@ -80,11 +95,12 @@ function withRoles(given: Word[]): Word[] {
 
   for (const word of given) {
     if (isAny(word, 'before')) {
-      if (waiting && STRONG.has(role) && !STRONG.has(word.value)) continue;
+      if (waiting && STRONG.has(role) && role !== 'former' && !STRONG.has(word.value)) continue;
       if (!STRONG.has(word.value) || /^on$/i.test(waiting?.typed ?? '')) settle();
       [waiting, role] = [word, word.value as Role];
     } else if (isAny(word, 'after')) {
       settle();
+      if (words.length === 0) words.push({ ...word, concept: 'stray' });
       markBack(words, word.value as Role);
     } else if (isBreak(word)) settle();
     else if (isContent(word)) {
@@ -94,7 +110,7 @@ function withRoles(given: Word[]): Word[] {
       const isListed = previous?.concept === word.concept && !STRONG.has(previous.role);
       words.push({ ...word, role: role ?? (isListed ? previous.role : undefined) });
       waiting = undefined;
-      if (word.value !== undefined || word.isVerb || isAny(word, 'unknown that those there')) role = undefined;
+      if (word.value !== undefined || word.isVerb || isAny(word, 'unknown stray that those there')) role = undefined;
     }
   }
   settle();
@@ -111,20 +127,25 @@ function markBack(words: Word[], role: Role): void {
 
 function forceOf(all: Word[], words: Word[]): Sentence['force'] | undefined {
   const isRequested = hasAny(all, 'request');
-  const unled = hasAny(all, 'request want urge') ? 'asked' : 'bare';
+  // 좀 (a little) asks to see a thing as often as to change it.
+  const isAsked = all.some(
+    (word) => isAny(word, 'request want urge') && (word.typed !== '좀' || words.some(({ role }) => role === 'target')),
+  );
   const verb = all.findLast((word) => word.isVerb && word.isKorean) ?? all.find(({ isVerb }) => isVerb);
-  if (!verb) return unled;
+  if (!verb) return isAsked ? 'asked' : 'bare';
   const at = all.indexOf(verb);
   const isPlaced = (word: Word): boolean => word.role !== undefined || isAny(word, 'host url');
 
   if (verb.isKorean) {
     const next = all.slice(at + 1).find(({ typed }) => typed !== verb.typed);
-    // In "차단 트래픽" (blocked traffic), the verb only describes the noun after it.
+    // In "차단 트래픽" (blocked traffic) and "생성 건" (creations), the verb only describes the noun after it.
+    if (/^(?:건|거|것|분|들)$/.test(next?.typed ?? '') || (/^[은는만]$/.test(next?.typed ?? '') && !isRequested))
+      return undefined;
     if (next && isContent(next) && next.value === undefined && !isAny(next, 'all forever awhile later new'))
       return undefined;
     return isRequested || all.slice(at).some(({ typed }) => /^(?:ㄱ+|해)$/.test(typed)) ? 'firm' : 'likely';
   }
-  if (/^the$/i.test(all[at - 1]?.typed ?? '')) return undefined;
+  if (isAny(all[at - 1], 'article') && (!isAsked || /^the$/i.test(all[at - 1]?.typed ?? ''))) return undefined;
   const before = words.slice(
     0,
     words.findIndex(({ isVerb }) => isVerb),

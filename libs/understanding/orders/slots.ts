@@ -8,14 +8,20 @@ export function saidOf(words: Word[], taken = new Set<Word>()): Said {
       ({ concept, role = 'none' }) =>
         parseConcepts(concepts).includes(concept) && (roles ? parseConcepts(roles).includes(role) : role !== 'former'),
     );
+  const take: Said['take'] = (word) => {
+    if (word) taken.add(word);
+    return word?.value;
+  };
   return {
     words,
     find,
     has: (concepts) => find(concepts).length > 0,
-    take(word) {
-      if (word) taken.add(word);
-      return word?.value;
+    take,
+    takeTyped(word) {
+      take(word);
+      return word.typed;
     },
+    takeAll: (concepts) => find(concepts).map(take).length > 0,
   };
 }
 
@@ -30,7 +36,7 @@ export function takeList(said: Said, words: Word[]): Word[] | undefined {
   const between = said.words.slice(places[0], places.at(-1)).filter((word) => !words.includes(word));
   if (words.length === 0 || between.some(({ value, isVerb }) => value !== undefined || isVerb)) return undefined;
   words.forEach(said.take);
-  return [...new Map(words.map((word) => [word.value, word])).values()];
+  return [...new Map(words.map((word) => [word.value ?? word.typed, word])).values()];
 }
 
 export const fixed =
@@ -51,7 +57,7 @@ export const list =
 /** How long a change lasts, in minutes. "For a while" leaves it to the recipe, whose card says how long. */
 export const lifetime: Slot = (said) => {
   const spans = said.find('span', 'none for to target with');
-  if (spans.length > 0 || !said.has('forever')) said.find('awhile').forEach(said.take);
+  if (spans.length > 0 || !said.has('forever')) said.takeAll('awhile');
   if (spans.length > 0) return Number(takeOne(said, spans)) / 60;
-  return said.find('forever').map(said.take).length > 0 ? 'none' : undefined;
+  return said.takeAll('forever') ? 'none' : undefined;
 };

@@ -41,6 +41,10 @@ export interface Said {
   has(concepts: Concepts): boolean;
   /** Marks a word as explained, and returns its value. */
   take: (word: Word | undefined) => Word['value'];
+  /** Like `take`, but returns the word as it was typed. */
+  takeTyped(word: Word): string;
+  /** Takes every word with one of these concepts, and says whether there was one. */
+  takeAll(concepts: Concepts): boolean;
 }
 
 /** Reads one parameter. It returns undefined if the words do not give it, or give it in two ways. */
@@ -101,6 +105,8 @@ export interface OrderWords {
   impossible: Impossible[];
   /** The concepts that stand in for each other in a correction, as a country does for an address. */
   alike: Concepts[];
+  /** The list that can be the target of an order, and the concepts of its noun. */
+  list: { subject: string; nouns: Concepts };
   /** What a pointer such as "that IP" stands for. `said` is the order that has the pointer. */
   pointedAt(answer: Pointed, said: Said): Word[];
   /** For each recipe, how to give its values. It is shown to an asker whose order could not be read. */

@@ -4,7 +4,10 @@ import { startChanging } from '#test/changes';
 import { js, startScriptedModel } from '#test/scripted-model';
 
 const RUNBOOKS_DIR = fileURLToPath(new URL('../../../demo/runbooks', import.meta.url));
-const POLICY = { approval: { secondPerson: 'never' }, actions: { 'waf:updateRules': 'approval' } };
+const POLICY = {
+  approval: { secondPerson: 'never' },
+  actions: { 'waf:updateRules': 'approval', 'waf:block': 'approval' },
+};
 
 let ops, model;
 beforeAll(async () => {
@@ -18,6 +21,17 @@ const restartWith = (env) => ops.restart(async () => Object.assign(ops.env, env)
 const titleOf = ({ plans }) => plans[0].steps[0].title;
 
 describe('with no model', () => {
+  test('an order is completed by an answer, and corrected only while it waits', async () => {
+    const say = within('corrections');
+    expect((await say('block 198.51.100.77 for 2h')).status).toBe('clarify');
+    expect(titleOf(await say('example.org'))).toMatch(/^Block 198.51.100.77 on example.org/);
+    const corrected = await say('challenge instead');
+    expect(titleOf(corrected)).toMatch(/^Challenge 198.51.100.77 on example.org/);
+    await ops.approve(corrected);
+    expect((await say('sorry, .78')).status).not.toBe('awaiting_approval');
+    expect((await say('example.org 개발모드 켜줘')).text).toContain('"zone:developmentMode": approval');
+  });
+
   test('a wildcard and a padded value are written as they were typed', async () => {
     await ops.approve(await ops.ask('add a TXT record *.lit to example.net with value pmR4Zq8sXk2_='));
     expect(ops.named('*.lit', 'example.net')).toMatchObject([

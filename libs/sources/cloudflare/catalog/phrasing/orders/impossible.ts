@@ -1,9 +1,12 @@
 // Changes that people ask for and opsgate never makes. Each answer says what can be done instead.
 import type { Phrase } from '#libs/base';
-import type { Impossible } from '#libs/understanding';
+import type { Impossible, Said } from '#libs/understanding';
 import { REASONS } from '../../forbidden.ts';
 
 const EDIT = 'set|change|switch|raise|lower';
+const ANY = `${EDIT}|create|delete|operate|attach|rollBack|route|expire|refresh`;
+/** With one of these, the order may be one that a recipe or a program can plan, such as a rule about a header. */
+const POSSIBLE = 'type record cache purge rule mode limit redirect setting sslMode underAttack developmentMode';
 
 function cannot(what: Phrase, instead: Phrase): Phrase {
   return {
@@ -40,11 +43,11 @@ const SILENCE = cannot(
   { en: 'Use Alertmanager or Grafana for that.', ko: 'Alertmanager나 Grafana를 이용해 주세요.' },
 );
 const WORKER = cannot(
-  { en: 'deploy, roll back or route a Worker', ko: 'Worker를 배포, 롤백하거나 라우트를 바꿀' },
+  { en: 'change, deploy or roll back a Worker or a Pages project', ko: 'Worker나 Pages 프로젝트를 변경, 배포, 롤백할' },
   dashboard("show a Worker's deployments and errors", 'Worker의 배포 이력과 오류는 보여 드릴'),
 );
 const ACCESS = cannot(
-  { en: 'change members or tokens', ko: '멤버나 토큰을 변경할' },
+  { en: 'change members, tokens or plans', ko: '멤버, 토큰, 요금제를 변경할' },
   dashboard('show the audit log of such changes', '관련 변경 이력은 감사 로그로 보여 드릴'),
 );
 const MAIL = cannot(
@@ -55,6 +58,13 @@ const STORAGE = cannot(
   { en: "change a bucket's CORS, lifecycle or public access", ko: '버킷의 CORS, 수명 주기, 공개 여부를 변경할' },
   dashboard('create a bucket and show its settings', '버킷을 만들거나 설정을 보여 드릴'),
 );
+const STORE = cannot(
+  {
+    en: "change an application's databases, streams or servers",
+    ko: '애플리케이션의 데이터베이스, 스트림, 서버를 변경할',
+  },
+  { en: 'I can read those that are connected.', ko: '연결된 것은 조회할 수 있습니다.' },
+);
 const RECORD_PART = cannot(
   { en: "change a record's name, type or priority", ko: '레코드의 이름, 타입, 우선순위를 변경할' },
   dashboard("add a record, or change one's content, TTL or proxy", '레코드를 추가하거나 값, TTL, 프록시를 변경할'),
@@ -64,95 +74,69 @@ const PRODUCT = cannot(
   dashboard('show what is there now', '현재 상태는 보여 드릴'),
 );
 
+/** Makes a rule. Unless it says otherwise, it keeps away from anything that can be done. */
+function rule(example: string, needs: string, refusal: Phrase, more: Partial<Impossible> = {}): Impossible {
+  return { example, needs, refusal, unless: POSSIBLE, ...more };
+}
+
+/** "Point api.example.com at the load balancer 192.0.2.7" is about a record. */
+const givesNoAddress = (said: Said): boolean =>
+  !said.has('host') || !said.has('set change') || said.find('host ip').length === 1;
+
 /** The first rule that fits decides. */
 export const impossible: Impossible[] = [
-  { example: 'silence DiskSpaceLow for 4h', needs: 'silence', refusal: SILENCE },
-  { example: 'PodRestarting 사일런스 풀어줘', needs: 'alert switch', unless: 'host', refusal: SILENCE },
-  {
-    example: 'roll back the auth worker',
-    needs: `rollBack|route|${EDIT} worker`,
-    unless: 'type record',
-    refusal: WORKER,
-  },
-  { example: 'go back one version', needs: 'rollBack|change|lower earlier', unless: 'host record', refusal: WORKER },
-  { example: 'invite jo@example.com', needs: 'invite', refusal: ACCESS },
-  {
-    example: 'remove jo@example.com from the account',
-    needs: `delete|create|${EDIT} email member|cloudflare`,
+  rule('silence DiskSpaceLow for 4h', 'silence', SILENCE, { unless: '' }),
+  rule('PodRestarting 사일런스 풀어줘', 'alert switch', SILENCE, {
+    when: (said) => /silence|사일런스/i.test(said.find('alert')[0]?.typed ?? ''),
+  }),
+
+  rule('invite jo@example.com', 'invite', ACCESS),
+  rule('remove jo@example.com from the account', `${ANY}|mode email member|cloudflare`, ACCESS, {
     unless: 'type record mailRoute',
-    refusal: ACCESS,
-  },
-  {
-    example: 'revoke the token deploy-2024',
-    needs: 'revoke|delete token',
-    unless: 'type record cache',
-    refusal: ACCESS,
-  },
-  {
-    example: 'forward hr@example.com to jo@example.com',
-    needs: 'redirect|route email',
-    unless: 'unknown',
-    refusal: MAIL,
-  },
-  {
-    example: 'allow 192.0.2.128/27 on example.com',
-    needs: 'allow ip|asn|address|listNoun|that',
-    unless: 'rule mode limit',
-    refusal: ALLOW,
-  },
-  {
-    example: 'add 192.0.2.7 to partner_ips',
-    needs: 'create|delete ip name',
-    when: (said) => said.find('name', 'to on from').some(({ typed }) => typed.includes('_')),
-    unless: 'type record host mode',
-    refusal: ALLOW,
-  },
-  {
-    example: '192.0.2.40 example.com 화이트리스트에 넣어줘',
-    needs: 'create|delete ip listNoun',
-    unless: 'mode rule',
-    refusal: ALLOW,
-  },
-  {
-    example: 'set the MX priority of example.org to 20',
-    needs: `rename|${EDIT} rename|priority host`,
+  }),
+  rule('give Priya admin', 'operate|lower|raise|delete member', ACCESS, { unless: `${POSSIBLE} host url path` }),
+  rule('revoke the token deploy-2024', `${ANY} token`, ACCESS, { unless: 'type cache rule limit mode path url alert' }),
+  rule('upgrade example.net to Business', `${EDIT} plan host`, ACCESS, {
+    when: (said) => said.find('plan', 'to target').length > 0,
+  }),
+  rule('forward hr@example.com to jo@example.com', 'redirect|route|change email', MAIL, {
+    unless: 'unknown listNoun type url path',
+  }),
+
+  rule('allow 192.0.2.128/27 on example.com', 'allow ip|asn|address|listNoun|that', ALLOW),
+  rule('192.0.2.40 example.com 화이트리스트에 넣어줘', 'create|delete|set ip listNoun', ALLOW),
+  rule('add 192.0.2.7 to partner_ips', 'create|delete|set ip name', ALLOW, {
+    when: (said) => said.find('name', 'to on from').some(({ typed }) => typed.includes('_')) && !said.has('host'),
+  }),
+
+  rule('roll back the auth worker', `${ANY} worker`, WORKER, { unless: `${POSSIBLE} alert`, when: givesNoAddress }),
+  rule('go back one version', `${ANY} earlier`, WORKER, { unless: `${POSSIBLE} host` }),
+  rule('expire objects in tmp-exports after 14 days', `${ANY} storageOption`, STORAGE, {
+    unless: `${POSSIBLE} new product host url`,
+  }),
+  rule('set the MX priority of example.org to 20', `rename|${EDIT} rename|priority host`, RECORD_PART, {
     unless: 'rule create new',
-    refusal: RECORD_PART,
-  },
-  {
-    example: 'expire objects in tmp-exports after 14 days',
-    needs: `expire|create|${EDIT} storageOption`,
-    unless: 'cache rule type record new',
-    refusal: STORAGE,
-  },
-  {
-    example: 'example.net 로켓로더 꺼줘',
-    needs: `${EDIT} otherSetting|securityLevel`,
-    unless: 'rule path url type record underAttack',
-    refusal: OTHER_SETTING,
-  },
-  {
-    example: 'example.net 보안레벨 high로',
-    needs: 'securityLevel otherLevel host',
-    unless: 'rule path url',
-    refusal: OTHER_SETTING,
-  },
-  {
-    example: 'turn on auto renew for example.org',
-    needs: `${EDIT}|create|delete product`,
-    unless: 'type record ip setting sslMode cache rule',
-    refusal: PRODUCT,
-  },
-  {
-    example: 'flush the whole cache of example.org',
-    needs: 'purge|delete cache|all host',
+  }),
+  rule('example.net 로켓로더 꺼줘', `${EDIT} otherSetting|securityLevel`, OTHER_SETTING, {
+    unless: `${POSSIBLE} path url`,
+  }),
+  rule('example.net 보안레벨 high로', 'securityLevel otherLevel host|that|set|change|raise|lower', OTHER_SETTING),
+  rule('turn on auto renew for example.org', `${ANY} product`, PRODUCT, {
+    unless: `${POSSIBLE} alert listNoun`,
+    when: givesNoAddress,
+  }),
+  rule('unpause example.net', 'operate host', PRODUCT, {
+    when: ({ words }) => words.length === 2 && /^(?:un)?pause$/i.test(words[0]?.typed ?? ''),
+  }),
+  rule('replay the payments dlq', `${ANY} store`, STORE, { unless: `${POSSIBLE} host url bucket alert` }),
+
+  rule('flush the whole cache of example.org', 'purge|delete cache|all host', REASONS.purge, {
     unless: 'url path page homePage tag prefix rule unknown name record records type ip',
-    refusal: REASONS.purge,
-  },
-  {
-    example: 'promo.example.com 레코드 내려주세요',
-    needs: 'delete|lower record|type host',
-    unless: 'ttl priority proxy proxied cache unknown number',
-    refusal: DELETE,
-  },
+  }),
+  rule('promo.example.com 레코드 내려주세요', 'delete|lower record|type host', DELETE, {
+    unless: 'ttl priority proxy proxied cache unknown number span',
+  }),
+  rule('example.org 존 삭제해', 'delete zone|bucket', DELETE, {
+    unless: `${POSSIBLE} ip path url unknown proxy proxied`,
+  }),
 ];

@@ -1,17 +1,19 @@
 // How people ask for Cloudflare's change recipes. libs/understanding/orders reads a message by these declarations.
 import type { OrderWords } from '#libs/understanding';
-import { content } from './content.ts';
+import { creations } from './creations.ts';
 import { impossible } from './impossible.ts';
 import { mitigations } from './mitigations.ts';
 import { pointedAt } from './pointers.ts';
+import { purges } from './purges.ts';
 import { records } from './records.ts';
+import { redirect } from './redirects.ts';
 import { settings } from './settings.ts';
 import { verbs, words } from './vocabulary.ts';
 
 export const orders: OrderWords = {
   verbs,
   words,
-  orders: [...mitigations, ...settings, ...records, ...content],
+  orders: [...mitigations, ...settings, ...records, ...purges, redirect, ...creations],
   impossible,
   alike: [
     'ip asn country agent product',
@@ -21,6 +23,7 @@ export const orders: OrderWords = {
     'host zones',
     'name unknown',
   ],
+  list: { subject: 'zones', nouns: 'zones zone' },
   pointedAt,
   usage: {
     'r2.create': {

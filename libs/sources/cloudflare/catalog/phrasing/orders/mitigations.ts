@@ -21,8 +21,7 @@ const SOURCE = 'none from on for with';
 const asns: OrderSlot = (said) =>
   takeList(said, said.find(said.has('asnNoun') ? 'asn number' : 'asn', SOURCE))?.map(({ value }) => String(value));
 
-const DESCRIBES =
-  /^(?:empty|blank|missing|null|none|unknown|bad|fake|spoofed|suspicious|weird|above|below|like|except|but|not|yet|bots?)$/i;
+const DESCRIBES = /^(?:empty|blank|missing|null|none|unknown|bad|fake|spoofed|suspicious|weird|above|below|like)$/i;
 
 /** Any word can be a user agent, so it must be quoted or called one, unless it is a known crawler or has a version. */
 const agents: OrderSlot = (said) => {
@@ -40,7 +39,7 @@ const agents: OrderSlot = (said) => {
   const word = beside.find(
     (each) => isCalled && each?.concept === 'unknown' && /^[a-z]{3,}$/i.test(each.typed) && !DESCRIBES.test(each.typed),
   );
-  if (named.length === 0 && word) return (said.take(word), [word.typed]);
+  if (named.length === 0 && word) return [said.takeTyped(word)];
   return takeList(said, named)?.map(({ value }) => value);
 };
 
@@ -60,19 +59,21 @@ const addresses: OrderSlot = (said) => {
 /** "Drop" and "kill" block only where they cannot mean a record or an entry of a list. */
 const mode: OrderSlot = (said) => {
   if (said.has('mode')) return one('mode')(said);
+  // "Keep it out of example.com", and "keep it off".
+  if (said.has('keep')) return takeOne(said, said.find('switch')) === 'off' ? 'block' : undefined;
   const [verb] = said.find('lower delete').filter(({ typed }) => /^(?:drop|kill|nuke)$/i.test(typed));
   const isOfVisitors = said.has('traffic all span') || said.find('ip asn').some(({ isLent }) => isLent);
-  return verb && isOfVisitors && !said.has('rule') ? (said.take(verb), 'block') : undefined;
+  return verb && isOfVisitors && !said.has('rule') ? 'block' : undefined;
 };
 
 function block(by: string, values: OrderSlot, nouns: string): Order {
   return {
     recipe: 'waf.block',
     action: 'waf:block',
-    needs: 'mode|lower|delete',
+    needs: 'mode|keep|lower|delete',
     requires: ['mode'],
     // "Remove the block" is the opposite.
-    when: (said) => !(said.has('mode') && said.has('lower delete')),
+    when: (said) => !(said.has('mode') && said.has('keep lower delete')),
     allows: `${RULE_WORDS} ${nouns}`,
     borrows: 'ip|asn|country|agent|product|quote|number host|url',
     slots: { mode, by: fixed(by), values, ...pathAndScope({ mayBorrow: false }), minutes: lifetime },
@@ -138,6 +139,7 @@ function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
   // "Anything in development mode right now" asks, and "example.com under attack now" reports.
   const isPlain = (said: Said): boolean =>
     !said.has('all') &&
+    !said.find('modeNoun').some(({ typed }) => /setting|설정/.test(typed)) &&
     said
       .find(mode)
       .every(
@@ -146,15 +148,22 @@ function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
   return [
     order,
     { ...order, without: 'asked', when: isPlain },
+    {
+      ...order,
+      without: 'bare',
+      when: (said) =>
+        isPlain(said) && said.find('host', 'on').length > 0 && !said.words.some(({ isKorean }) => isKorean),
+    },
+    { ...order, needs: `${mode} keep switch span`, when: (said) => isTurnedOn(said, mode) === true },
     { ...order, needs: `${mode} switch|span`, without: 'bare', when: (said) => !said.has('zones') },
   ];
 }
 
 export const mitigations: Order[] = [
-  block('ip', addresses, 'address'),
-  block('asn', asns, 'asnNoun'),
+  block('ip', addresses, 'address culprit'),
+  block('asn', asns, 'asnNoun culprit'),
   block('country', list('country', SOURCE), 'countryNoun address'),
-  block('userAgent', agents, 'agentNoun'),
+  block('userAgent', agents, 'agentNoun culprit'),
   rateLimit,
   ...modeSwitch('underAttack'),
   ...modeSwitch('developmentMode'),

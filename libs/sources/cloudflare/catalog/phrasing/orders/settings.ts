@@ -30,7 +30,7 @@ function where(own: (said: Said) => Condition | undefined): OrderSlot {
     // The conditions of the list that "them" points at.
     const listed = said.find('conditions').flatMap((word) => JSON.parse(String(said.take(word))) as Condition[]);
     const conditions = [...listed, ...(plans.length > 0 ? [is('plan', plans)] : []), ...[own(said) ?? []].flat()];
-    if (conditions.length > 0) said.find('zones').forEach(said.take);
+    if (conditions.length > 0) said.takeAll('zones');
     return conditions.length > 0 ? conditions : undefined;
   };
 }
@@ -48,7 +48,7 @@ function belowVersion(said: Said): Condition | undefined {
   const isBound = said.has('below') || present?.role === 'under' || said.find('that', 'under').length > 0;
   if (present && !isBound && !isMany(said)) said.take(present);
   if (!isMany(said) || said.has('conditions') || !(isBound || present || said.has('raise fix'))) return undefined;
-  said.find('below').forEach(said.take);
+  said.takeAll('below');
   const version = Number(said.take(present) ?? wanted?.value);
   return { field: 'minTls', op: present && !isBound ? 'is' : 'under', values: [version] };
 }
@@ -97,15 +97,22 @@ const minTls: Order = {
 
 const toggle: Order = {
   ...base,
-  needs: 'setting switch',
-  allows: ALLOWED,
+  needs: 'setting switch|set|create',
+  requires: ['value'],
+  allows: `${ALLOWED} create`,
   borrows: `${base.borrows} switch`,
   slots: {
     setting: named('always_use_https', 'automatic_https_rewrites', 'tls_1_3', 'http3'),
-    value: one('switch'),
+    // To apply a setting is to turn it on. "Set TLS 1.3", though, may be about the minimum.
+    value: (said) =>
+      said.has('switch')
+        ? one('switch')(said)
+        : said.has('change raise lower') || said.find('setting')[0]?.value === 'tls_1_3'
+          ? undefined
+          : 'on',
     scope,
     where: where((said) => {
-      const isLacking = isMany(said) && said.find('lacking').map(said.take).length > 0;
+      const isLacking = isMany(said) && said.takeAll('lacking');
       return isLacking ? is(fieldOf(said.find('setting')[0]?.value), ['off']) : undefined;
     }),
   },
@@ -130,6 +137,7 @@ export const settings: Order[] = [
     slots: { ...sslMode.slots, value: (said) => (takeOne(said, said.find('switch')) === 'off' ? 'off' : undefined) },
     without: undefined,
   },
+  { ...sslMode, needs: 'sslMode host', when: (said) => said.find('sslMode', 'to target').length > 0, borrows: '' },
   ...withAndWithoutVerb(minTls),
   ...withAndWithoutVerb(toggle),
 ];
