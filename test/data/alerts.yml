@@ -14,7 +14,7 @@ tests:
       - { series: 'opsgate_busy_total{topic="programs"}', values: 4x200 }
       - { series: 'opsgate_dead_letters_total{topic="recipes"}', values: 1x200 }
       - { series: 'opsgate_writes_total{source="cloudflare", state="applied"}', values: 0+1x200 }
-      - { series: opsgate_overdue_liftings, values: 0x177 1x3 0x20 }
+      - { series: opsgate_overdue_liftings, values: 0x165 1x3 0x30 }
       - { series: 'opsgate_request_seconds_count{status="answered"}', values: 0+10x200 }
       - { series: 'opsgate_request_seconds_count{status="failed"}', values: 0+1x200 }
     promql_expr_test:
