@@ -139,3 +139,29 @@ test('the inbox lists only what a key may read, newest first, a page at a time',
     next: null,
   });
 });
+
+test.for([
+  { channel: 'C0OPS', seen: ['Public'] },
+  { channel: 'C0PRIVATE', seen: ['Public', 'Private'] },
+  { channel: 'D0ALICE', seen: ['Public', 'Direct'] },
+])('a timeline in $channel has the signals of $seen places, and its Markdown', async ({ channel, seen }) => {
+  const places = {
+    Public: OPS,
+    Private: { kind: 'channel', channel: 'C0PRIVATE' },
+    Direct: { kind: 'direct', user: 'U0ALICE' },
+  };
+  const at = new Date(Date.now() - 60_000).toISOString();
+  for (const [name, place] of Object.entries(places))
+    await unasked.signals.add(name, {
+      at,
+      kind: 'watch_breached',
+      title: { en: `${name}Watch`, ko: name },
+      sources: [],
+      place,
+    });
+  const question = await slack.say('@opsgate timeline for example.com in the last hour', { channel });
+  await expect
+    .poll(() => slack.files(question).map(({ name }) => name))
+    .toEqual([expect.stringMatching(/timeline\.md$/)]);
+  expect(Object.keys(places).filter((name) => slack.texts(question).join().includes(`${name}Watch`))).toEqual(seen);
+});

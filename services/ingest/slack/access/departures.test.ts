@@ -32,7 +32,7 @@ test.each([
   const at = new Date(Date.now() - 1_000).toISOString();
   const reply = {
     request: { id: 'r', asker: { id: 'slack:U0ALICE' }, asOf: at },
-    cards: [{ id: 'c', state: 'applying', expiresAt: at, decidedBy: 'slack:U0BOB' }],
+    cards: [{ id: 'c', steps: [], state: 'applying', expiresAt: at, decidedBy: 'slack:U0BOB' }],
   };
   const options = { policy, redis, log, now: Date.now };
   const changeIndex = createChangeIndex(options, { summary: async () => reply });

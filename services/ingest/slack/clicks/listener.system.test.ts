@@ -29,6 +29,7 @@ describe.for(['socket', 'http'])('over %s', (transport) => {
         planId: 'plan-1',
         hash: cardHash(card),
         verdict: 'approve',
+        language: 'en',
         decider: { id: 'slack:U0BOB', person: 'u0bob', sources: ['cloudflare'], memberships: ['U0BOB', 'S0ONCALL'] },
       },
     ]);
