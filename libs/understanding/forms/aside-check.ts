@@ -15,9 +15,10 @@ const TIME_LINK = /\b(?:before|after|since|during)\b|이후|전에|부터/i;
 export function narrows(aside: Words, question: Words, reading: Reading): boolean {
   if (givesPeriod(aside, reading)) return true;
   if (picksById(reading)) return false;
-  // A report covers whatever is said of a site. With no site named, the trouble may be a database's.
+  // A report covers whatever is said of a site, unless it disclaims that. With no site named, the trouble may be a
+  // database's.
   const { subject, form } = reading;
-  if (subject.kind === 'report') return form.scope === undefined && form.show === undefined;
+  if (subject.kind === 'report') return (form.scope ?? form.show) === undefined || isDisclaimed(aside, subject);
   if (subject.implied && !saysWhat(question, reading)) return true;
   // "We were threatened, anything on any domain?" is more than a list of the zones.
   if (subject.scope === 'self' && !(form.show ?? form.where ?? form.count ?? form.by)) return true;
@@ -45,6 +46,10 @@ function isComplete({ subject, form: { scope, where, show = [], window } }: Read
   return isInventory(subject)
     ? show.length > 0 || where !== undefined
     : window !== undefined && (isLog(subject) || !!where);
+}
+
+function isDisclaimed(aside: Words, report: Subject): boolean {
+  return wholeWords(aside).some(({ subject, sense }) => subject === report && sense.kind === 'unanswered');
 }
 
 /** "It broke yesterday, any 500s?". */

@@ -29,6 +29,13 @@ describe('what is left alone', () => {
     ['a why about what the aside tells', 'example.org 들어가면 주의요함 뜨는데 왜그래요?'],
     ['a name that only the aside gives', 'img-resize keeps throwing 1102s, what is eating the cpu'],
     ['people who are members, and not visitors', '클플 계정에 사람 총 몇명이에요?'],
+    ['a shop’s order, which is no rule’s position', 'status of order 558201'],
+    ['a load balancer’s health checks', 'health check failures for example.net since midnight'],
+    [
+      'trouble with mail, which a look at traffic cannot see',
+      'example.org에서 보낸 메일이 자꾸 스팸함 가는데 문제인가요',
+    ],
+    ['the same in English', 'our mail keeps going to spam, any problem on example.org?'],
     ['a word that begins like filler', 'example.com 트래픽 중지'],
     ['a word that is one letter from another', '10 biggest tables'],
     ['a number that may be a status', 'top 500 errors on example.com'],

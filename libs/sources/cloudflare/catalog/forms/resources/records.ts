@@ -115,6 +115,11 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
     en: 'configured, set up, exist~, defined, still, directly, dump, look up, lookup, export, published',
     ko: '등록 여부, 등록되~, 설정되~, 들어가 있~, 걸려 있~, 잡혀 있~, 아직, 직접, 존재하~, 남아 있~',
   },
+  // With an object, these words are an order.
+  unanswered: {
+    en: '(orange|grey|gray) cloud (it|them|both|those|these|all|everything)',
+    ko: '둘 다 (주황|회색) 구름으로',
+  },
   examples: [
     { en: 'unproxied A records in example.com', ko: 'example.com 프록시 안 타는 A 레코드' },
     { en: 'records pointing at 203.0.113.0/24', ko: '203.0.113.0/24 가리키는 레코드' },

@@ -96,7 +96,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       read: (rule) => redirectOf(rule)?.status_code?.toString() ?? null,
     },
     position: {
-      en: 'position, priority, order',
+      en: 'position, priority, (rule|execution|evaluation) order, in (what|which) order',
       ko: '순번, 우선순위, 순서',
       type: 'number',
       read: ({ position }) => position,

@@ -111,8 +111,15 @@ export const FILLER: Words = {
     어디, 어디서, 어디 어디, 데, 일, 오리진, 파악, 분석, 분석하~, 이상 없~`,
 };
 
-/** Why one request was blocked is in the firewall's log, and "in under attack" is a setting. */
+/**
+ * Why one request was blocked is in the firewall's log, and "in under attack" is a setting. A look at a zone's traffic
+ * says nothing of its mail, or of a load balancer's health checks.
+ */
 export const UNANSWERED: Words = {
-  en: 'did (the|) (WAF|firewall|cloudflare) block, block (it|me|us|this|that|them), (in|on|to|out of) under attack, suspicious (request|traffic|IP), health check (result|history), (cloudflare|cf) (is|) (having|have|has) (an|a|any|) (incident|outage|issue|problem), is (cloudflare|cf) down',
-  ko: '차단 (되~|당하~|하~), (어느|어떤|무슨) 서버, (클플|클라우드플레어|cloudflare) (자체|) 장애',
+  en: `did (the|) (WAF|firewall|cloudflare) block, block (it|me|us|this|that|them), (in|on|to|out of) under attack,
+    suspicious (request|traffic|IP), health check (result|history|failure|event|status|error), (fail~|failed) health check,
+    (cloudflare|cf) (is|) (having|have|has) (an|a|any|) (incident|outage|issue|problem), is (cloudflare|cf) down,
+    (mail|email) (from|to|delivery|(is|are|keep~|) (bounc~|not arriv~)), (to|in|as) (spam|junk)`,
+  ko: `차단 (되~|당하~|하~), (어느|어떤|무슨) 서버, (클플|클라우드플레어|cloudflare) (자체|) 장애, 헬스 체크 (실패|결과|이력),
+    (메일|이메일) (이|가|은), 스팸함`,
 };
