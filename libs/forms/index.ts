@@ -15,6 +15,8 @@ export {
   type Dataset,
   type Field,
   type FollowUp,
+  type Inventory,
+  type InventoryThing,
   type LiteralKind,
   type Measure,
   type Report,

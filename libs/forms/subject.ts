@@ -64,6 +64,8 @@ export interface Field extends Words {
   ranks?: string;
   /** Set on a time that lies ahead, such as an expiry. "In 30 days" and "March" then look forward. */
   ahead?: true;
+  /** Set on a value that changes by itself as time passes, such as the days left. A watch sees no change in it. */
+  drifts?: true;
 }
 
 /** A figure that is computed over a dataset's events. */
@@ -171,6 +173,26 @@ export interface Report extends Parts {
   partsFor?(earlier: Form): string[] | undefined;
   /** Whether the report is meant when another subject reads the same words, given the period that the words name. */
   winsTie?(period: string | undefined): boolean;
+  /** For a report that lists findings: those in its `data`, so that a watch can tell which are new. */
+  inventory?: (data: unknown) => Inventory;
+}
+
+/** What one read found, in a shape that can be compared with another read. */
+export interface Inventory {
+  things: InventoryThing[];
+  /** The parts, such as zones, that could not be read. */
+  unread: string[];
+}
+
+export interface InventoryThing {
+  /** What makes it the same thing in another read. Several things may share a key. */
+  key: string;
+  /** The parts that must be read to see it. */
+  parts: string[];
+  /** The values that are compared, by field. One that could not be read is left out. */
+  values: Record<string, unknown>;
+  /** What to call it, in the language of the read. */
+  name: string;
 }
 
 export type Subject = Dataset | Resource | Report;

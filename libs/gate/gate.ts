@@ -1,5 +1,13 @@
 import { clipBetweenValues, OpsError, type Phrase, type Window } from '#libs/base';
-import { isGranted, type SourceCall, type Evidence, type Link, type Request, type Scope } from '#libs/messages';
+import {
+  isGranted,
+  type Allowance,
+  type SourceCall,
+  type Evidence,
+  type Link,
+  type Request,
+  type Scope,
+} from '#libs/messages';
 import type { Concealer, People } from '#libs/privacy';
 import type { Run, CallClass } from '#libs/sources/kit';
 import { openRound, type ChangeRules } from './round.ts';
@@ -15,6 +23,7 @@ export interface GateOptions {
   changes?: ChangeRules | undefined;
   /** If set, the run may only read, and only from this source. */
   confinedTo?: string | undefined;
+  allowance?: Allowance | undefined;
   concealer: Pick<Concealer, 'conceal' | 'reveal'>;
   /** Marks people's names and addresses in fetched data. Absent when no fetched data leaves the run. */
   people?: Pick<People, 'mark'>;
@@ -35,6 +44,7 @@ export function openGate({
   request,
   defaults = {},
   confinedTo,
+  allowance,
   concealer,
   people,
   signal,
@@ -85,6 +95,7 @@ export function openGate({
     signal,
     defaults,
     person: asker.person,
+    allowance,
     requireGrant,
     async pass(target, callClass, send) {
       if (callClass.class === 'read') round.beforeRead(target, callClass.resource);
@@ -92,6 +103,7 @@ export function openGate({
       if (callClass.class !== 'read') throw refusedCall(callClass);
 
       call.outcome = 'failed';
+      if (allowance) call.cost = callClass.cost;
       const started = performance.now();
       try {
         const result = await send(callClass.read);

@@ -23,6 +23,8 @@ export interface QuotaClaim {
   person: string;
   /** Whether the call is one of many in a scan. Such calls leave room for small questions. */
   bulk: boolean;
+  /** How many windows a bulk call may wait for room. Defaults to one. */
+  patience?: number;
 }
 
 /** Calls that are set aside for work which should not stop half way. */
@@ -113,7 +115,7 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
       signal.throwIfAborted();
       const id = randomUUID();
       const longestWindowMs = Math.max(...claim.quotas.map(({ windowMs }) => windowMs));
-      const deadline = performance.now() + MAX_WAIT_MS + (claim.bulk ? longestWindowMs : 0);
+      const deadline = performance.now() + MAX_WAIT_MS + (claim.bulk ? longestWindowMs * (claim.patience ?? 1) : 0);
 
       async function take(): Promise<Availability> {
         const availability = await ask(claim, 1, id);

@@ -23,6 +23,7 @@ export const AuditEvent = z.object({
     'budget',
     'feedback',
     'recipe',
+    'watch',
   ]),
   requestId: z.string(),
   actor: z.string(),

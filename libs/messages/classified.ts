@@ -11,6 +11,19 @@ export type Usage = z.infer<typeof Usage>;
 /** The recipe call for "help". The query service answers it, since only that service knows the connected sources. */
 export const HELP = { name: 'help', params: {} };
 
+/** Calls to an API, by the name of the quota that they count against. A call that is shared counts in part. */
+export const Spending = z.record(z.string(), z.number());
+export type Spending = z.infer<typeof Spending>;
+
+/** How a watch's read uses the share of each API quota that watches have. */
+export const Allowance = z.object({
+  /** Someone waits for a `trial`. A `prompt` run cannot wait long, and an `unhurried` one can. */
+  pace: z.enum(['trial', 'prompt', 'unhurried']),
+  /** The part of the share that this read must leave to the prompt runs. */
+  reserved: Spending,
+});
+export type Allowance = z.infer<typeof Allowance>;
+
 export const Classified = Received.extend({
   intent: Intent,
   /** The topics of the question. They select the knowledge that goes into a model's prompt. */
@@ -26,6 +39,8 @@ export const Classified = Received.extend({
   formByModel: z.literal(true).optional(),
   /** Set when the message asks for a live read. A recipe may have no form to say so. */
   fresh: z.literal(true).optional(),
+  /** Set on the reads of watches. */
+  allowance: Allowance.optional(),
   /** Readings that explain most of the message, best first. They are offered when no model can answer. */
   nearestForms: z.array(Form).optional(),
   /** The first look that a model's answer starts from, if the message speaks of trouble. */

@@ -16,6 +16,10 @@ export const topics = {
   recipes: Classified,
   /** From the classifier to query: a request that a program answers. A model or the caller writes the program. */
   programs: Classified,
+  /** From ingest to query: a read of a watch that is wanted at once. */
+  watched: Classified,
+  /** From ingest to query: a read of a watch that can wait, such as a daily report. */
+  unhurried: Classified,
   /** From query to approval: the writes to plan. Ingest sends the proposal for an undo. */
   proposed: Proposal,
   /** From ingest to approval: a person's decision on a plan. */

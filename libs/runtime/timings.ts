@@ -26,6 +26,10 @@ export const TIMINGS = {
   ingest: {
     /** How often ingest looks for requests that are past their deadline. */
     timersMs: 5_000,
+    /** How often ingest looks for watches that are due. */
+    watchesMs: 1_000,
+    /** How long the maker of a watch waits for its trial read. */
+    trialMs: 10_000,
     /** After an outage, the other services get this long to catch up before any request is called overdue. */
     catchUpMs: 60_000,
     /** A question in Slack that has no answer after this long gets a "Working on it" message. */
@@ -114,6 +118,8 @@ export const TIMINGS = {
     sendTimeoutMs: 15_000,
     /** The wait before each retry of a read that failed with a temporary error. */
     retryDelaysMs: [200, 800],
+    /** How long a watch's query waits for others, to be sent with them in one call. */
+    gatherMs: 1_000,
   },
 };
 

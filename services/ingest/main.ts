@@ -3,6 +3,7 @@
 //
 // Each folder imports only the folders that are listed on the lines below it:
 //   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
+//   watches/                    reads that are kept, run on a schedule and judged
 //   bulletins/                  requests that nobody waits for, and what opsgate posts unasked
 //   requests/                   turns a submission, or a click on an offer, into a signed request
 //   commands/                   messages that ingest answers itself, such as "undo" or "freeze changes"
@@ -33,6 +34,7 @@ import { createChangeIndex } from './results/change-index.ts';
 import { openResults } from './results/results.ts';
 import { createReviews } from './reviews/reviews.ts';
 import { readSlackSettings } from './slack/client/settings.ts';
+import { createWatches } from './watches/index.ts';
 
 export async function start(service: Service): Promise<Running> {
   const { env, redis, log, now } = service;
@@ -46,6 +48,7 @@ export async function start(service: Service): Promise<Running> {
   const slackStarted = Promise.withResolvers<BulletinPoster & SlackRights>();
   const store = openBulletinStore(redis, service.sealer('conversations'), now);
   const unasked = createUnasked({ ...service, keys, results, store, sign, slack: settings && slackStarted.promise });
+  const watches = createWatches({ ...service, ...unasked, results });
   const changeIndex = createChangeIndex(service, results);
   const listActive = createActiveList(service);
   const reviews = createReviews(service);
@@ -57,6 +60,7 @@ export async function start(service: Service): Promise<Running> {
     ...service,
     ...unasked,
     store,
+    watches,
     keys,
     intake,
     decisions,
@@ -72,8 +76,8 @@ export async function start(service: Service): Promise<Running> {
   void http.register(async (scope) => mcpRoutes(scope, context));
   void http.register(async (scope) => consoleRoutes(scope, context));
 
-  // Keys and saved recipes never expire, so they are encrypted again in case the secret has been rotated.
-  await Promise.all([keys.reseal(), reviews.reseal()]);
+  // Keys, watches and saved recipes never expire, so they are encrypted again in case the secret has been rotated.
+  await Promise.all([keys.reseal(), watches.reseal(), reviews.reseal()]);
 
   // Slack's packages are large, and are loaded only when Slack is set up.
   const slack =
@@ -86,11 +90,13 @@ export async function start(service: Service): Promise<Running> {
   relayReplies({ ...service, results, changeIndex, handOver: unasked.unattended.handOver }, slack);
   relayNotices({ ...service, results }, slack);
   const stopWatching = watchDeadlines(service, results);
+  const stopWatches = watches.start();
   await listen(http, service, 'OPSGATE_PORT');
 
   return {
     async stop() {
       stopWatching();
+      stopWatches();
       results.close();
       await Promise.all([slack?.stop(), http.close()]);
     },

@@ -87,6 +87,21 @@ export async function start(service: Service, given?: Sandbox): Promise<Running>
       giveUp,
     }),
   );
+  // Watches have queues of their own, so that they never hold up a question. No route here calls a model.
+  const byRead: Route = (context) => {
+    const { request, form, recipe } = context.classified;
+    return ('code' in request.input ? byCode : form && !recipe ? byForm : byRecipe)(context);
+  };
+  for (const [topic, concurrency] of [
+    ['watched', 128],
+    ['unhurried', 10],
+  ] as const) {
+    bus.consume(topic, {
+      concurrency,
+      handle: (classified, { signal }) => handleRequest(handling, classified, signal, byRead),
+      giveUp,
+    });
+  }
   bus.consume('applied', {
     concurrency: 16,
     handle: (applied, { signal }) => replay({ ...handling, ...programs }, applied, signal),

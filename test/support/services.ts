@@ -28,7 +28,7 @@ const SANDBOX_SIZE = 2;
  */
 const QUICK: Timings = {
   bus: { ...TIMINGS.bus, firstRetryMs: 25, auditBatchMs: 20 },
-  ingest: { ...TIMINGS.ingest, timersMs: 500, agentWaitMs: 4_000 },
+  ingest: { ...TIMINGS.ingest, timersMs: 500, watchesMs: 100, agentWaitMs: 4_000 },
   query: TIMINGS.query,
   approval: {
     ...TIMINGS.approval,
@@ -39,7 +39,7 @@ const QUICK: Timings = {
     wavePauseMs: 75,
     firstPauseMs: 200,
   },
-  sources: { ...TIMINGS.sources, retryDelaysMs: [10, 40] },
+  sources: { ...TIMINGS.sources, retryDelaysMs: [10, 40], gatherMs: 200 },
 };
 
 interface RunningService {

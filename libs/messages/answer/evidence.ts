@@ -9,6 +9,8 @@ export const SourceCall = z.object({
   /** `reused` stands for reads that a snapshot answered, so that no call was made. */
   outcome: z.enum(['ok', 'refused', 'failed', 'planned', 'reused']),
   ms: z.number(),
+  /** What the call takes of each quota. It is recorded only for a watch. */
+  cost: z.record(z.string(), z.number()).optional(),
 });
 export type SourceCall = z.infer<typeof SourceCall>;
 

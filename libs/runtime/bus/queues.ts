@@ -23,6 +23,8 @@ export const MAX_WAITING: Partial<Record<Topic, number>> = {
   recipes: 5_000,
   unsure: 500,
   programs: 500,
+  watched: 5_000,
+  unhurried: 5_000,
 };
 /**
  * How long new work may wait, which is as long as an answer is kept. This expiry also clears the acknowledged messages

@@ -27,7 +27,7 @@ import type { KeyPurpose, ServiceName } from '../walls/walls.ts';
  */
 const MIN_SECRET_CHARS = 8;
 
-type RequestQueue = 'received' | 'unsure' | 'recipes' | 'programs';
+type RequestQueue = 'received' | 'unsure' | 'recipes' | 'programs' | 'watched' | 'unhurried';
 
 /** What a service is built from. Only the service's main.ts sees all of it, and passes each function what it uses. */
 export interface Service {

@@ -21,6 +21,7 @@ export type KeyPurpose =
   | 'writes'
   | 'active'
   | 'signals'
+  | 'watches'
   | 'team'
   | 'access'
   | 'audit'
@@ -51,10 +52,23 @@ export const WALLS: Record<ServiceName, Wall> = {
   ingest: {
     variables: /^(SLACK_\w+|OPSGATE_(PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,
     sources: [],
-    keys: ['conversations', 'concealed', 'signing', 'verifying', 'active', 'signals', 'team', 'access', 'audit'],
+    keys: [
+      'conversations',
+      'concealed',
+      'signing',
+      'verifying',
+      'active',
+      'signals',
+      'watches',
+      'team',
+      'access',
+      'audit',
+    ],
     publishes: [
       'received',
       'recipes',
+      'watched',
+      'unhurried',
       'proposed',
       'decided',
       'replies',
@@ -67,7 +81,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     redis: {
       owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
         slack:* agent-* limiter:* team:* examples allowance:* clicks:* idempotency:* share:* revoked:*
-        bulletins:* signals signals:* public-channels`,
+        watches watches:* bulletins:* signals signals:* public-channels`,
       reads: 'concealed:* budget:* active',
       commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx hvals
         hstrlen incrby lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
@@ -87,7 +101,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     sources: ['read'],
     keys: ['concealed', 'journals', 'snapshot', 'writes', 'signals', 'team', 'audit'],
     publishes: ['programs', 'proposed', 'replies', 'announcements', 'events'],
-    consumes: ['recipes', 'programs', 'applied'],
+    consumes: ['recipes', 'programs', 'watched', 'unhurried', 'applied'],
     redis: {
       owns: 'budget:* limiter:* concealed:* snapshot:* review:*',
       reads: 'team:* examples writable writes signals signals:* public-channels allowance:* snapshot-mark:*',

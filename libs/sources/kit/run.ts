@@ -1,5 +1,5 @@
 import type { Clock, Locale, Phrase, Window } from '#libs/base';
-import type { Link, Scope } from '#libs/messages';
+import type { Allowance, Link, Scope, Spending } from '#libs/messages';
 import type { Change, Planned } from './change.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { Change, Planned } from './change.ts';
 export type CallClass<Read> = { summary: string } &
   /** `read` is handed to `send`. `resource`, such as a path, tells whether a planned write would change the result. */
   (
-    | { class: 'read'; read: Read; resource?: string | undefined }
+    | { class: 'read'; read: Read; resource?: string | undefined; cost?: Spending }
     /**
      * No setting allows the call, or no rule covers it. `malformed` marks a mistake that the program's author can fix.
      */
@@ -36,6 +36,8 @@ export interface Run extends Clock, Locale {
   defaults: Scope;
   /** The person whose share of a source's rate limit is used by this request's calls. */
   person: string;
+  /** Set for a watch, whose calls come out of the share of each quota that watches have. */
+  allowance?: Allowance | undefined;
 
   // Reading
 

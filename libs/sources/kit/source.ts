@@ -2,7 +2,7 @@ import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
 import type { Config, Instance, SourceConfig } from '#libs/config';
 import type { Subject } from '#libs/forms';
-import type { Form, Preview, Scope } from '#libs/messages';
+import type { Form, Preview, Scope, Spending } from '#libs/messages';
 import type { Timings } from '#libs/runtime';
 import type { SourceWords } from '#libs/understanding';
 import type { Action, ChangeKind, Planned, Writer } from './change.ts';
@@ -54,6 +54,8 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
    * use when a question names none. `inExamples` gives the made-up names that the recipes' examples use.
    */
   scope?: { defaults: (config: Config) => Scope; inExamples: Scope };
+  /** For a source whose API has quotas: the calls of each that watches may make in five minutes. */
+  watchShare?: (config: Config) => Spending;
   /** Present only for a source that can be changed. */
   changes?: Changes;
   /** Commands that refer to an earlier answer, such as "file an issue for this", and the wording of a triage. */

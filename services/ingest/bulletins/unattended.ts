@@ -4,6 +4,7 @@ import type { Language } from '#libs/base';
 import {
   REQUEST_LIFETIME_MS,
   whoAsked,
+  type Allowance,
   type Asker,
   type Classified,
   type Place,
@@ -17,6 +18,8 @@ import { inWords } from '../requests/input.ts';
 import type { Results } from '../results/results.ts';
 
 type Kind = 'watch' | 'alert';
+
+const QUEUES = { trial: 'watched', prompt: 'watched', unhurried: 'unhurried' } as const;
 
 export type UnattendedRead =
   /** A form or a recipe, with the words that the audit log shows for it. A form has words of its own. */
@@ -41,6 +44,8 @@ export interface UnattendedRequest {
   read: UnattendedRead;
   /** How long from now a reply may take, before the request counts as failed. */
   withinMs?: number;
+  /** Set on a watch's read, which then goes to the queues of watches. Those take no `text`. */
+  allowance?: Allowance;
 }
 
 /** Gets the final reply, at least once. If it throws, it is called again later. */
@@ -62,16 +67,18 @@ interface UnattendedOptions extends Pick<Service, 'trail' | 'enqueue' | 'now'> {
 export function createUnattended({ trail: openTrail, enqueue, now, results, sign }: UnattendedOptions): Unattended {
   const handlers = new Map<Kind, ReplyHandler>();
 
-  function send(request: Request, read: UnattendedRead): Promise<void> {
-    if ('code' in read) return enqueue('received', { request, history: [] });
+  function send(request: Request, read: UnattendedRead, allowance: Allowance | undefined): Promise<void> {
+    if ('code' in read && !allowance) return enqueue('received', { request, history: [] });
     if ('text' in read) return enqueue('received', { request, history: [], context: read.context });
-    const { words: _words, ...ruling } = read;
+    const { words: _words, ...ruling } = 'code' in read ? { words: undefined } : read;
+    const queue = allowance ? QUEUES[allowance.pace] : 'recipes';
     const unclassified = { history: [], topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } };
-    return enqueue('recipes', { request, ...ruling, ...unclassified, intent: 'read' });
+    return enqueue(queue, { request, ...ruling, ...unclassified, allowance, intent: 'read' });
   }
 
   return {
-    async ask({ id, kind, of, place, read, withinMs = REQUEST_LIFETIME_MS, asker, asOf, language, timezone }) {
+    async ask({ id, kind, of, place, read, withinMs = REQUEST_LIFETIME_MS, allowance, ...asking }) {
+      const { asker, asOf, language, timezone } = asking;
       if (await results.has(id)) return;
       const request = sign('request', {
         id,
@@ -88,7 +95,7 @@ export function createUnattended({ trail: openTrail, enqueue, now, results, sign
       const trail = openTrail(request);
       const context = 'text' in read ? read.context : undefined;
       trail.add('question', { ...request.input, context, timezone }, 'asked');
-      await Promise.all([send(request, read), trail.flush()]);
+      await Promise.all([send(request, read, allowance), trail.flush()]);
       // A late run is anchored in the past, and its deadline must not be.
       await markWorking(results, request, now() + withinMs);
     },

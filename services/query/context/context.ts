@@ -87,6 +87,7 @@ export function gateFor(context: RequestContext, own?: Clock & { signal: AbortSi
     defaults: access.defaults,
     changes: access.changes,
     confinedTo: access.confinedTo,
+    allowance: context.classified.allowance,
     concealer,
     people,
     signal: own ? AbortSignal.any([signal, own.signal]) : signal,

@@ -14,6 +14,7 @@ import { subjects } from './forms/index.ts';
 import { knowledge } from './knowledge/questions.ts';
 import { phrasing } from './phrasing/index.ts';
 import { CloudflarePolicy, requireUnprotected, reviewReach, ZonePolicy } from './policy.ts';
+import { watchShare } from './rules/cost.ts';
 import { recipes } from './recipes/index.ts';
 
 export const changes: Changes = {
@@ -42,6 +43,7 @@ export const catalog: Catalog = {
     },
     inExamples: { zone: 'example.com' },
   },
+  watchShare: (config) => watchShare(CloudflarePolicy.parse(config.cloudflare ?? {})),
   subjects,
   recipes,
   exports: [dnsExport],

@@ -11,6 +11,7 @@ import {
   type Address,
   type QueryValues,
 } from './address.ts';
+import { costOf } from './cost.ts';
 import { readGraphql, type GraphqlRead } from './graphql.ts';
 import { readRoutes, type Route } from './routes.ts';
 import type { Match } from './template.ts';
@@ -100,7 +101,7 @@ function restRead(address: Address): RestRead {
 
 function asRead(read: Read): CallClass<Read> {
   const resource = read.kind === 'rest' ? resourceKey(read.path, read.query) : undefined;
-  return { class: 'read', read, resource, summary: summarize(describe(read)) };
+  return { class: 'read', read, resource, cost: costOf(read), summary: summarize(describe(read)) };
 }
 
 function describe(read: Read): string {

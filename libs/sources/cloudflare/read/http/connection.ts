@@ -9,6 +9,7 @@ import type { Envelope } from './envelope.ts';
 import { NOTICES } from './notices.ts';
 import { createQuotas, type Quotas } from './quotas.ts';
 import { openReply, readCredentials, toHttpRequest } from './read-request.ts';
+import { shareReads } from './shared-reads.ts';
 
 export { SOURCE };
 
@@ -63,12 +64,16 @@ export function connect(
     return attempt(run, read, bulk);
   }
 
+  const sendShared = shareReads((run, read) => send(run, read, false), timings.gatherMs);
+
   return {
     instance: instance.name,
     accountId,
     quotas,
     call: (run, classified, bulk) =>
-      run.pass({ source: SOURCE, instance: instance.name }, classified, (read) => send(run, read, bulk)),
+      run.pass({ source: SOURCE, instance: instance.name }, classified, (read) =>
+        run.allowance ? sendShared(run, read) : send(run, read, bulk),
+      ),
   };
 }
 

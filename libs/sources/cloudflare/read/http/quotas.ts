@@ -1,7 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import type { Redis } from 'ioredis';
 import { createLimiter, type Booking, type QuotaClaim, type Quota } from '#libs/limiter';
+import type { Allowance } from '#libs/messages';
 import type { Run } from '#libs/sources/kit';
 import type { CloudflarePolicy } from '../../catalog/policy.ts';
+import { QUOTA_NAMES, watchShare } from '../../catalog/rules/cost.ts';
 import type { Read } from '../../catalog/rules/index.ts';
 
 const FIVE_MINUTES_MS = 300_000;
@@ -15,6 +18,8 @@ const BURST = { limit: 195, reserve: 15 };
 const LOW_SHARE = { bulk: 0.2, all: 0.05 };
 const DEFAULT_PAUSE_MS = 2_000;
 const MAX_PAUSE_MS = 2 * FIVE_MINUTES_MS;
+/** How many windows the call of an unhurried watch may wait. */
+const PATIENCE = 3;
 
 type CallKind = Read['kind'];
 
@@ -47,8 +52,27 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
     bulk,
   });
 
+  /** A watch's call counts against the share of watches as well. Only the most frequent may use all of that. */
+  function watchClaim({ pace, reserved }: Allowance, kind: CallKind): QuotaClaim {
+    const kinds = kind === 'rest' ? [kind] : (['rest', kind] as const);
+    const counted = kinds.flatMap((name) => {
+      const share = watchShare(policy)[QUOTA_NAMES[name]] ?? 0;
+      const left = Math.max(1, Math.floor(share - (reserved[QUOTA_NAMES[name]] ?? 0)));
+      const own = pace === 'prompt' ? [] : [plainQuota(`unhurried-${name}`, left)];
+      return [quotas[name], plainQuota(`watched-${name}`, share), ...own];
+    });
+    const patience = pace === 'unhurried' ? PATIENCE : 1;
+    return { quotas: [quotas.burst, ...counted], person: `watches:${pace}`, bulk: pace !== 'trial', patience };
+  }
+  // The limiter lets few requests of one person wait, and tells requests apart by their signals. Watches count as one.
+  const allWatches = new AbortController().signal;
+  setMaxListeners(0, allWatches);
+
   return {
-    acquire: (run, kind, bulk, onWait) => limiter.acquire(claim(run, kind, bulk), run.signal, onWait),
+    acquire: (run, kind, bulk, onWait) =>
+      run.allowance
+        ? limiter.acquire(watchClaim(run.allowance, kind), allWatches)
+        : limiter.acquire(claim(run, kind, bulk), run.signal, onWait),
 
     async estimateMs(run, { rest = 0, graphql = 0 }) {
       const waits = [
@@ -83,6 +107,10 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
 function burstQuota(requestsPer5Minutes: number): Quota {
   const limit = Math.max(BURST.limit, Math.ceil((requestsPer5Minutes * 1_000) / FIVE_MINUTES_MS));
   return { name: 'burst', limit, bulkLimit: limit - BURST.reserve, windowMs: 1_000 };
+}
+
+function plainQuota(name: string, limit: number): Quota {
+  return { name, limit, bulkLimit: limit, windowMs: FIVE_MINUTES_MS };
 }
 
 function fiveMinuteQuota(name: string, limit: number): Quota {

@@ -147,6 +147,7 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
         (how long|how many days|time) (is|) (left|until expiry), how many days, (how many|) days (until|till|before), how long (until|till|before)`,
       ko: '남은 일수, 남은 (날짜|기간), 잔여 (일수|기간), (며칠|얼마나|얼마) (남았~|남음)',
       type: 'number',
+      drifts: true,
       read: (certificate) => dated(certificate).days_left,
     },
   },

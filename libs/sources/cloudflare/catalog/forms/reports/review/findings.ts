@@ -1,5 +1,6 @@
 // Turns the outcomes of the checks into findings, worst first, and sets apart those that the policy accepts.
 import type { Language } from '#libs/base';
+import type { Inventory } from '#libs/forms';
 import { CHECK_NAMES, type Acceptance, type CheckName } from '../../../review.ts';
 import { SEVERITIES, type Severity } from './checks/check.ts';
 import type { History } from './history.ts';
@@ -9,6 +10,10 @@ export interface Finding {
   severity: Severity;
   check: CheckName;
   zone: string;
+  /** The same in every review for as long as the problem lasts, while `text` may change. */
+  key: string;
+  /** Other zones, without which the problem cannot be seen. */
+  via?: string[];
   /** The records' names or the certificate's hosts. Empty if the finding is about the whole zone. */
   names: string[];
   text: string;
@@ -50,10 +55,19 @@ export function reviewData(
   for (const outcome of outcomes) {
     const rules = accepted.filter((rule) => isAbout(rule, outcome));
     for (const problem of outcome.problems) {
-      const { severity, names = [] } = problem;
+      const { severity, key, via, names = [] } = problem;
       const { check, site } = outcome;
       const isNew = history.isNew.get(problem) ?? null;
-      const finding = { severity, check, zone: site.domain, names, text: problem[language], new: isNew };
+      const finding = {
+        severity,
+        check,
+        zone: site.domain,
+        key,
+        ...(via && { via }),
+        names,
+        text: problem[language],
+        new: isNew,
+      };
       const rule = rules.find(({ name }) => name === undefined || names.includes(name));
       if (rule) data.accepted.push({ ...finding, reason: rule.reason });
       else data.findings.push(finding);
@@ -61,6 +75,20 @@ export function reviewData(
   }
   for (const findings of [data.findings, data.accepted]) findings.sort(worstFirst);
   return data;
+}
+
+/** A finding that the policy accepts is no news, and so is left out. */
+export function reviewInventory(data: unknown): Inventory {
+  const { findings, checks } = data as ReviewData;
+  return {
+    things: findings.map(({ check, zone, key, via = [], severity, text }) => ({
+      key: `${check} ${zone} ${key}`,
+      parts: [zone, ...via].map((each) => `${check} ${each}`),
+      values: { severity },
+      name: `${zone}: ${text}`,
+    })),
+    unread: checks.flatMap(({ check, unread }) => unread.map((zone) => `${check} ${zone}`)),
+  };
 }
 
 /** The entries of the policy that accept nothing, though all that they are about was read. A name may be misspelt. */

@@ -8,7 +8,7 @@ import type { CloudflareApi } from '../../../api.ts';
 import { CHECK_NAMES, type CheckName } from '../../../review.ts';
 import { fetchSites } from '../../resources/site.ts';
 import { checks } from './checks/index.ts';
-import { idleAcceptances, reviewData, type ReviewData } from './findings.ts';
+import { idleAcceptances, reviewData, reviewInventory, type ReviewData } from './findings.ts';
 import { fixOffers } from './fixes.ts';
 import { noteBlindSpots, noteGaps, noteIdle } from './gaps.ts';
 import { compareAndRemember } from './history.ts';
@@ -30,6 +30,7 @@ export const review = defineReport<CloudflareApi>({
   names: NAMES,
   filler: FILLER,
   unanswered: UNANSWERED,
+  inventory: reviewInventory,
   examples: [
     { en: 'fleet review', ko: '전체 존 점검' },
     { en: 'security review of example.com', ko: 'example.com 보안 점검' },
