@@ -11,11 +11,13 @@ import { openBulletinStore } from '../../services/ingest/bulletins/store.ts';
 import { openResults } from '../../services/ingest/results/results.ts';
 import type { startSystem } from './system.ts';
 
-export async function openUnasked(system: Awaited<ReturnType<typeof startSystem>>) {
+export async function openUnasked(system: Awaited<ReturnType<typeof startSystem>>, now = Date.now) {
   const env = { ...system.env, OPSGATE_CONFIG: join(system.cwd, 'opsgate.yaml'), OPSGATE_LOG_LEVEL: 'silent' };
   const policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
-  const service = await openService('ingest', environmentFor('ingest', env, env.OPSGATE_SECRET, policy), catalogs);
-  const { redis, now } = service;
+  const service = await openService('ingest', environmentFor('ingest', env, env.OPSGATE_SECRET, policy), catalogs, {
+    now,
+  });
+  const { redis } = service;
   const sealer = service.sealer('conversations');
   const results = await openResults({ ...service, sealer });
   const adminDigest = keyDigest(system.adminKey);
@@ -32,6 +34,8 @@ export async function openUnasked(system: Awaited<ReturnType<typeof startSystem>
 
   return {
     ...unasked,
+    service,
+    results,
     post: (bulletin: Pick<Bulletin, 'id' | 'place'> & Partial<Bulletin>) =>
       unasked.bulletins.post({
         edition: 1,
