@@ -1,8 +1,7 @@
 // What each kind of watch must say: what to read, and what a result means. A judge is a pure function of the watch, its
 // memory and the reply, so a run that is judged twice gives the same bulletins.
 import type { Phrase } from '#libs/base';
-import type { Answer, Reply, Watch, WatchRead } from '#libs/messages';
-import type { Signal } from '#libs/signals';
+import type { Answer, Reply, Signal, Watch, WatchRead } from '#libs/messages';
 import type { Memory } from './memory.ts';
 
 /** One run of a watch. */
