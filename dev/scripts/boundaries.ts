@@ -102,9 +102,21 @@ const AREAS: Area[] = [
     covers: ['incidents/account.ts'],
     allowed: [
       'libs/sources/cloudflare/read/index.ts',
+      'libs/sources/cloudflare/catalog/api.ts',
       'libs/sources/cloudflare/catalog/forms/reports/first-look/examine.ts',
     ],
     message: "The eval of the first look runs Cloudflare's reader, and no service.",
+    bans: [TESTS, INTERNALS],
+  },
+  {
+    root: 'evals',
+    covers: ['incidents/watches.ts', 'incidents/week.ts'],
+    allowed: [
+      ...['examine', 'read'].map((name) => `libs/sources/cloudflare/catalog/forms/reports/first-look/${name}.ts`),
+      ...['frame', 'judge', 'reading', 'series'].map((name) => `libs/sources/kit/first-look/${name}.ts`),
+      ...['anomaly', 'judge', 'time'].map((name) => `services/ingest/watches/judging/${name}.ts`),
+    ],
+    message: 'The eval of anomaly watches runs the first look and the judge of a watch, and no service.',
     bans: [TESTS, INTERNALS],
   },
 ];

@@ -7,6 +7,7 @@ import { createLogger } from '#libs/base';
 import { openGate } from '#libs/gate';
 import type { Form } from '#libs/messages';
 import { connectRedis, prepareRedis } from '#libs/runtime';
+import type { CloudflareApi } from '../../libs/sources/cloudflare/catalog/api.ts';
 import { examine } from '../../libs/sources/cloudflare/catalog/forms/reports/first-look/examine.ts';
 import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
 
@@ -16,6 +17,8 @@ export interface SimulatedAccount extends AsyncDisposable {
   demo: DemoCloudflare;
   /** Sets the account's clock to `now`, and examines it. */
   look(form: Pick<Form, 'scope' | 'window'>, now: number): Promise<Look>;
+  /** Sets the account's clock to `now`, and gives the account as a form's reader sees it. */
+  at(now: number): CloudflareApi;
 }
 
 export async function startAccount(options: CloudflareOptions = {}): Promise<SimulatedAccount> {
@@ -39,7 +42,7 @@ export async function startAccount(options: CloudflareOptions = {}): Promise<Sim
     log,
   });
 
-  async function look(form: Pick<Form, 'scope' | 'window'>, now: number): Promise<Look> {
+  function at(now: number): CloudflareApi {
     clock = now;
     demo.requests.length = 0;
     const asker = { id: 'key:eval', sources: ['cloudflare'], person: 'eval', memberships: [] };
@@ -49,9 +52,13 @@ export async function startAccount(options: CloudflareOptions = {}): Promise<Sim
       signal: new AbortController().signal,
       onProgress: () => {},
     });
-    const examination = await examine(reader.api(run), form);
+    return reader.api(run);
+  }
+
+  async function look(form: Pick<Form, 'scope' | 'window'>, now: number): Promise<Look> {
+    const examination = await examine(at(now), form);
     return { ...examination, calls: demo.requests.filter(({ path }) => path.endsWith('/graphql')).length };
   }
   const owned = stack.move();
-  return { demo, look, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { demo, look, at, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

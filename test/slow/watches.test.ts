@@ -108,14 +108,12 @@ test('a day that passes changes no certificate, finding or log, and a new entry 
   for (const form of forms) made.push(await watches.make({ read: { form }, rule: { kind: 'change' } }));
   expect(await after(DAY)).toEqual([]);
   await system.decide(await system.ask('set the SSL mode of example.com to flexible'));
-  account
-    .zone('example.com')
-    .records.push({
-      ...account.zone('example.com').records.find(({ type }) => type === 'CNAME'),
-      id: 'f'.repeat(32),
-      name: 'gone.example.com',
-      content: 'nowhere.example.com',
-    });
+  account.zone('example.com').records.push({
+    ...account.zone('example.com').records.find(({ type }) => type === 'CNAME'),
+    id: 'f'.repeat(32),
+    name: 'gone.example.com',
+    content: 'nowhere.example.com',
+  });
   const result = await system.ask('add A record new.example.com 192.0.2.1');
   await system.decide(result);
   await expect.poll(async () => (await system.current(result)).status).toBe('applied');

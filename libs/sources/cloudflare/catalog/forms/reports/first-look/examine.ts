@@ -33,20 +33,7 @@ export interface ZoneExamination extends Examination, FormScope {
 export async function examine(api: CloudflareApi, form: Pick<Form, 'scope' | 'window'>): Promise<ZoneExamination> {
   const window = resolvePeriod(form.window ?? RECENT, api.run);
   const { zones, scope } = await resolveFormScope(api, form);
-  const storeOf = (names: string[]): MeasureStore =>
-    openStore(api, traffic, detailedTable(traffic), {
-      zones: zones.filter(({ name }) => names.includes(name)),
-      host: null,
-    });
-  const source: Examinable = {
-    symptoms,
-    sampling: 'avg.sampleInterval',
-    unsettledMinutes: UNSETTLED_MINUTES,
-    keptDays: DETAILED_DAYS,
-    open: (name) => storeOf([name]),
-    openAll: (names) => screeningStore(storeOf(names), traffic),
-    isRefused,
-  };
+  const source = examinable(api, zones);
 
   const names = [...new Set(zones.map(({ name }) => name))].sort();
   const { unread, ...examination } = await examineMembers(api.run, source, names, window);
@@ -56,6 +43,23 @@ export async function examine(api: CloudflareApi, form: Pick<Form, 'scope' | 'wi
     if (own.every(({ state }) => state === 'thin')) api.run.notice(whyQuiet(zone));
   }
   return { ...examination, scope, zones, coverage };
+}
+
+export function examinable(api: CloudflareApi, zones: FormScope['zones']): Examinable {
+  const storeOf = (names: string[]): MeasureStore =>
+    openStore(api, traffic, detailedTable(traffic), {
+      zones: zones.filter(({ name }) => names.includes(name)),
+      host: null,
+    });
+  return {
+    symptoms,
+    sampling: 'avg.sampleInterval',
+    unsettledMinutes: UNSETTLED_MINUTES,
+    keptDays: DETAILED_DAYS,
+    open: (name) => storeOf([name]),
+    openAll: (names) => screeningStore(storeOf(names), traffic),
+    isRefused,
+  };
 }
 
 function whyQuiet({ name, active }: Zone): Phrase {
