@@ -141,7 +141,7 @@ export const GRAMMAR: OrderVocabulary = {
 
   ...numbered('number', [
     'one, 한',
-    'two, 두, a couple (of|)',
+    'two, 두, (a|) couple (of|)',
     'three, 세',
     'four',
     'five, 다섯',

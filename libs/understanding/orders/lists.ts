@@ -35,6 +35,8 @@ export function withListRead(clause: Word[], { list }: OrderWords, parse: FormPa
 
 /** A list that is also grouped, cut short or limited to named places is more than its conditions. */
 function conditionsOf(words: Word[], subject: string, parse: FormParser): Condition[] | undefined {
+  // The forms pass over "되면" (if it can be), which in an order is a condition.
+  if (words.some(({ typed }) => typed.endsWith('면'))) return undefined;
   const { of, where, scope = 'all', ...rest } = parse(textOf(words)).form ?? {};
   return of === subject && scope === 'all' && Object.values(rest).every((part) => part === undefined)
     ? where

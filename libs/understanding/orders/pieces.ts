@@ -101,6 +101,8 @@ function quoted(typed: string): Piece {
 function readRun(run: string, around: Around): Piece[] {
   if (/^[.,!?]+$/.test(run)) return Array.from(run.slice(-8), keyed);
   if (/^[-=][.,!?;:]+$/.test(run)) return [{ concept: 'stray', typed: run }];
+  const owner = /['’]s$/.test(run) ? literal(run.slice(0, -2)) : undefined;
+  if (owner?.concept === 'host') return [owner];
   // Slack's bold.
   if (/^\*\w[^*]*\w\*$/.test(run) && !run.includes('/'))
     return readRun(run.slice(1, -1), around).map((piece) => ({ ...piece, isPart: true }));

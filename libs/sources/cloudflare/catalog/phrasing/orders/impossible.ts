@@ -31,6 +31,10 @@ export const DELETE: Phrase = {
   en: `${REASONS.delete.en} I can show what is there now.`,
   ko: `${REASONS.delete.ko} 현재 상태는 보여 드릴 수 있습니다.`,
 };
+const LATER_END: Phrase = {
+  en: 'opsgate cannot wait for a later time, so nothing was planned. Say "undo" when it is due. A block, a rate limit or a mode can also be asked for with a length, such as "for 2h", and then ends by itself.',
+  ko: 'opsgate는 변경을 예약할 수 없어 아무것도 계획하지 않았습니다. 필요한 때에 "되돌려줘"라고 해 주세요. 차단, 레이트 리밋, 모드는 "2시간 동안"처럼 길이를 정해 요청하면 스스로 끝납니다.',
+};
 const ALLOW = cannot(
   { en: 'put an address on an allow list, or edit a list', ko: 'IP를 허용 목록에 넣거나 목록을 수정할' },
   dashboard(
@@ -90,6 +94,8 @@ export const impossible: Impossible[] = [
     when: (said) => /silence|사일런스/i.test(said.find('alert')[0]?.typed ?? ''),
   }),
 
+  rule('lift it tomorrow at noon', 'later rollBack|switch', LATER_END, { unless: 'unknown alert worker otherSetting product' }),
+
   rule('invite jo@example.com', 'invite', ACCESS),
   rule('remove jo@example.com from the account', `${ANY}|mode email member|cloudflare`, ACCESS, {
     unless: 'type record mailRoute',
@@ -112,7 +118,7 @@ export const impossible: Impossible[] = [
   rule('roll back the auth worker', `${ANY} worker`, WORKER, { unless: `${POSSIBLE} alert`, when: givesNoAddress }),
   rule('go back one version', `${ANY} earlier`, WORKER, { unless: `${POSSIBLE} host` }),
   rule('expire objects in tmp-exports after 14 days', `${ANY} storageOption`, STORAGE, {
-    unless: `${POSSIBLE} new product host url`,
+    unless: `${POSSIBLE} new product`, when: (said) => said.has('bucket') || !said.has('host url'),
   }),
   rule('set the MX priority of example.org to 20', `rename|${EDIT} rename|priority host`, RECORD_PART, {
     unless: 'rule create new',

@@ -87,7 +87,7 @@ const rateLimit: Order = {
   recipe: 'waf.rateLimit',
   action: 'waf:rateLimit',
   needs: 'limit|rate limit|mode|atMost|perAddress',
-  allows: `${RULE_WORDS} limit perAddress excess atMost`,
+  allows: `${RULE_WORDS} limit perAddress address excess atMost`,
   borrows: 'path|url host|url',
   slots: {
     ...limited,
@@ -161,10 +161,11 @@ function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
 
 export const mitigations: Order[] = [
   block('ip', addresses, 'address culprit'),
-  block('asn', asns, 'asnNoun culprit'),
+  block('asn', asns, 'asnNoun address culprit'),
   block('country', list('country', SOURCE), 'countryNoun address'),
   block('userAgent', agents, 'agentNoun culprit'),
   rateLimit,
+  { ...rateLimit, needs: 'rate atMost perAddress', without: 'bare' },
   ...modeSwitch('underAttack'),
   ...modeSwitch('developmentMode'),
 ];

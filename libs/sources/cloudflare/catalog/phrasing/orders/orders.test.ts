@@ -70,6 +70,7 @@ const PLAIN: [string, object][] = [
     'turn on http3 for zones without HSTS',
     set('http3', 'on', { where: [{ field: 'hsts', op: 'is', values: ['off'] }] }),
   ],
+  ['purge example.com/a and /b', call('cache.purge', { urls: ['example.com/a', 'example.com/b'] })],
   ['purge tags p-1 and Home_2 on example.com', call('cache.purgeScoped', { tags: ['p-1', 'Home_2'], scope })],
   ['static.example.com /img/ 밑으로 전부 퍼지', call('cache.purgeScoped', { prefixes: ['static.example.com/img/'] })],
   ['example.org 클플에 등록해줘', call('zone.create', { name: 'example.org' })],
@@ -178,6 +179,7 @@ describe('in a conversation', () => {
 
   test.each([
     [[topIps], 'block that IP'],
+    [[answer('traffic on example.com by TLS version')], 'TLS 1.2로'],
     [[answer(`requests from ${ip} on example.com`)], '차단만'],
     [[`block ${ip} on example.com`], `traffic from ${other} please`],
     [[topIps], 'block the third one'],

@@ -8,8 +8,11 @@ const PURGE_WORDS = `purge delete lower refresh set cache page pathNoun address 
 /** The URLs of an order, each with its word. A path is on the one host that is named. */
 function addresses(said: Said): { word: Word; url: string }[] {
   const words = said.has('url path') ? said.find('url path') : said.find('homePage');
+  // In "www.example.com/a and /b", the URL gives the path its host.
+  const origins = said.find('url').map((url) => ({ ...url, value: url.typed.slice(0, -pathIn(url.typed).length) }));
+  const hosts = origins.length > 0 ? origins : said.find('host');
   const found =
-    takeList(said, words)?.map((word) => ({ word, url: fullAddress(said, word, said.find('host')) ?? '' })) ?? [];
+    takeList(said, words)?.map((word) => ({ word, url: fullAddress(said, word, hosts) ?? '' })) ?? [];
   // A zone beside a URL only says where the URL is.
   said
     .find('host')

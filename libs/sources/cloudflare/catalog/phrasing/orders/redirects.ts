@@ -5,11 +5,11 @@ import { fullAddress, PLACE_NOUNS } from './places.ts';
 const PERMANENT = [301, 308];
 const TEMPORARY = [302, 307];
 
-/** The two ends of a redirect. The second is the one with a "to", and may be just "the apex" or "www". */
+/** The two ends of a redirect. The second is the one with a "to", and may be just "the apex", "the home page" or "www". */
 function ends(said: Said): Word[] {
   const isTarget = ({ role }: Word): boolean =>
     role === 'to' || role === 'target' || (role === 'at' && said.has('point'));
-  const isShort = (word: Word): boolean => (word.concept === 'apex' || word.typed === 'www') && isTarget(word);
+  const isShort = (word: Word): boolean => (['apex', 'homePage'].includes(word.concept) || word.typed === 'www') && isTarget(word);
   const places = said.words.filter((word) => said.find('source url path host').includes(word) || isShort(word));
   const [to, ...rivals] = places.filter(isTarget).toReversed();
   const others = places.filter((word) => word !== to && !isShort(word));
@@ -37,6 +37,7 @@ const to: OrderSlot = (said) => {
   if (!start || !end) return undefined;
   const typed = said.takeTyped(end);
   const zone = start.zone ?? said.find('host')[0]?.zone;
+  if (end.concept === 'homePage') return start.concept === 'host' ? undefined : '/';
   const address = end.concept === 'apex' ? zone : typed === 'www' ? zone && `www.${zone}` : typed;
   if (!said.has('keepsPath')) return address;
   return start.concept === 'host' || start.role === 'under' || start.typed.endsWith('*')

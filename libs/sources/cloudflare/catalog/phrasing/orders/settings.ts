@@ -120,7 +120,7 @@ const toggle: Order = {
 
 /** With no verb, the zones must be named. "Zones with HTTP/3 off" asks for a list. */
 const withAndWithoutVerb = (order: Order): Order[] => [
-  { ...order, without: 'asked', when: (said) => !said.has('zones') || said.words.some(({ isVerb }) => isVerb) },
+  { ...order, without: 'asked', when: (said) => !said.has('zones tls') || said.words.some(({ isVerb }) => isVerb) },
   {
     ...order,
     needs: `${order.needs} setting host|all`,

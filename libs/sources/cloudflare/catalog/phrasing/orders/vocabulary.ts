@@ -72,7 +72,7 @@ const own: OrderVocabulary = {
   'path=/robots.txt': 'robots.txt',
   'path=/sitemap.xml': 'sitemap.xml',
   'path=/favicon.ico': 'favicon.ico',
-  homePage: 'home page, front page, 홈페이지, 메인 페이지, 첫 페이지',
+  homePage: 'home page, front page, 홈페이지, 홈, 메인, 메인 페이지, 첫 페이지',
   rule: 'rule, 룰, 규칙',
 
   traffic: `traffic, request, requests, visitors, users, people, anyone, everyone, access, connections,
@@ -87,7 +87,7 @@ const own: OrderVocabulary = {
   'country=US': 'the us, ^US, usa, america, united states, 미국',
   perAddress: '(per|/|for each|each|by) (ip|client|visitor|user|source ip|client ip|address), (ip|아이피) (당|별|기준)',
   excess:
-    'exceeding, (anyone|anything|everyone) (over|above), beyond that, over that, above that, if exceeded, when exceeded, (넘으면|초과 시|초과하면|초과분|넘는 건)',
+    'exceeding, (anyone|anything|everyone) (over|above), beyond that, over that, above that, if exceeded, when exceeded, (넘으면|넘는|초과하는|초과 시|초과하면|초과분|넘는 건)',
   atMost: 'max, maximum, at most, no more than, 최대, 이하',
   underAttack: `(im|i am|) under attack (mode|), uam, iuam, (언더|under) (어택|attack) (모드|), 공격 (방어|대응|) 모드`,
   modeNoun: 'mode, setting, option, 모드, 설정, 옵션, 기능',
@@ -174,6 +174,7 @@ export const verbs: OrderVocabulary = {
   attach: '연결, 붙여, 물려',
   'proxied=on': 'orange cloud, proxy',
   'proxied=off': '(grey|gray) cloud, unproxy',
+  'redirect urge': '(should|must|needs to|has to) (redirect|forward)',
   'redirect before=to': '(should|must|needs to|) go to, (take|send) (people|visitors|users) to, land on',
   redirect: `redirect, forward, send, bounce,
     리다이렉트, 리디렉션, 리디렉트, 리다이렉션, 포워딩, 보내, 넘겨, 가게, 넘어가게, 이동 (하게|되게|), 가도록`,
@@ -189,8 +190,8 @@ export const verbs: OrderVocabulary = {
   'set setting=min_tls_version number=1.3': floors('1.3'),
 
   silence: 'silence, unsilence, mute, unmute, snooze, 뮤트, 음소거, 스누즈, 조용히, 사일런스 (해|걸어|처리)',
-  allow: 'allow, allowlist, whitelist, exempt, 허용, 예외 처리',
-  rollBack: 'roll back, revert, go back, redeploy, 롤백',
+  allow: 'allow, allowlist, whitelist, exempt, 허용, 예외 처리, 화이트 리스트 (해|처리)',
+  rollBack: 'roll back, revert, undo, lift, unblock, 원복, 원래 (대로|값으로) (돌려|되돌려), go back, redeploy, 롤백',
   invite: 'invite, 초대',
   'set product':
     'pause cloudflare, (order|reissue|renew) (a|an|the|) (new|advanced|) (cert|certificate), 일시 (정지|중지)',
