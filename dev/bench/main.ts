@@ -21,6 +21,7 @@ const BENCHMARKS: Record<string, () => Promise<object>> = {
       'snapshot size': await snapshot.benchSnapshotSize(),
     };
   },
+  watches: async () => (await import('./watches.ts')).benchWatches(),
   audit: async () => (await import('./audit.ts')).benchAudit(),
   pii: async () => (await import('./pii.ts')).benchPii(),
   'start-up': async () => (await import('./start-up.ts')).benchStartUp(),

@@ -6,6 +6,7 @@ import { createApiFaults, type ApiFaults } from './injection/api-faults.ts';
 import { watchWrites } from './checks/records.ts';
 import { awaitReport, type Report } from './checks/report.ts';
 import { runTimed, type TimedReport } from './timed/run.ts';
+import { runWatches, type WatchReport } from './watches/run.ts';
 
 export interface RunOptions {
   seed: number;
@@ -13,6 +14,8 @@ export interface RunOptions {
   changes: number;
   /** How many changes with a time limit meet the kills and API faults. With none, that whole part is left out. */
   timed: number;
+  /** How many watches run every minute, in a part of their own. */
+  watches: number;
   perSecond: number;
   cluster: boolean;
   /** How often each kind of process is killed, and the disk filled. */
@@ -34,6 +37,7 @@ export const LONG = {
   questions: 2_000,
   changes: 200,
   timed: 80,
+  watches: 40,
   perSecond: 8,
   kills: 8,
   maxDownMs: 10_000,
@@ -49,6 +53,7 @@ export const SHORT: typeof LONG = {
   questions: 60,
   changes: 24,
   timed: 12,
+  watches: 0,
   perSecond: 6,
   kills: 1,
   maxDownMs: 1_000,
@@ -63,6 +68,7 @@ export const SHORT: typeof LONG = {
 export interface FaultRun extends Report, AsyncDisposable {
   testbed: Testbed;
   kills: Kill[];
+  watches: WatchReport | undefined;
   timed: TimedReport | undefined;
   apiFaultCounts: ApiFaults['counts'];
 }
@@ -92,6 +98,9 @@ export async function runFaults(options: RunOptions): Promise<FaultRun> {
   await withFaults((scenarios.length / perSecond) * 1000, options.kills, traffic.send(scenarios, perSecond));
   const report = await awaitReport(testbed, traffic, writes, settleMs);
 
+  const watchRun = { count: options.watches, settleMs, withFaults: (ms: number) => withFaults(ms, options.kills) };
+  const watches = options.watches > 0 ? await runWatches(testbed, watchRun) : undefined;
+
   const timedRounds = Math.ceil(options.kills / 2);
   const timedRun = { count: options.timed, settleMs, withFaults: (ms: number) => withFaults(ms, timedRounds) };
   const timed = options.timed > 0 ? await runTimed(deployment, timedRun) : undefined;
@@ -101,6 +110,7 @@ export async function runFaults(options: RunOptions): Promise<FaultRun> {
     testbed,
     kills,
     timed,
+    watches,
     apiFaultCounts: apiFaults.counts,
     [Symbol.asyncDispose]: () => held.disposeAsync(),
   };

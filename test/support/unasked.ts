@@ -1,7 +1,7 @@
 // Lets a test do what watches and alerts do, beside a running system whose own ingest service does the posting.
 import { join } from 'node:path';
 import { createApiKeys, keyDigest } from '#libs/access';
-import { readPolicy } from '#libs/config';
+import { readPolicy, type Environment } from '#libs/config';
 import { createSigner, type Place } from '#libs/messages';
 import { openService } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
@@ -9,9 +9,14 @@ import { environmentFor } from '../../cli/launcher/service-environment.ts';
 import { createUnasked, type Bulletin, type UnattendedRead } from '../../services/ingest/bulletins/index.ts';
 import { openBulletinStore } from '../../services/ingest/bulletins/store.ts';
 import { openResults } from '../../services/ingest/results/results.ts';
-import type { startSystem } from './system.ts';
 
-export async function openUnasked(system: Awaited<ReturnType<typeof startSystem>>, now = Date.now) {
+interface RunningSystem {
+  env: Environment & { OPSGATE_SECRET: string };
+  cwd: string;
+  adminKey: string;
+}
+
+export async function openUnasked(system: RunningSystem, now = Date.now) {
   const env = { ...system.env, OPSGATE_CONFIG: join(system.cwd, 'opsgate.yaml'), OPSGATE_LOG_LEVEL: 'silent' };
   const policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
   const service = await openService('ingest', environmentFor('ingest', env, env.OPSGATE_SECRET, policy), catalogs, {

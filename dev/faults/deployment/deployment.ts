@@ -47,7 +47,10 @@ export interface Deployment extends AsyncDisposable {
   disk: Breakable | undefined;
   cloudflare: DemoCloudflare;
   /** The operator's environment. Unlike a replica's, it has the master secret. */
-  env: Environment;
+  env: Environment & { OPSGATE_SECRET: string };
+  /** The folder of `opsgate.yaml`. */
+  cwd: string;
+  adminKey: string;
   /** The base URL of each ingest replica. */
   origins: string[];
   api: Api;
@@ -109,6 +112,8 @@ export async function startDeployment(options: DeploymentOptions): Promise<Deplo
     disk: storage?.disk,
     cloudflare,
     env,
+    cwd,
+    adminKey: ADMIN_KEY,
     origins,
     api,
     cli,
