@@ -57,9 +57,15 @@ export function benchWatches(): Promise<Record<string, object>> {
       const judged = ran.filter(({ condition }) => condition !== 'failing');
       const thresholds = judged.filter(({ rule }) => rule.kind === 'threshold').length;
       check(thresholds === THRESHOLDS, `only ${thresholds} thresholds were judged in their five minutes`);
-      check(calls.length <= QUOTAS.requestsPer5Minutes / 4 && graphql <= QUOTAS.graphqlPer5Minutes / 4, 'watches took more than a quarter');
+      check(
+        calls.length <= QUOTAS.requestsPer5Minutes / 4 && graphql <= QUOTAS.graphqlPer5Minutes / 4,
+        'watches took more than a quarter',
+      );
 
-      const times = (samples: number[]): object => ({ medianMs: percentile(samples, 0.5), p95Ms: percentile(samples, 0.95) });
+      const times = (samples: number[]): object => ({
+        medianMs: percentile(samples, 0.5),
+        p95Ms: percentile(samples, 0.95),
+      });
       return {
         'a question, with no watches': times(alone),
         'a question, in the first minute': times(firstMinute),
@@ -90,7 +96,10 @@ function draftsFor([, ...zones]: string[]): Pick<WatchDraft, 'read' | 'rule'>[] 
     const round = Math.floor(index / zones.length);
     return index % 3 === 0
       ? { read: { form: { of: 'records', scope: scope(index), top: 900 + round } }, rule: { kind: 'change' } as const }
-      : { read: { form: { of: 'traffic', scope: scope(index), window: `last ${24 - round} hours` } }, rule: { kind: 'report' } as const };
+      : {
+          read: { form: { of: 'traffic', scope: scope(index), window: `last ${24 - round} hours` } },
+          rule: { kind: 'report' } as const,
+        };
   });
   return [...thresholds, ...daily];
 }

@@ -26,7 +26,10 @@ export const WATCH_CHECKS = {
   *'no run is lost in silence'(watches) {
     for (const { id, planned, requests, reports } of watches) {
       for (const at of planned.filter((each) => !requests.some(({ plannedAt }) => plannedAt === each))) {
-        const next = requests.map(({ plannedAt }) => plannedAt).toSorted().find((later) => later > at);
+        const next = requests
+          .map(({ plannedAt }) => plannedAt)
+          .toSorted()
+          .find((later) => later > at);
         const report = reports.find(({ plannedAt }) => plannedAt === next);
         if (!next || report?.standsForMissed === false) yield `${id} missed ${at}, and no late run stands for it`;
       }

@@ -24,16 +24,25 @@ interface WatchOptions {
   withFaults: (durationMs: number) => Promise<unknown>;
 }
 
-export async function runWatches(testbed: Testbed, { count, settleMs, withFaults }: WatchOptions): Promise<WatchReport> {
+export async function runWatches(
+  testbed: Testbed,
+  { count, settleMs, withFaults }: WatchOptions,
+): Promise<WatchReport> {
   const { deployment } = testbed;
   await using stack = new AsyncDisposableStack();
   const watches = stack.adopt(await openWatches(deployment), (opened) => opened.stop());
   const last = Math.floor(Date.now() / MINUTE_MS + MINUTES) * MINUTE_MS;
   const schedule = { everyMs: MINUTE_MS, until: new Date(last).toISOString() };
   const made = await Promise.all(
-    deployment.cloudflare.account.zones.slice(0, count).map(({ name }) =>
-      watches.make({ read: { form: { of: 'records', scope: [name], count: true } }, rule: { kind: 'report' }, schedule }),
-    ),
+    deployment.cloudflare.account.zones
+      .slice(0, count)
+      .map(({ name }) =>
+        watches.make({
+          read: { form: { of: 'records', scope: [name], count: true } },
+          rule: { kind: 'report' },
+          schedule,
+        }),
+      ),
   );
   // Each spell of faults falls on the seconds in which runs are claimed, read and reported.
   for (let at = last - (MINUTES - 1) * MINUTE_MS; at <= last; at += MINUTE_MS) {
@@ -51,7 +60,10 @@ export async function runWatches(testbed: Testbed, { count, settleMs, withFaults
       requests: requestsOf(id, requests),
       reports: bulletins
         .filter(({ request }) => RUN_ID.exec(request.id)?.[1] === id)
-        .map(({ request, paragraphs = [] }) => ({ plannedAt: request.asOf, standsForMissed: paragraphs.some((text) => text.includes('were missed')) })),
+        .map(({ request, paragraphs = [] }) => ({
+          plannedAt: request.asOf,
+          standsForMissed: paragraphs.some((text) => text.includes('were missed')),
+        })),
     }));
     const violations = runChecks(WATCH_CHECKS, histories);
     const isOver = Object.keys(violations).length === 0 && (await watches.list()).length === 0;
@@ -70,7 +82,10 @@ function requestsOf(watchId: string, requests: Map<string, AuditLine[]>): WatchH
 }
 
 export function printWatchReport({ histories, violations }: WatchReport): void {
-  const total = (part: 'planned' | 'requests' | 'reports'): number => histories.flatMap<unknown>((each) => each[part]).length;
-  console.log(`${histories.length} watches planned ${total('planned')} runs, made ${total('requests')} and posted ${total('reports')} reports.`);
+  const total = (part: 'planned' | 'requests' | 'reports'): number =>
+    histories.flatMap<unknown>((each) => each[part]).length;
+  console.log(
+    `${histories.length} watches planned ${total('planned')} runs, made ${total('requests')} and posted ${total('reports')} reports.`,
+  );
   printViolations(Object.keys(WATCH_CHECKS), violations);
 }

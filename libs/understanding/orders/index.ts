@@ -104,7 +104,8 @@ export function createOrderReader(source: OrderWords, recipes: RecipeSignature[]
 
 /** After an answer, "http3 off" and "차단" (blocks) narrow it. "중국 차단 24시간" may ask for a day of China's blocks. */
 function mayAsk({ words, force }: Sentence, { form }: PreviousTurn): boolean {
-  if (force !== 'likely') return form !== undefined && (force === 'bare' || (force === 'asked' && hasAny(words, 'number')));
+  if (force !== 'likely')
+    return form !== undefined && (force === 'bare' || (force === 'asked' && hasAny(words, 'number')));
   if (hasAny(words, 'that those row rows')) return false;
   const last = words.at(-1);
   return (

@@ -36,7 +36,15 @@ export function readSentence(clauses: Word[][]): Sentence | undefined {
 /** A sign or a small English word that stands where a name could, as in "a record . on" and "example.com에 the CNAME". */
 function isStray(word: Word, before: Word | undefined, next: Word | undefined): boolean {
   // A particle ends a word. Where it begins one, it is the start of a value.
-  if (word.isKorean && /^[을를가이은는]$/.test(word.typed) && !word.isGlued && next?.isGlued && !next.isKorean && !isBreak(next)) return true;
+  if (
+    word.isKorean &&
+    /^[을를가이은는]$/.test(word.typed) &&
+    !word.isGlued &&
+    next?.isGlued &&
+    !next.isKorean &&
+    !isBreak(next)
+  )
+    return true;
   // An article leads on to an English noun.
   if (isAny(word, 'article'))
     return (
@@ -134,7 +142,8 @@ function forceOf(all: Word[], words: Word[]): Sentence['force'] | undefined {
     (word) => isAny(word, 'request want urge') && (word.typed !== '좀' || words.some(({ role }) => role === 'target')),
   );
   // Korean often ends an order at its new value: "TTL 60으로" (TTL to 60).
-  const endsAtValue = words.at(-1)?.role === 'target' && all.some((word) => isAny(word, 'after') && word.value === 'target');
+  const endsAtValue =
+    words.at(-1)?.role === 'target' && all.some((word) => isAny(word, 'after') && word.value === 'target');
   const verb = all.findLast((word) => word.isVerb && word.isKorean) ?? all.find(({ isVerb }) => isVerb);
   if (!verb) return isAsked || endsAtValue ? 'asked' : 'bare';
   const at = all.indexOf(verb);

@@ -9,7 +9,8 @@ const every = (minutes, calls, likeness) => ({
   meanMs: minutes * 60_000,
   perRun: { graphql: calls },
 });
-const many = (count, minutes, calls) => Array.from({ length: count }, (_, index) => every(minutes, calls, `${minutes} ${index}`));
+const many = (count, minutes, calls) =>
+  Array.from({ length: count }, (_, index) => every(minutes, calls, `${minutes} ${index}`));
 
 test('a hundred thresholds, twenty anomaly watches and nine hundred daily ones fit', () => {
   const others = [...many(100, 5, 0.2), ...many(20, 10, 1), ...many(899, 1_440, 1)];

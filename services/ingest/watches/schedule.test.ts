@@ -2,12 +2,18 @@ import { expect, test } from 'vitest';
 import { gapsOf, latestRun, nextRun, runsFrom } from './schedule.ts';
 
 const short = (ms) => new Date(ms).toISOString().slice(0, 16);
-const after = (schedule, time, count) => runsFrom(schedule, nextRun(schedule, Date.parse(`${time}Z`)), count).map(short);
+const after = (schedule, time, count) =>
+  runsFrom(schedule, nextRun(schedule, Date.parse(`${time}Z`)), count).map(short);
 const inNewYork = (cron) => ({ cron, timezone: 'America/New_York' });
 
 test.for([
   ['nine o’clock stays nine', '0 9 * * *', '2027-03-13T00:00', ['2027-03-13T14:00', '2027-03-14T13:00']],
-  ['a skipped time runs once', '30 2 * * *', '2027-03-14T00:00', [expect.stringContaining('2027-03-14T07:'), '2027-03-15T06:30']],
+  [
+    'a skipped time runs once',
+    '30 2 * * *',
+    '2027-03-14T00:00',
+    [expect.stringContaining('2027-03-14T07:'), '2027-03-15T06:30'],
+  ],
   ['a repeated time runs once', '30 1 * * *', '2027-11-07T00:00', ['2027-11-07T05:30', '2027-11-08T06:30']],
   ['and not again from the repeated hour', '30 1 * * *', '2027-11-07T06:10', ['2027-11-08T06:30']],
   ['the 31st skips short months', '0 9 31 * *', '2027-01-31T15:00', ['2027-03-31T13:00', '2027-05-31T13:00']],

@@ -10,6 +10,9 @@ import { DAY_MS, iso, lastMinutes, MINUTE_MS } from './time.ts';
 const LEAST_WINDOW_MS = 30 * MINUTE_MS;
 /** How long a finding must have lasted. */
 const LASTING_MS = 8 * MINUTE_MS;
+const GREAT = { times: 5, lastingMs: 5 * MINUTE_MS };
+/** A change of less than this many times over must be found by two looks in a row, unless looks are far apart. */
+const MILD_TIMES = 2;
 /** An anomaly has ended once no look has found it for this long. */
 const CALM_MS = 10 * MINUTE_MS;
 /** An anomaly this soon after the end of another is told in the same thread. */
@@ -86,9 +89,14 @@ export const anomalyJudge: Judge = {
 
 const signOf = ({ zone, symptom }: z.infer<typeof Sign>): string => `${zone} ${symptom}`;
 
-/** A finding that has ended is news only if it went on since the last look, as it can between infrequent looks. */
-function isLasting({ onset, end }: Finding, { at, sinceMs }: Occasion): boolean {
-  return (end ?? at) - onset >= LASTING_MS && (end ?? at) >= at - sinceMs;
+/** The smaller a change is, the longer it must last. One that has ended counts if it went on since the last look. */
+function isLasting(finding: Finding, { at, sinceMs, memory }: Occasion): boolean {
+  const { onset, end, figure, usual } = finding;
+  const [lengthMs, times] = [(end ?? at) - onset, Math.max(figure / usual, usual / figure)];
+  if (end !== null && end < at - sinceMs) return false;
+  if (times >= GREAT.times) return lengthMs >= GREAT.lastingMs;
+  const isConfirmed = sinceMs > LEAST_WINDOW_MS / 2 || memory.suspected?.includes(signOf(finding)) === true;
+  return lengthMs >= LASTING_MS && (times >= MILD_TIMES || isConfirmed);
 }
 
 function goesOn({ findings, suspects }: Look, zone: string, { symptoms }: Episode): boolean {

@@ -23,12 +23,24 @@ describe('a threshold', () => {
 
   /** Runs every five minutes over a chart with one sign for each minute, and returns what was told when. */
   function told(chart, rule = { op: 'over', value: 2 }, show = 'errorRate') {
-    const run = watching({ kind: 'threshold', forMs: 3 * MINUTE_MS, ...rule }, { form: { of: 'traffic', show: [show] } });
-    const points = chart.split('').map((sign, minute) => ({ at: iso(START + minute * MINUTE_MS), errorRate: MINUTES[sign][0], requests: MINUTES[sign][1] }));
+    const run = watching(
+      { kind: 'threshold', forMs: 3 * MINUTE_MS, ...rule },
+      { form: { of: 'traffic', show: [show] } },
+    );
+    const points = chart
+      .split('')
+      .map((sign, minute) => ({
+        at: iso(START + minute * MINUTE_MS),
+        errorRate: MINUTES[sign][0],
+        requests: MINUTES[sign][1],
+      }));
     const said = [];
     for (let minute = 5; minute <= chart.length; minute += 5) {
       const { news, trouble } = run({ total: {}, points: points.slice(0, minute) }, { minute });
-      said.push(...news.map(({ tone, under }) => `${minute} ${tone}${under ? ' in thread' : ''}`), ...(trouble ? [`${minute} ${trouble.kind}`] : []));
+      said.push(
+        ...news.map(({ tone, under }) => `${minute} ${tone}${under ? ' in thread' : ''}`),
+        ...(trouble ? [`${minute} ${trouble.kind}`] : []),
+      );
     }
     return said;
   }
@@ -40,7 +52,11 @@ describe('a threshold', () => {
     ['a few failures of a few requests are no breach', 'xxxxx.....', []],
     ['but they are if they go on', 'xxxxxxxxxx', ['10 trouble']],
     ['silence is no recovery', `XXXXX${'_'.repeat(25)}`, ['5 trouble', '30 no_data']],
-    ['a flap needs a longer calm', `XXXXX..........XXXXX${'.'.repeat(15)}`, ['5 trouble', '15 over in thread', '20 trouble in thread', '35 over in thread']],
+    [
+      'a flap needs a longer calm',
+      `XXXXX..........XXXXX${'.'.repeat(15)}`,
+      ['5 trouble', '15 over in thread', '20 trouble in thread', '35 over in thread'],
+    ],
   ])('%s', ([, chart, expected]) => expect(told(chart)).toEqual(expected));
 
   test('minutes that are still being counted are no shortfall', () => {
@@ -51,7 +67,8 @@ describe('a threshold', () => {
 });
 
 describe('a change', () => {
-  const rowsOf = ({ news }) => news.flatMap(({ answer }) => answer.tables[0].rows.map((row) => row.slice(0, 2).join(' ')));
+  const rowsOf = ({ news }) =>
+    news.flatMap(({ answer }) => answer.tables[0].rows.map((row) => row.slice(0, 2).join(' ')));
   const record = (zone, type, content, ttl = 300) => ({ zone, name: zone, type, content, ttl });
   const listing = (items, failed = []) => ({ items, unknown: 0, coverage: { read: ['a.test'], failed } });
 
@@ -60,7 +77,11 @@ describe('a change', () => {
     const [one, two] = [record('a.test', 'MX', 'one'), record('a.test', 'MX', 'two')];
     run(listing([one, two]));
     expect(rowsOf(run(listing([two, one])))).toEqual([]);
-    expect(rowsOf(run(listing([{ ...two, ttl: 60 }, record('a.test', 'TXT', 'x')])))).toEqual(['added a.test', 'removed a.test', 'changed a.test']);
+    expect(rowsOf(run(listing([{ ...two, ttl: 60 }, record('a.test', 'TXT', 'x')])))).toEqual([
+      'added a.test',
+      'removed a.test',
+      'changed a.test',
+    ]);
   });
 
   test('a zone that could not be read has lost nothing, and gains nothing when it is first read', () => {
@@ -74,7 +95,10 @@ describe('a change', () => {
 
   test('time passing is no change in a program’s data', () => {
     const run = watching({ kind: 'change' }, { code: 'return rows' });
-    const rows = (days, state) => ({ window: days, certificates: [{ id: 'c1', daysLeft: days, note: `expires in ${days} days`, state }] });
+    const rows = (days, state) => ({
+      window: days,
+      certificates: [{ id: 'c1', daysLeft: days, note: `expires in ${days} days`, state }],
+    });
     run(rows(30, 'active'));
     expect(rowsOf(run(rows(29, 'active')))).toEqual([]);
     expect(rowsOf(run(rows(28, 'revoked')))).toEqual(['changed certificates · c1']);

@@ -94,7 +94,9 @@ export const impossible: Impossible[] = [
     when: (said) => /silence|사일런스/i.test(said.find('alert')[0]?.typed ?? ''),
   }),
 
-  rule('lift it tomorrow at noon', 'later rollBack|switch', LATER_END, { unless: 'unknown alert worker otherSetting product' }),
+  rule('lift it tomorrow at noon', 'later rollBack|switch', LATER_END, {
+    unless: 'unknown alert worker otherSetting product',
+  }),
 
   rule('invite jo@example.com', 'invite', ACCESS),
   rule('remove jo@example.com from the account', `${ANY}|mode email member|cloudflare`, ACCESS, {
@@ -118,7 +120,8 @@ export const impossible: Impossible[] = [
   rule('roll back the auth worker', `${ANY} worker`, WORKER, { unless: `${POSSIBLE} alert`, when: givesNoAddress }),
   rule('go back one version', `${ANY} earlier`, WORKER, { unless: `${POSSIBLE} host` }),
   rule('expire objects in tmp-exports after 14 days', `${ANY} storageOption`, STORAGE, {
-    unless: `${POSSIBLE} new product`, when: (said) => said.has('bucket') || !said.has('host url'),
+    unless: `${POSSIBLE} new product`,
+    when: (said) => said.has('bucket') || !said.has('host url'),
   }),
   rule('set the MX priority of example.org to 20', `rename|${EDIT} rename|priority host`, RECORD_PART, {
     unless: 'rule create new',

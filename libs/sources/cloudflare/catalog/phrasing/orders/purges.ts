@@ -11,8 +11,7 @@ function addresses(said: Said): { word: Word; url: string }[] {
   // In "www.example.com/a and /b", the URL gives the path its host.
   const origins = said.find('url').map((url) => ({ ...url, value: url.typed.slice(0, -pathIn(url.typed).length) }));
   const hosts = origins.length > 0 ? origins : said.find('host');
-  const found =
-    takeList(said, words)?.map((word) => ({ word, url: fullAddress(said, word, hosts) ?? '' })) ?? [];
+  const found = takeList(said, words)?.map((word) => ({ word, url: fullAddress(said, word, hosts) ?? '' })) ?? [];
   // A zone beside a URL only says where the URL is.
   said
     .find('host')

@@ -9,7 +9,8 @@ const TEMPORARY = [302, 307];
 function ends(said: Said): Word[] {
   const isTarget = ({ role }: Word): boolean =>
     role === 'to' || role === 'target' || (role === 'at' && said.has('point'));
-  const isShort = (word: Word): boolean => (['apex', 'homePage'].includes(word.concept) || word.typed === 'www') && isTarget(word);
+  const isShort = (word: Word): boolean =>
+    (['apex', 'homePage'].includes(word.concept) || word.typed === 'www') && isTarget(word);
   const places = said.words.filter((word) => said.find('source url path host').includes(word) || isShort(word));
   const [to, ...rivals] = places.filter(isTarget).toReversed();
   const others = places.filter((word) => word !== to && !isShort(word));
