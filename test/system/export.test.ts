@@ -39,7 +39,7 @@ test('the command line prints figures as one exact row, and its note apart', asy
   const { data } = (await system.http('POST', '/v1/requests', { form, conversation: 'figure' })).body;
   const { stdout, stderr } = await system.cli(['ask', '--conversation', 'figure', 'export that']);
   expect(lines(stdout)).toEqual([
-    '"window.from","window.to","total.requests","total.bytes"',
+    '"From","To","Requests","Data transfer (B)"',
     `"${data.window.from}","${data.window.to}",${data.total.requests},${data.total.bytes}`,
   ]);
   expect(stderr).toContain('The last answer as CSV: 1 row');

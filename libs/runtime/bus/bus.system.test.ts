@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { createSealer, OpsError } from '#libs/base';
-import { CONSUMER, streamName } from '#libs/messages';
+import { CONSUMER, streamName, topics } from '#libs/messages';
 import { fromPath, silentLog as log, startNats, startRedis } from '#test/servers';
 import { prepareNats } from '../local-servers/nats.ts';
 import { connectRedis } from '../redis/connect.ts';
@@ -15,6 +15,8 @@ import { connectNats } from './connect.ts';
 import { MAX_WAITING, provision } from './queues.ts';
 
 const STREAM = streamName('announcements');
+/** One for each queue, and one for dead letters. */
+const STREAMS = Object.keys(topics).length + 1;
 const LEASE_MS = 300;
 const QUICK = { ...TIMINGS.bus, firstRetryMs: 5, refetchMs: 10, handBackMs: 100 };
 const sealer = createSealer(randomBytes(32));
@@ -301,7 +303,7 @@ test('provisioning mends a queue whose numbering a crash has set back', async ()
 
 test.each([
   ['a size for every stream', 'max_bytes_required: true', 256 * 2 ** 20],
-  ['that, within its storage', 'max_bytes_required: true, max_file: 24000000', 1_000_000],
+  ['that, within its storage', `max_bytes_required: true, max_file: ${2_000_000 * STREAMS}`, 1_000_000],
   ['that, below a ceiling', 'max_bytes_required: true, max_file: 1G, disk_max_stream_bytes: 700000', 700_000],
 ])('an account that demands %s gets its queues, and a resized one stays so', async (_, limits, bytes) => {
   await nats.stop();
