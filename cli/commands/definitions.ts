@@ -67,6 +67,8 @@ function setUpCommands(opsgate: Command): void {
     .option('--timezone <zone>', "for when an asker's own is unknown")
     .option('--default-zone <name>', 'the zone of a question that names none')
     .option('--mitigations', 'allow blocks, rate limits, the two zone modes, zone settings and scoped purges')
+    .option('--alerts-channel <id>', 'the Slack channel where alerts are posted')
+    .option('--alerts', 'print the configuration for Alertmanager, Grafana and Cloudflare')
     .option('--links', 'print the links and permissions for the Slack app and the tokens, and write nothing')
     .addHelpText('after', INIT_NOTES)
     .action(async (options: InitOptions) => {
@@ -155,7 +157,7 @@ function keyCommands(keys: Command): void {
     .description('print a new key; it is shown this once')
     .argument('<name>')
     .addOption(
-      new Option('--role <role>', 'ask, approve or audit; may be repeated')
+      new Option('--role <role>', 'ask, approve or audit, which may be repeated; or alert')
         .argParser(collectList)
         .makeOptionMandatory(),
     )

@@ -8,6 +8,7 @@ import { dnsRoutes } from './rest/dns.ts';
 import { emailRoutingRoutes } from './rest/email-routing.ts';
 import { firewallRoutes } from './rest/firewall.ts';
 import { identityRoutes } from './rest/identity.ts';
+import { notificationRoutes } from './rest/notifications.ts';
 import { productRoutes } from './rest/products.ts';
 import { r2DomainRoutes } from './rest/r2-domains.ts';
 import { r2Routes } from './rest/r2.ts';
@@ -25,6 +26,7 @@ export const routes: Route[] = [
   ...emailRoutingRoutes,
   ...firewallRoutes,
   ...identityRoutes,
+  ...notificationRoutes,
   ...productRoutes,
   ...r2DomainRoutes,
   ...r2Routes,

@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<object>> = {
   recipes: async () => (await import('./recipes.ts')).benchRecipes(),
   forms: async () => (await import('./forms.ts')).benchForms(),
   'first-look': async () => (await import('./first-look.ts')).benchFirstLook(),
+  alerts: async () => (await import('./alerts.ts')).benchAlerts(),
   throughput: async () => (await import('./throughput.ts')).benchThroughput(),
   changes: async () => (await import('./changes.ts')).benchChanges(),
   everyday: async () => (await import('./everyday.ts')).benchEveryday(),

@@ -46,6 +46,16 @@ need_prometheus() {
   has_in "$tools/prometheus/usr/bin" prometheus promtool || debian_packages "$tools/prometheus" '' prometheus
 }
 
+# Debian's build reads its templates from a fixed path under /usr, and exits without them. Installing it would start a
+# system service, so the unpacked copy gets a relative path of the same length, and is run from its own folder.
+need_alertmanager() {
+  local folder="$tools/alertmanager"
+  if has_in "$folder" alertmanager; then return; fi
+  debian_packages "$folder" '' prometheus-alertmanager
+  LC_ALL=C sed -i 's|/usr/share/prometheus/alertmanager|usr//share/prometheus/alertmanager|g' "$folder/usr/bin/prometheus-alertmanager"
+  mv "$folder/usr/bin/prometheus-alertmanager" "$folder/alertmanager"
+}
+
 # The tests use only `docker-compose config`, which needs no Docker engine.
 need_compose() {
   has_in "$tools/compose/bin" docker-compose || conda_packages "$tools/compose" docker-compose

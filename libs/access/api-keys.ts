@@ -10,7 +10,7 @@ const ADMIN = 'admin';
 const BY_DIGEST = 'api-keys';
 const BY_NAME = 'api-key-names';
 
-export const Role = z.enum(['ask', 'approve', 'audit']);
+export const Role = z.enum(['ask', 'approve', 'audit', 'alert']);
 export type Role = z.infer<typeof Role>;
 
 /** The tools of the MCP server, in the order in which it lists them. */
@@ -40,6 +40,10 @@ export const newKeySchema = (sources: string[]): z.ZodType<NewKey> =>
     .refine(
       ({ tools, roles }) => !tools || roles.every((role) => role === 'ask'),
       'A key with tools can have only the ask role',
+    )
+    .refine(
+      ({ roles }) => !roles.includes('alert') || roles.every((role) => role === 'alert'),
+      'A key with the alert role can have no other, because it is stored in a system that sends alerts',
     );
 
 const ApiKey = z.object({
@@ -83,6 +87,9 @@ export const isAdmin = ({ id }: ApiKey): boolean => id === ADMIN;
 export function keyAsker({ name, owner, roles, sources }: ApiKey): Asker {
   return { id: `key:${name}`, sources, person: owner, memberships: roles.map((role) => `role:${role}`) };
 }
+
+/** A sender's key delivers alerts, and does nothing else. */
+export const isSender = ({ roles }: ApiKey): boolean => roles.every((role) => role === 'alert');
 
 export const keyDigest = (secret: string): string => hash('sha256', secret);
 

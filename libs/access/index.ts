@@ -5,6 +5,7 @@ export {
   keyAsker,
   keyDigest,
   isAdmin,
+  isSender,
   newKeySchema,
   Role,
   type ApiKey,

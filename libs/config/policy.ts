@@ -1,6 +1,6 @@
 import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
-import { isTimezone } from '#libs/base';
+import { isTimezone, Language } from '#libs/base';
 
 /**
  * Tells a Slack id from a name. The first letter is not enough, because "general" and "security" start as ids do. An id
@@ -34,6 +34,21 @@ const duration = z
   .regex(/^[\d.]+ *[a-z]+$/i, DURATION)
   .transform((text) => ms(text as StringValue))
   .pipe(z.number(DURATION).positive(DURATION).max(ms('24h'), DURATION));
+
+/** A label is text, even where YAML reads `tier: 1` as a number. */
+const labelValue = z.preprocess(
+  (value) => (['number', 'boolean'].includes(typeof value) ? String(value) : value),
+  z.string(),
+);
+
+const AlertRoute = z.strictObject({
+  match: z
+    .record(z.string(), z.union([labelValue.transform((value) => [value]), z.array(labelValue).min(1)]))
+    .default({})
+    .describe('Labels that an alert must have, each with a value or a list of values. With none, every alert matches.'),
+  channel: channel.optional().describe('Where these alerts are posted, in place of alerts.channel.'),
+  diagnose: z.boolean().default(false).describe('Lets a model go on from the first look, within budget.alertTokens.'),
+});
 
 /** The schema of `opsgate.yaml`, without the sections that the sources add. */
 export const Policy = z.strictObject({
@@ -69,6 +84,14 @@ export const Policy = z.strictObject({
     })
     .prefault({})
     .describe('How changes are decided.'),
+  alerts: z
+    .strictObject({
+      channel: channel.optional().describe('Where alerts are posted. Without it, they go to the console alone.'),
+      language: word.pipe(Language).default('en').describe('The language of what opsgate says about an alert.'),
+      routes: z.array(AlertRoute).max(100).default([]).describe('An alert takes the first route that it matches.'),
+    })
+    .prefault({})
+    .describe('Alerts from Alertmanager, Grafana and Cloudflare.'),
   agents: z
     .strictObject({ callsPerMinute: z.int().positive().default(60).describe('For each key, across all replicas.') })
     .prefault({})
@@ -108,6 +131,11 @@ export const Policy = z.strictObject({
         .max(100, PERCENT)
         .default(50)
         .describe('How much of dailyTokens one person may use, with all of their keys. 100 sets no personal limit.'),
+      alertTokens: z
+        .int()
+        .nonnegative()
+        .default(100_000)
+        .describe('How much of dailyTokens the diagnoses of all alerts may use.'),
       maxExtraTokens: z
         .int()
         .nonnegative()

@@ -24,6 +24,7 @@ export const AuditEvent = z.object({
     'feedback',
     'recipe',
     'watch',
+    'alert',
   ]),
   requestId: z.string(),
   actor: z.string(),

@@ -24,6 +24,17 @@ export const Allowance = z.object({
 });
 export type Allowance = z.infer<typeof Allowance>;
 
+/** What to read about an alert. It holds none of the alert's text but names and words to search by. */
+export const AlertLook = z.object({
+  /** When the alert began. */
+  at: z.iso.datetime(),
+  /** First looks to try in turn. A label may name a machine or a cloud's zone, which no source knows. */
+  forms: z.array(Form),
+  /** The phrases to find a runbook by, with commas between, the most specific first. */
+  runbook: z.string(),
+});
+export type AlertLook = z.infer<typeof AlertLook>;
+
 export const Classified = Received.extend({
   intent: Intent,
   /** The topics of the question. They select the knowledge that goes into a model's prompt. */
@@ -45,6 +56,8 @@ export const Classified = Received.extend({
   nearestForms: z.array(Form).optional(),
   /** The first look that a model's answer starts from, if the message speaks of trouble. */
   startsFrom: Form.optional(),
+  /** Set in place of a recipe or a form, to look into an alert. */
+  alert: AlertLook.optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
   /** The parameters, such as a zone, to fill into the suggested recipes. */

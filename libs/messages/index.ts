@@ -7,7 +7,7 @@ export { fitPlot, missingTable, peakOf, toPlots, type Plot } from './answer/plot
 export { AuditEvent } from './audit-event.ts';
 export { Amendments, Card, CardState, CardStep, Impact, Preview, StepId, StepState, TimeLimit } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
-export { Allowance, Classified, HELP, Intent, Spending, Usage } from './classified.ts';
+export { AlertLook, Allowance, Classified, HELP, Intent, Spending, Usage } from './classified.ts';
 export { Choice, Condition, Form, MAX_GROUPINGS, MAX_ROWS, MAX_TOP, Operator, Row, rowsOf } from './form.ts';
 export {
   failure,

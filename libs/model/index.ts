@@ -5,7 +5,7 @@
 // endpoint.ts sends the HTTP request and retries it.
 export { connectModel, type AskModel } from './ask-model.ts';
 export { createBudget, extendDay } from './budget/budget.ts';
-export { readBudgetUsage, type BudgetStore, type BudgetUsage } from './budget/usage.ts';
+export { ALL_ALERTS, readBudgetUsage, type BudgetStore, type BudgetUsage } from './budget/usage.ts';
 export { BUDGET_COMMANDS } from './budget/wording.ts';
 export { createEndpoint, type ChatMessage } from './endpoint.ts';
 export { extractJson, extractProgram } from './extract.ts';

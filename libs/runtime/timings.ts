@@ -30,6 +30,10 @@ export const TIMINGS = {
     watchesMs: 1_000,
     /** How long the maker of a watch waits for its trial read. */
     trialMs: 10_000,
+    /** How often ingest looks for alerts that have not been told, such as those of a replica that died. */
+    alertsMs: 1_000,
+    /** The least time between two edits of a storm's summary. */
+    stormEditMs: 10_000,
     /** After an outage, the other services get this long to catch up before any request is called overdue. */
     catchUpMs: 60_000,
     /** A question in Slack that has no answer after this long gets a "Working on it" message. */

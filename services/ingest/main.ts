@@ -4,6 +4,7 @@
 // Each folder imports only the folders that are listed on the lines below it:
 //   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
 //   watches/                    reads that are kept, run on a schedule and judged
+//   alerts/                     takes alerts from other systems, and tells of each group in one thread
 //   bulletins/                  requests that nobody waits for, and what opsgate posts unasked
 //   requests/                   turns a submission, or a click on an offer, into a signed request
 //   commands/                   messages that ingest answers itself, such as "undo" or "freeze changes"
@@ -14,6 +15,8 @@ import { createApiKeys } from '#libs/access';
 import { createSigner } from '#libs/messages';
 import { listen, type Running, type Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
+import { startAlerts } from './alerts/index.ts';
+import { alertRoutes } from './alerts/receivers.ts';
 import { apiRoutes } from './api/index.ts';
 import type { BulletinPoster } from './bulletins/bulletins.ts';
 import { createUnasked } from './bulletins/index.ts';
@@ -49,6 +52,7 @@ export async function start(service: Service): Promise<Running> {
   const store = openBulletinStore(redis, service.sealer('conversations'), now);
   const unasked = createUnasked({ ...service, keys, results, store, sign, slack: settings && slackStarted.promise });
   const watches = createWatches({ ...service, ...unasked, results });
+  const alerts = startAlerts({ ...service, ...unasked });
   const changeIndex = createChangeIndex(service, results);
   const listActive = createActiveList(service);
   const reviews = createReviews(service);
@@ -73,6 +77,7 @@ export async function start(service: Service): Promise<Running> {
 
   const http = createHttpServer(results);
   void http.register(async (scope) => apiRoutes(scope, context), { prefix: '/v1' });
+  void http.register(async (scope) => alertRoutes(scope, { ...alerts, keys, log, now }), { prefix: '/v1/alerts' });
   void http.register(async (scope) => mcpRoutes(scope, context));
   void http.register(async (scope) => consoleRoutes(scope, context));
 
@@ -97,6 +102,7 @@ export async function start(service: Service): Promise<Running> {
     async stop() {
       stopWatching();
       stopWatches();
+      await alerts.stop();
       results.close();
       await Promise.all([slack?.stop(), http.close()]);
     },

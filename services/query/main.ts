@@ -18,6 +18,7 @@ import { openExamples, openRecipeStore, readTeam } from '#libs/team';
 import { withFairShare } from './handling/fair-share.ts';
 import { handleRequest, type HandlingDeps, type Route } from './handling/handle-request.ts';
 import type { ProgramDeps } from './program/run.ts';
+import { lookIntoAlert } from './routes/by-alert.ts';
 import { answerByCode } from './routes/by-code.ts';
 import { answerByForm } from './routes/by-form.ts';
 import { answerByModel } from './routes/by-model.ts';
@@ -65,14 +66,18 @@ export async function start(service: Service, given?: Sandbox): Promise<Running>
   const byForm: Route = (context) => answerByForm({ sources, askModel, tokenizer, enqueue }, context);
   const byModel: Route = (context) => answerByModel({ ...programs, askModel, tokenizer, now }, context);
   const byCode: Route = (context) => answerByCode(programs, context);
+  const byRules: Route = (context) => {
+    const { alert, form, recipe } = context.classified;
+    if (alert) return lookIntoAlert(context, alert);
+    return form && !recipe ? byForm(context) : byRecipe(context);
+  };
   const giveUp = ({ request }: Classified): Promise<void> => reply(request, givenUpReply(request));
 
   bus.consume(
     'recipes',
     withFairShare(reply, {
       concurrency: 256,
-      handle: (classified, { signal }) =>
-        handleRequest(handling, classified, signal, classified.form && !classified.recipe ? byForm : byRecipe),
+      handle: (classified, { signal }) => handleRequest(handling, classified, signal, byRules),
       giveUp,
     }),
   );
@@ -88,10 +93,7 @@ export async function start(service: Service, given?: Sandbox): Promise<Running>
     }),
   );
   // Watches have queues of their own, so that they never hold up a question. No route here calls a model.
-  const byRead: Route = (context) => {
-    const { request, form, recipe } = context.classified;
-    return ('code' in request.input ? byCode : form && !recipe ? byForm : byRecipe)(context);
-  };
+  const byRead: Route = (context) => ('code' in context.request.input ? byCode : byRules)(context);
   for (const [topic, concurrency] of [
     ['watched', 128],
     ['unhurried', 10],

@@ -28,7 +28,7 @@ const SANDBOX_SIZE = 2;
  */
 const QUICK: Timings = {
   bus: { ...TIMINGS.bus, firstRetryMs: 25, auditBatchMs: 20 },
-  ingest: { ...TIMINGS.ingest, timersMs: 500, watchesMs: 100, agentWaitMs: 4_000 },
+  ingest: { ...TIMINGS.ingest, timersMs: 500, watchesMs: 100, stormEditMs: 1_000, agentWaitMs: 4_000 },
   query: TIMINGS.query,
   approval: {
     ...TIMINGS.approval,

@@ -3,6 +3,7 @@
 import { createLogger } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { loadEnvironment } from '../../environment/env-file.ts';
+import { alertParts } from './alerts.ts';
 import { auditPart } from './audit-database.ts';
 import { checkConfiguration } from './configuration.ts';
 import { mitigationParts } from './mitigations.ts';
@@ -45,7 +46,7 @@ async function probeAll(env: Environment, limitSeconds: number): Promise<ProbedP
     ...(settings ? [natsPart(env, settings), redisPart(env, log), auditPart(env, settings)] : []),
     slackPart(env, config, log),
     ...modelParts(env, log),
-    ...(config ? [...sourceParts(env, config, log), ...mitigationParts(env, config)] : []),
+    ...(config ? [...sourceParts(env, config, log), ...mitigationParts(env, config), ...alertParts(env, config)] : []),
   ];
   return [
     { name: 'Configuration', findings },

@@ -31,7 +31,7 @@ export function refusalReason(error: unknown): string {
 
 /** Looks up every channel, person and user group that the policy names. */
 export async function* checkSlackIds(workspace: Workspace, config: Config, env: Environment): Findings {
-  const { slack, grants } = config;
+  const { slack, grants, alerts } = config;
   if (slack.channels.length + slack.users.length === 0) {
     yield fault(
       'Nobody is served.',
@@ -46,6 +46,8 @@ export async function* checkSlackIds(workspace: Workspace, config: Config, env: 
   const lists = Object.entries({
     'slack.channels': slack.channels,
     'slack.approvalsChannel': slack.approvalsChannel ? [slack.approvalsChannel] : [],
+    'alerts.channel': alerts.channel ? [alerts.channel] : [],
+    'alerts.routes': alerts.routes.flatMap(({ channel }) => channel ?? []),
     'slack.users': slack.users,
     'slack.approvers': slack.approvers,
     ...Object.fromEntries(Object.entries(grants).map(([source, ids]) => [`grants.${source}`, ids])),

@@ -12,6 +12,7 @@ export interface Choices {
   slack?: Partial<Record<'channels' | 'users' | 'approvers', string[] | undefined>>;
   timezone?: string | undefined;
   defaultZone?: string | undefined;
+  alertsChannel?: string | undefined;
   /** Actions to allow with approval. One that the file already names keeps its class. */
   actions?: string[] | undefined;
 }

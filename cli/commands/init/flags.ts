@@ -23,5 +23,7 @@ export interface InitOptions {
   timezone?: string;
   defaultZone?: string;
   mitigations?: boolean;
+  alertsChannel?: string;
+  alerts?: boolean;
   links?: boolean;
 }

@@ -35,6 +35,7 @@ export async function askAll(): Promise<void> {
   }
   await offerStep('a model, for questions that no recipe answers', 'LLM_MODEL', askModel);
   saveAndReport({}, await askChoices(timezone));
+  log.info(`To take alerts from Alertmanager, Grafana or Cloudflare: ${commandName()} init --alerts-channel <id>`);
   outro(`Next: ${commandName()} doctor, then ${commandName()} up.`);
 }
 

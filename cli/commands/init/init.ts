@@ -1,6 +1,8 @@
 // `opsgate init`: writes `.env` and opsgate.yaml, from flags or, in a terminal, by asking (form.ts).
 import type { z } from 'zod';
 import { commandName } from '#libs/base';
+import { loadEnvironment } from '../../environment/env-file.ts';
+import { keyCommand, receiverLines } from '../../receivers.ts';
 import { usage } from '../../usage.ts';
 import type { Variables } from './answers.ts';
 import { flagName, VARIABLES, type InitOptions, type Variable } from './flags.ts';
@@ -11,7 +13,7 @@ import {
   slackInstructions,
   withMitigations,
 } from './instructions.ts';
-import { Channels, People, Timezone, variableSchema, ZoneName } from './pasted.ts';
+import { Channel, Channels, People, Timezone, variableSchema, ZoneName } from './pasted.ts';
 import { readSaved, save } from './save.ts';
 
 /** `flagged` holds the variables that were given as flags, which win over the environment. */
@@ -45,6 +47,7 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
     },
     timezone: read('--timezone', Timezone, options.timezone),
     defaultZone: read('--default-zone', ZoneName, options.defaultZone),
+    alertsChannel: read('--alerts-channel', Channel, options.alertsChannel),
     actions: options.mitigations ? MITIGATIONS : undefined,
   };
   if (faults.length > 0) throw usage([...faults, 'Nothing was written.'].join('\n'));
@@ -57,10 +60,16 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
   console.log(save(variables, choices).join('\n') || 'Everything was so already.');
   const { variables: saved, config } = readSaved();
   if (options.mitigations) console.log(mitigationLines(config).join('\n'));
+  if (options.alerts || options.alertsChannel) printReceivers();
   if (saved.SLACK_BOT_TOKEN && config.slack.channels.length + config.slack.users.length === 0) {
     console.log('Slack serves nobody until you add --channel or --user.');
   }
   console.log(`Next: ${commandName()} doctor, then ${commandName()} up.`);
+}
+
+function printReceivers(): void {
+  const key = `Once opsgate is up, give each sender of alerts a key of its own: ${keyCommand()}`;
+  console.log([key, ...receiverLines(loadEnvironment())].map((line) => `\n${line}\n`).join(''));
 }
 
 function printLinks({ mitigations }: InitOptions): void {

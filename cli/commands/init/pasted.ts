@@ -107,6 +107,7 @@ export const Channels = ids(
   'CG',
   'must be channel links or ids such as C0123ABCD, not names. Right-click a channel and copy its link',
 );
+export const Channel = Channels.refine(({ length }) => length === 1, 'must be one channel').transform(([id]) => id);
 export const People = ids(
   slack.users,
   'UWS',

@@ -21,6 +21,10 @@ export function withChoices(file: string, policy: Config, { slack = {}, actions 
     const added = [...new Set(slack[key])].filter((id) => !present.includes(id));
     if (added.length > 0) extend(document, key, present, added);
   }
+  if (settings.alertsChannel !== undefined && settings.alertsChannel !== policy.alerts.channel) {
+    if (!isMap(document.get('alerts'))) replace(document, ['alerts'], document.createNode({}));
+    document.setIn(['alerts', 'channel'], settings.alertsChannel);
+  }
   for (const name of actions.filter((each) => !(each in policy.actions))) {
     if (!isMap(document.get('actions'))) replace(document, ['actions'], document.createNode(policy.actions));
     document.setIn(['actions', name], 'approval');

@@ -3,6 +3,7 @@ import { seededId } from '../../synthetic/random.ts';
 import { seedProjects, seedWorkers, type Project, type Worker } from './apps.ts';
 import { seedAuditLog, type AuditEntry } from './audit-log.ts';
 import { seedBuckets, type Bucket } from './buckets.ts';
+import { seedNotifications, type Notification } from './notifications.ts';
 import { lazily, seedZones, type Zone } from './zones.ts';
 import type { Token } from './tokens.ts';
 
@@ -32,6 +33,8 @@ export interface Account {
   fedramp: boolean;
   /** The account's audit entries, newest first. */
   auditLog: AuditEntry[];
+  /** The notifications that were sent, newest first. */
+  notifications: Notification[];
   /** The API does not yet show an audit entry that is younger than this. */
   auditLagMs: number;
   /** Analytics younger than this show half of their real figures. */
@@ -70,6 +73,7 @@ export function createAccount(options: AccountOptions, tokens: Token[], now: num
     },
     {
       auditLog: () => seedAuditLog(id, seeded, now),
+      notifications: () => seedNotifications(now),
       workers: () => seedWorkers(now),
       projects: () => seedProjects(now),
     },

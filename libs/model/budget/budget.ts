@@ -78,8 +78,9 @@ export function createBudget({ announce, log, now = Date.now, ...budgetStore }: 
    * other replicas from making it too.
    */
   async function announceOnce(account: Account, percent: 80 | 100): Promise<void> {
-    // A person's own usage is not announced: it concerns only that person and an approver.
-    if (account.scope === 'person') return;
+    // A person's own usage is not announced: it concerns only that person and an approver. Alerts tell of theirs
+    // in their threads.
+    if (account.scope === 'person' || account.scope === 'alerts') return;
     const id = `${account.key}:${account.limit}:${percent}`;
     try {
       if (!(await redis.set(id, 'announcing', 'EX', 60, 'NX'))) return;

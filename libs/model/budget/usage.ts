@@ -6,6 +6,9 @@ import type { Policy } from '#libs/config';
 /** How long a budget key lives after its last write. This is longer than a month, the longest budget period. */
 export const KEEP_SECONDS = 32 * 24 * 3600;
 
+/** All alerts count as this one person, whose share has a limit of its own. Real people are in lower case. */
+export const ALL_ALERTS = 'Alerts';
+
 /** Days and months begin at midnight in `timezone`. */
 export interface BudgetStore extends Pick<Policy, 'budget' | 'timezone'> {
   redis: Redis;
@@ -13,7 +16,7 @@ export interface BudgetStore extends Pick<Policy, 'budget' | 'timezone'> {
 
 /** One limit on tokens, and what has been spent against it. */
 export interface Account {
-  scope: 'month' | 'day' | 'person';
+  scope: 'month' | 'day' | 'person' | 'alerts';
   /** The key of a Redis hash with two fields: `spent`, and `closed`, which is the limit at which tokens ran out. */
   key: string;
   limit: number;
@@ -24,7 +27,7 @@ export interface Account {
 }
 
 /** Where the budget stands for one person. */
-export interface BudgetUsage extends Record<Account['scope'], Account> {
+export interface BudgetUsage extends Record<'month' | 'day' | 'person', Account> {
   /** The tokens that approvers have added to today's budget. Each account's `limit` includes them. */
   extra: number;
   /** The Redis hash behind `extra`: its key, and the tokens that each request added, by request id. */
@@ -62,7 +65,7 @@ export async function readBudgetUsage(
   const monthly = extra > 0 ? Math.max(budget.monthlyTokens, month.spent - day.spent) : budget.monthlyTokens;
   const account = (scope: Account['scope'], { spent, closed }: typeof day, usual: number): Account => ({
     scope,
-    key: keys[scope],
+    key: keys[scope === 'alerts' ? 'person' : scope],
     limit: usual + extra,
     spent,
     isClosed: closed === String(usual + extra),
@@ -74,7 +77,11 @@ export async function readBudgetUsage(
   return {
     month: account('month', month, monthly),
     day: account('day', day, budget.dailyTokens),
-    person: account('person', own, Math.floor((budget.dailyTokens * budget.percentPerPerson) / 100)),
+    // What approvers add to the day is for people.
+    person:
+      person === ALL_ALERTS
+        ? account('alerts', own, budget.alertTokens - extra)
+        : account('person', own, Math.floor((budget.dailyTokens * budget.percentPerPerson) / 100)),
     extra,
     extensions: { key: keys.extensions, tokens },
   };

@@ -12,15 +12,21 @@ const NAMES: Record<Account['scope'], Phrase> = {
   month: { en: 'monthly model token budget', ko: '월간 모델 토큰 예산' },
   day: { en: 'daily model token budget', ko: '일일 모델 토큰 예산' },
   person: { en: 'share of the daily model token budget', ko: '1인당 일일 모델 토큰 예산' },
+  alerts: { en: 'daily model token budget for alerts', ko: '알림 진단용 일일 모델 토큰 예산' },
 };
-const SETTINGS = { month: 'budget.monthlyTokens', day: 'budget.dailyTokens', person: 'budget.percentPerPerson' };
+const SETTINGS = {
+  alerts: 'budget.alertTokens',
+  month: 'budget.monthlyTokens',
+  day: 'budget.dailyTokens',
+  person: 'budget.percentPerPerson',
+};
 
 const formatSpent = ({ spent, limit }: Account): string => `${formatCount(spent)} / ${formatCount(limit)}`;
 
 function remedyFor({ scope }: Account, budget: BudgetStore['budget']): Phrase {
   const { extend } = BUDGET_COMMANDS;
   const setting = SETTINGS[scope];
-  return budget.maxExtraTokens > 0
+  return budget.maxExtraTokens > 0 && scope !== 'alerts'
     ? {
         en: `An approver can say "${extend.en}", or an admin can raise ${setting}.`,
         ko: `승인자가 "${extend.ko}"라고 하거나 관리자가 ${setting} 값을 올리면 더 쓸 수 있습니다.`,

@@ -69,6 +69,7 @@ export const WALLS: Record<ServiceName, Wall> = {
       'recipes',
       'watched',
       'unhurried',
+      'programs',
       'proposed',
       'decided',
       'replies',
@@ -81,7 +82,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     redis: {
       owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
         slack:* agent-* limiter:* team:* examples allowance:* clicks:* idempotency:* share:* revoked:*
-        watches watches:* bulletins:* signals signals:* public-channels`,
+        alerts:* watches watches:* bulletins:* signals signals:* public-channels`,
       reads: 'concealed:* budget:* active',
       commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx hvals
         hstrlen incrby lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,

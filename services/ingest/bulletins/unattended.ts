@@ -23,10 +23,10 @@ const QUEUES = { trial: 'watched', prompt: 'watched', unhurried: 'unhurried' } a
 
 export type UnattendedRead =
   /** A form or a recipe, with the words that the audit log shows for it. A form has words of its own. */
-  | (Pick<Classified, 'form' | 'recipe' | 'answeredByForm' | 'fresh'> & { words?: string })
+  | (Pick<Classified, 'form' | 'recipe' | 'answeredByForm' | 'fresh' | 'alert'> & { words?: string })
   | { code: string }
-  /** A question that is classified like any other, so a model may answer it. `context` is untrusted data. */
-  | { text: string; context?: string };
+  /** A question for a model. `context` is untrusted data. */
+  | ({ text: string } & Partial<Pick<Classified, 'context' | 'topics' | 'startsFrom'>>);
 
 export interface UnattendedRequest {
   /** The same for every attempt at one run, so that it is answered once. */
@@ -69,10 +69,13 @@ export function createUnattended({ trail: openTrail, enqueue, now, results, sign
 
   function send(request: Request, read: UnattendedRead, allowance: Allowance | undefined): Promise<void> {
     if ('code' in read && !allowance) return enqueue('received', { request, history: [] });
-    if ('text' in read) return enqueue('received', { request, history: [], context: read.context });
+    const unclassified = { history: [], topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } };
+    if ('text' in read) {
+      const { text: _text, ...given } = read;
+      return enqueue('programs', { request, ...unclassified, ...given, intent: 'read' });
+    }
     const { words: _words, ...ruling } = 'code' in read ? { words: undefined } : read;
     const queue = allowance ? QUEUES[allowance.pace] : 'recipes';
-    const unclassified = { history: [], topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } };
     return enqueue(queue, { request, ...ruling, ...unclassified, allowance, intent: 'read' });
   }
 

@@ -16,6 +16,7 @@ const { extend: EXAMPLE } = BUDGET_COMMANDS;
 const SCOPES = {
   day: { en: 'Everyone, today', ko: '오늘 전체' },
   person: { en: 'You, today', ko: '오늘 본인' },
+  alerts: { en: 'Alerts, today', ko: '오늘 알림 진단' },
   month: { en: 'Everyone, this month', ko: '이번 달 전체' },
 };
 

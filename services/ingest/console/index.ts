@@ -1,6 +1,7 @@
 // The server side of the web console: the page's files, sign-in, and the routes under /console/api. The routes return
 // views whose text is ready to display (see `views.ts`). The page itself is in the top-level console/ folder.
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { isSender } from '#libs/access';
 import { approvalRoutes } from '../api/approval-routes.ts';
 import { bulletinRoutes } from '../api/bulletin-routes.ts';
 import { bearerToken, requireCaller, HttpError, requireKey } from '../http/caller.ts';
@@ -42,6 +43,7 @@ export function consoleRoutes(scope: FastifyInstance, context: HttpContext): voi
     const key = await keys.authenticate(apiKey);
     if (!key) throw new HttpError(401, 'That is no valid API key or sign-in code.');
     if (key.tools) throw new HttpError(403, "An agent's key cannot sign in to the console.");
+    if (isSender(key)) throw new HttpError(403, 'A key with the alert role cannot sign in to the console.');
     return { token: await sessions.issue('session', apiKey) };
   });
 

@@ -10,7 +10,7 @@ export interface Fact {
 export interface Identity {
   id: string;
   name: string;
-  roles: ('ask' | 'approve' | 'audit')[];
+  roles: ('ask' | 'approve' | 'audit' | 'alert')[];
   /** A notice for every page, such as one saying that the data is only a demo. */
   banner: string | undefined;
   examples: { title: string; questions: string[] }[];

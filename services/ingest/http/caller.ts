@@ -2,7 +2,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { keyAsker, type ApiKey, type ApiKeys, type Role } from '#libs/access';
+import { isSender, keyAsker, type ApiKey, type ApiKeys, type Role } from '#libs/access';
 import type { Envelope } from '../requests/intake.ts';
 import { standaloneConversation } from '../results/request-markers.ts';
 
@@ -44,6 +44,7 @@ export function requireCaller(request: FastifyRequest, ...roles: Role[]): ApiKey
   // An agent's key is refused here. Otherwise an agent could use the API to get around its list of tools, its rate
   // limit and the hiding of personal data.
   if (key.tools) throw new HttpError(403, `The key ${key.name} is an agent's, and works only at /mcp.`);
+  if (isSender(key)) throw new HttpError(403, `The key ${key.name} only delivers alerts, at /v1/alerts.`);
   if (roles.length > 0 && !roles.some((role) => key.roles.includes(role))) {
     throw new HttpError(403, `The key ${key.name} lacks the ${roles.join(' or ')} role.`);
   }

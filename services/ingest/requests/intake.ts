@@ -6,6 +6,7 @@ import {
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   textReply,
+  type AlertLook,
   type Classified,
   type Received,
   type RecipeCall,
@@ -41,6 +42,8 @@ export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
   file?: SentFile | undefined;
   /** The change that `input` puts in words, if it came from an offer. The words are then not read again. */
   change?: RecipeCall;
+  /** What to read, if `input` only says to look into the alert that began the thread. */
+  alert?: AlertLook;
   /** The language to answer in. Without it, the question's or the conversation's is used. */
   language?: Language | undefined;
   /** The message that began the thread, such as an alert. */
@@ -100,10 +103,11 @@ export function createIntake(options: IntakeOptions): Intake {
    * Sends an ordinary request to the classifier. A form, or a change that a command produced, goes straight to the
    * query service. If a command produced a reply, sends the reply to the asker.
    */
-  async function forward(received: Received, command: CommandResult | undefined): Promise<void> {
+  async function forward(received: Received, command: CommandResult | undefined, alert?: AlertLook): Promise<void> {
     const { request } = received;
-    const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form' | 'file'>): Promise<void> =>
+    const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form' | 'file' | 'alert'>): Promise<void> =>
       enqueue('recipes', { ...received, ...ruling, topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } });
+    if (alert) return toQuery({ intent: 'read', alert });
     if ('form' in request.input) return toQuery({ intent: 'read', form: request.input.form });
     if (!command || 'revisit' in command)
       return enqueue('received', { ...received, history: await withOutcome(received.history) });
@@ -152,7 +156,10 @@ export function createIntake(options: IntakeOptions): Intake {
         if (opened === request.id) return;
         command = textReply(opened ? 'clarify' : 'refused', opened ? ALREADY_ASKED : NOT_YOURS, request);
       }
-      await Promise.all([forward({ request, history, context: submission.context }, command), trail.flush(audit)]);
+      await Promise.all([
+        forward({ request, history, context: submission.context }, command, submission.alert),
+        trail.flush(audit),
+      ]);
       await markWorking(results, request);
       scheduleSlowNotice(options, request);
     },

@@ -155,7 +155,17 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
   const threads = createThreads(api, redis, self, directory);
   const download = createDownload(settings);
-  const onUserMessage = createMessageListener({ self, access, threads, intake, withPost, download, redis, now });
+  const onUserMessage = createMessageListener({
+    self,
+    access,
+    threads,
+    intake,
+    withPost,
+    download,
+    redis,
+    policy: options.policy,
+    now,
+  });
   const handleClick = createClickHandler({ ...options, markTriage: triages.mark });
   return {
     async onMessage(body, retry) {

@@ -28,6 +28,7 @@ const SUMMARY_FIELDS: Record<string, string[]> = {
   write: ['actionText', 'title', 'zone', 'state', 'approver', 'note'],
   undone: ['title', 'zone'],
   outcome: ['headline'],
+  alert: ['state', 'name', 'sender'],
 };
 
 /** Wording for the fields whose value would be unclear on its own. */

@@ -2,6 +2,8 @@
 // ask.
 import type { Redis } from 'ioredis';
 import type { Phrase } from '#libs/base';
+import type { Policy } from '#libs/config';
+import { mentionUnderAlert } from '../../alerts/mention.ts';
 import type { Intake, Submission } from '../../requests/intake.ts';
 import { memberAsker, type Access } from '../access/access.ts';
 import { SlackFailure } from '../client/api.ts';
@@ -29,6 +31,7 @@ interface ListenerOptions {
   withPost: WithPost;
   download: Download;
   redis: Redis;
+  policy: Pick<Policy, 'alerts'>;
   now: () => number;
 }
 
@@ -43,6 +46,7 @@ export function createMessageListener({
   withPost,
   download,
   redis,
+  policy,
   now,
 }: ListenerOptions): MessageListener {
   function toSubmission(message: UserMessage, hasFiles = false): Submission {
@@ -72,10 +76,13 @@ export function createMessageListener({
         const { asker, timezone } = admission;
         const { first, ...joined } = await threads.join(message);
         const { hasUnread, ...attached } = readAttachments(message, first, download);
+        const isBare = message.text === '' && joined.context !== undefined;
+        const parent = { text: joined.context ?? '', ts: message.threadTs, isByBot: first === undefined };
         await intake.submit({
           ...toSubmission(message, hasUnread),
           ...attached,
           ...joined,
+          ...(isBare && mentionUnderAlert(parent, policy.alerts.language, now())),
           asker,
           timezone,
         });

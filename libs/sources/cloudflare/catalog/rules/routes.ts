@@ -34,6 +34,7 @@ const PAGING: Record<string, Paging> = {
   'Z/firewall/access_rules/rules': { size: 100, numbered: true },
   'Z/email/routing/rules': { size: 50, numbered: true },
   'A/cfd_tunnel': { size: 1_000, numbered: true },
+  'A/alerting/v3/history': { size: 1_000, numbered: true },
   'A/r2/buckets': { size: 1_000 },
   'A/audit_logs': { size: 1_000, numbered: true },
   'A/logs/audit': { size: 1_000, sizeParameter: 'limit' },

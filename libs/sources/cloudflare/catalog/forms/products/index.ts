@@ -3,6 +3,7 @@
 import type { ListedResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { accessApps } from './access-apps.ts';
+import { alerts } from './alerts.ts';
 import { buckets } from './buckets/index.ts';
 import { changes } from './changes/index.ts';
 import { customHostnames } from './custom-hostnames.ts';
@@ -40,4 +41,5 @@ export const products: ListedResource<CloudflareApi, unknown>[] = [
   originCertificates,
   registrations,
   accessApps,
+  alerts,
 ];
