@@ -56,3 +56,12 @@ test.each([
   expect(read(10).error.message).toContain('has the priority 20');
   expect(read(20).success).toBe(true);
 });
+
+test.each([
+  ['https://example.com/img/', ['"purge everything under example.com/img/"']],
+  ['https://example.com/', []],
+])('a purge of %s says whether it leaves a folder cached', async (url, said) => {
+  const { step, inspect } = await start();
+  const { preview } = await inspect(await step('POST', 'Z/purge_cache', { files: [url] }));
+  expect(preview.warnings.map(({ en }) => en)).toEqual(said.map((words) => expect.stringContaining(words)));
+});

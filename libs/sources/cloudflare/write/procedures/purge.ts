@@ -36,7 +36,11 @@ export const purge = defineProcedure({
       zone: zone.name,
       before: null,
       after: body,
-      warnings: [notProxying(zone) ?? (await unproxiedHosts({ live, zone, earlier }, hosts)), otherSpelling(urls)],
+      warnings: [
+        notProxying(zone) ?? (await unproxiedHosts({ live, zone, earlier }, hosts)),
+        otherSpelling(urls),
+        folderAlone(urls),
+      ],
       irreversible: GONE,
       write: { method: 'post', path: `/zones/${zoneId}/purge_cache`, body },
       state: {},
@@ -98,5 +102,15 @@ function otherSpelling(urls: string[]): Warning | undefined {
   return {
     en: `Browsers ask for ${respelt}, which is spelt differently and may stay cached. Purge that too if you mean it.`,
     ko: `브라우저는 표기가 다른 ${respelt} 주소로 요청하므로 그 캐시는 남을 수 있습니다. 필요하면 이 주소도 퍼지해 주세요.`,
+  };
+}
+
+function folderAlone(urls: string[]): Warning | undefined {
+  const url = urls.map((one) => new URL(one)).find(({ pathname, search }) => /.\/$/.test(pathname) && !search);
+  if (url === undefined) return undefined;
+  const folder = url.host + url.pathname;
+  return {
+    en: `This purges the one page at ${folder}, and no file under it. For those, say "purge everything under ${folder}".`,
+    ko: `${folder} 페이지 하나만 퍼지하며, 그 아래 파일은 남습니다. 모두 지우려면 "${folder} 밑으로 전부 퍼지해줘"라고 요청하세요.`,
   };
 }
