@@ -9,8 +9,8 @@ import { startOf, type TimedChange } from './change.ts';
 export const MAX_EXTENSIONS = 100;
 
 export const ENDED = {
-  en: 'That change has already ended, so there is nothing to extend. To have it back, ask for it again.',
-  ko: '그 조치는 이미 끝나 연장할 수 없습니다. 다시 적용하려면 새로 요청하세요.',
+  en: 'That change has already ended, or someone has altered it, so there is nothing to extend. To have it back, ask for it again.',
+  ko: '그 조치는 이미 끝났거나 누군가 바꾸어 연장할 수 없습니다. 다시 적용하려면 새로 요청하세요.',
 };
 const TOO_OFTEN = {
   en: `A change can be extended ${MAX_EXTENSIONS} times. Ask for it permanently, or undo it and ask again.`,

@@ -82,9 +82,10 @@ function sayStopped(stopped: number, { met, passed }: Seen['now']): Phrase {
           ko: `지금까지 요청 약 ${count}건을 차단하거나 챌린지했습니다.`,
         };
   if (met === 0) return did;
+  // An earlier rule takes the credit for what it stops, so the two counts need not add up.
   return {
-    en: `${did.en} Of the ${matching} that it applies to, ${passed === 0 ? 'none' : through} got through.`,
-    ko: `${did.ko} 대상 요청 ${matching}건 중 통과한 것은 ${through}건입니다.`,
+    en: `${did.en} Of the ${matching} that it applies to, ${passed === 0 ? 'none' : through} got through this and the zone's other protections.`,
+    ko: `${did.ko} 대상 요청 ${matching}건 중 존의 다른 보안 설정까지 거쳐 통과한 것은 ${through}건입니다.`,
   };
 }
 

@@ -128,9 +128,16 @@ export interface Procedure<Args = unknown> {
   checkUndo?(live: LiveState, args: Args, memo: Memo, writes: Write[]): Promise<Warning[]>;
   /**
    * For a step that adds one part to a resource that others write too: works out its undo from the resource as it is
-   * now. Other steps are undone only while the whole resource is as they left it. `path` is the resource that was written.
+   * now. Other steps are undone only while the whole resource is as they left it. `path` is the resource that was written,
+   * and `earlier` holds the steps of this action that the same plan takes back first.
    */
-  removePart?(live: LiveState, args: Args, memo: Memo, path: string | undefined): Promise<Removal>;
+  removePart?(
+    live: LiveState,
+    args: Args,
+    memo: Memo,
+    path: string | undefined,
+    earlier: Args[],
+  ): Promise<{ removal: Removal; warnings: Warning[] }>;
 }
 
 /** The write that removes a step's part of a resource, unless the part is `gone` or someone has `changed` it. */

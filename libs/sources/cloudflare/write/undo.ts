@@ -1,13 +1,13 @@
 // The undo of one step. It goes ahead only while what the step wrote is as that step left it.
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { OpsError, type Phrase } from '#libs/base';
+import { refusal, type Phrase } from '#libs/base';
 import { Preview, type Step } from '#libs/messages';
 import type { Operation } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import type { StepContext } from './change.ts';
-import { Fingerprint, Memo, Write, type Removal, type Resource } from './procedure.ts';
+import { Fingerprint, Memo, Write, type Removal, type Resource, type Warning } from './procedure.ts';
 import { CLOCK_SKEW_MS, fingerprint, makeReceipt, programResponse, Proof } from './receipt.ts';
 
 const UndoArgs = z.object({ args: z.unknown(), preview: Preview, memo: Memo, proof: Proof.nullish() });
@@ -45,18 +45,19 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
   const isUndone = (resource: Resource | undefined): boolean =>
     memo.prior ? resource !== undefined && fingerprint(resource).digest === memo.prior.digest : resource === undefined;
 
-  function refusal(reason: Phrase, code: string): OpsError {
-    const { en, ko } = preview.title;
-    return new OpsError(
-      { en: `Cannot undo "${en}". ${reason.en}`, ko: `"${ko}" 작업은 되돌릴 수 없습니다. ${reason.ko}` },
-      { code, failure: 'refused' },
-    );
-  }
-
   /** Finds out what is left to undo. `earlier` holds the undo steps that come before this one in its plan. */
-  async function examine(earlier: UndoArgs[]): Promise<{ removal: Removal; seen?: Fingerprint }> {
-    if (procedure.removePart) return { removal: await procedure.removePart(live, args, memo, proof?.path) };
-    const later = earlier.filter((one) => proof && isSameResource(one.proof, proof));
+  async function examine(earlier: Step[]): Promise<{ removal: Removal; seen?: Fingerprint; warnings?: Warning[] }> {
+    if (procedure.removePart) {
+      const alike = earlier.filter(({ action }) => action === step.action);
+      return procedure.removePart(
+        live,
+        args,
+        memo,
+        proof?.path,
+        alike.map((one) => procedure.action.args.parse(undoArgsOf(one).args)),
+      );
+    }
+    const later = earlier.map(undoArgsOf).filter((one) => proof && isSameResource(one.proof, proof));
     const resource = await find();
     // A later step of the same plan may have restored the original state. Undoing that later step will change the
     // resource again, so this undo still has work to do.
@@ -68,9 +69,9 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
 
   return {
     async inspect(steps) {
-      if (preview.irreversible) throw refusal(preview.irreversible, 'undo_impossible');
-      const earlier = steps.filter(({ source }) => source === step.source).map(undoArgsOf);
-      const { removal: write, seen } = await examine(earlier);
+      if (preview.irreversible) throw refusal('undo_impossible', preview.irreversible);
+      const earlier = steps.filter(({ source }) => source === step.source);
+      const { removal: write, seen, warnings: ofPart = [] } = await examine(earlier);
       const title = { en: `Undo: ${preview.title.en}`, ko: `되돌리기: ${preview.title.ko}` };
       const undone = defined({ title, zone: preview.zone, after: preview.before, warnings: [] });
 
@@ -80,11 +81,14 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
           inPlace: { response: programResponse(null) },
         };
       }
-      if (!proof) throw refusal(NOT_OURS, 'undo_not_ours');
-      if (write === 'changed') throw refusal(CHANGED, 'undo_changed');
+      if (!proof) throw refusal('undo_not_ours', NOT_OURS);
+      if (write === 'changed') throw refusal('undo_changed', CHANGED);
 
-      const writes = [...earlier.flatMap((one) => (one.proof ? undoWrite(one.memo, one.proof) : [])), write];
-      const found = (await procedure.checkUndo?.(live, args, memo, writes)) ?? [];
+      const writes = [
+        ...earlier.map(undoArgsOf).flatMap((one) => (one.proof ? undoWrite(one.memo, one.proof) : [])),
+        write,
+      ];
+      const found = [...ofPart, ...((await procedure.checkUndo?.(live, args, memo, writes)) ?? [])];
       const warnings = found.map(({ en, ko }) => ({ en, ko }));
       const highRisk = preview.highRisk || found.some((warning) => warning.highRisk);
       return {

@@ -26,11 +26,19 @@ const VISITOR_FIELDS = { ip: 'ip.src', asn: 'ip.src.asnum', country: 'ip.src.cou
 /** These are the only two characters that have a meaning inside Cloudflare's quotes. */
 const quoted = (text: string): string => `"${text.replaceAll(/["\\]/g, '\\$&')}"`;
 
-export function visitorTest({ by, value }: Clause): string {
+function visitorTest({ by, value }: Clause): string {
   const field = VISITOR_FIELDS[by];
   if (by === 'userAgent') return `${field} contains ${quoted(value)}`;
   if (by === 'country') return `${field} eq ${quoted(value)}`;
   return value.includes('/') ? `${field} in {${value}}` : `${field} eq ${value}`;
+}
+
+/** Whether someone else's text names a clause's visitor, with any operator, in a set, or in another letter case. */
+export function namesVisitor(text: string, { by, value }: Clause): boolean {
+  const [within, name] = [text.toLowerCase(), value.toLowerCase()];
+  if (by === 'userAgent') return within.includes(quoted(name).slice(1, -1));
+  if (by === 'country') return within.includes(quoted(name));
+  return new RegExp(`(?<![\\w:]|\\d\\.)${RegExp.escape(name)}(?![\\w:]|\\.\\d)`).test(within);
 }
 
 export function placeTests({ hosts = [], path }: Place): string[] {

@@ -32,12 +32,6 @@ export function alternatives(text: string): string[] {
   return [...parts, text.slice(start).trim()];
 }
 
-/** Whether the tokens of `part` stand together somewhere in `text`, however they are spaced. */
-export function includesTokens(text: string, part: string): boolean {
-  const joined = (each: string): string => ['', ...(each.match(TOKEN) ?? []), ''].join('\n');
-  return joined(text).includes(joined(part));
-}
-
 function parse(tokens: string[], depth: number): Expression {
   if (depth > MAX_DEPTH) return { kind: 'test', tokens };
   for (const operator of OPERATORS) {

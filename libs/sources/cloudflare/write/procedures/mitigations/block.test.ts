@@ -69,6 +69,8 @@ test("someone else's part of the rule, and its place, outlast blocks and their u
 
 test.each([
   ['wrapped', ({ expression }) => ({ expression: `(${expression}) and not ssl` })],
+  ['made a set', () => ({ expression: `ip.src in {${B} ${A}}` })],
+  ['respelt', () => ({ expression: `ip.src==${A}/32` })],
   ['given another action', () => ({ action: 'managed_challenge' })],
   ['renamed', () => ({ description: 'keep this' })],
 ])('a block whose rule was %s is left alone', async (_, edit) => {
@@ -76,6 +78,28 @@ test.each([
   const { undo } = await apply(...(await block(A)));
   await editShared(edit);
   await expect(inspect(undo[0])).rejects.toMatchObject({ code: 'undo_changed' });
+});
+
+test.each([
+  ['asn', '64500', 'ip.geoip.asnum in {1 64500}', 'ip.geoip.asnum in {645001}'],
+  ['country', 'CN', 'ip.src.country in {"RU" "CN"}', 'http.host contains "cn.example"'],
+  ['userAgent', 'BadBot', 'lower(http.user_agent) wildcard "*badbot*"', 'not ssl'],
+  ['ip', '203.0.113.4', 'ip.src in {203.0.113.4..203.0.113.9}', 'ip.src in {203.0.113.45 1.1.1.1}'],
+])('a block by %s is gone only if its rule no longer names the visitor', async (by, value, reworded, other) => {
+  const { block, apply, inspect, editShared } = await start();
+  const { undo } = await apply(...(await block(value, { by })));
+  await editShared(() => ({ expression: reworded }));
+  await expect(inspect(undo[0])).rejects.toMatchObject({ code: 'undo_changed' });
+  await editShared(() => ({ expression: other }));
+  expect(await inspect(undo[0])).toHaveProperty('inPlace');
+});
+
+test('an undo warns of a clause that still stops the visitor, unless the same plan removes that first', async () => {
+  const { block, apply, inspect, operation } = await start();
+  const [one] = (await apply(...(await block(A)))).undo;
+  const [range] = (await apply(...(await block('203.0.113.0/24', { mode: 'challenge' })))).undo;
+  expect(warningsOf(await inspect(one))).toMatch(/still meet .*challenges.* ip.src in \{203.0.113.0\/24\}/);
+  expect([await inspect(range), await operation(one).inspect([range])].map(warningsOf)).toEqual(['', '']);
 });
 
 test('a rule that was turned off stays off, and a new block goes in another', async () => {

@@ -16,7 +16,16 @@ import {
 import { WAF_QUOTA } from '../rules/families.ts';
 import { addingRule, phaseAfter, readRuleset, Ruleset, rulesPath } from '../rules/phase.ts';
 import { placeConditions, RULE_ACTIONS, skippedBy, unreachedPlace } from './place.ts';
-import { isBlockOf, isSharedRule, newSharedRule, partsOf, removal, rewrite, RULE_NAMES } from './shared-rule.ts';
+import {
+  isBlockOf,
+  isSharedRule,
+  newSharedRule,
+  partsOf,
+  removal,
+  rewrite,
+  RULE_NAMES,
+  stillStopped,
+} from './shared-rule.ts';
 import { checkVisitor } from './visitors.ts';
 
 const WHOLE_COUNTRY = { en: 'It names a whole country.', ko: '국가 전체가 대상입니다.' };
@@ -127,7 +136,11 @@ export const block = defineProcedure({
     find: async (live, args, memo) => findClause(await readRuleset(live, args.zoneId, updateWafRules), args, memo),
   },
 
-  async removePart(live, args, memo, path) {
-    return removal(await readRuleset(live, args.zoneId, updateWafRules), args, { path, clause: writtenClause(memo) });
+  async removePart(live, args, memo, path, earlier) {
+    const ruleset = await readRuleset(live, args.zoneId, updateWafRules);
+    return {
+      removal: removal(ruleset, args, { path, clause: writtenClause(memo) }),
+      warnings: stillStopped(ruleset, args, [...earlier, args]),
+    };
   },
 });

@@ -5,15 +5,15 @@ import type { BlockArgs } from '../../../catalog/actions/firewall.ts';
 import {
   clauseCondition,
   joinParts,
+  namesVisitor,
   readParts,
-  visitorTest,
   type Clause,
   type Part,
 } from '../../../catalog/expressions/clauses.ts';
-import { includesTokens } from '../../../catalog/expressions/expression.ts';
-import type { Removal, Write } from '../../procedure.ts';
+import type { Removal, Warning, Write } from '../../procedure.ts';
 import { ruleDefinition, rulesPath, type RuleRow, type Ruleset } from '../rules/phase.ts';
 import { RULE_ACTIONS } from './place.ts';
+import { includesVisitor } from './visitors.ts';
 
 type Mode = BlockArgs['mode'];
 
@@ -53,7 +53,7 @@ export function removal(
   const holding = rows.filter((row) => partsOf(row).some(isBlockOf(args)));
   const row = holding.find((one) => isSharedRule(one, mode)) ?? holding[0];
   if (!ruleset || !row) {
-    const isReworded = ({ text, clause }: Part): boolean => !clause && includesTokens(text, visitorTest(args));
+    const isReworded = ({ text, clause }: Part): boolean => !clause && namesVisitor(text, args);
     return rows.flatMap(partsOf).some(isReworded) ? 'changed' : 'gone';
   }
 
@@ -68,4 +68,19 @@ export function removal(
   // Deleting the rule would lose a name or a response that someone gave it.
   const isAdopted = row.description !== RULE_NAMES[mode] || Object.keys(row.action_parameters ?? {}).length > 0;
   return isAdopted ? 'changed' : { method: 'delete', path };
+}
+
+/** Warns of opsgate's other clauses that will still stop the visitor once the blocks in `removed` are out. */
+export function stillStopped(ruleset: Ruleset | undefined, args: BlockArgs, removed: BlockArgs[]): Warning[] {
+  return (['block', 'challenge'] as const).flatMap((mode) => {
+    const gone = removed.filter((one) => one.zoneId === args.zoneId && one.mode === mode);
+    const [other] = partsOf(ruleset?.rules.find((rule) => isSharedRule(rule, mode)))
+      .filter((part) => !gone.some((one) => isBlockOf(one)(part)))
+      .flatMap(({ clause }) => (clause && includesVisitor(clause, args) ? clauseCondition(clause) : []));
+    if (other === undefined) return [];
+    return {
+      en: `After this step, these visitors still meet another clause of "${RULE_NAMES[mode]}": ${other}`,
+      ko: `이 단계 뒤에도 이 방문자는 "${RULE_NAMES[mode]}" 규칙의 다른 조건에 걸립니다: ${other}`,
+    };
+  });
 }

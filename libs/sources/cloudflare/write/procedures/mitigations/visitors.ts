@@ -31,14 +31,26 @@ function isInside([address, bits]: Network, [base, baseBits]: Network): boolean 
   return address.kind() === base.kind() && bits >= baseBits && address.match(base, baseBits);
 }
 
+function toNetwork(value: string): Network {
+  const [first = '', length] = value.split('/');
+  const address = ipaddr.parse(first);
+  return [address, Number(length ?? PREFIXES[address.kind()].width)];
+}
+
+/** Whether `outer` names every visitor that `inner` does. `outer` is read from a rule, so its value may be anything. */
+export function includesVisitor(outer: Clause, inner: Clause): boolean {
+  if (outer.by !== inner.by) return false;
+  if (outer.by === 'userAgent') return inner.value.includes(outer.value);
+  const isRange = outer.by === 'ip' && ipaddr.isValidCIDR(outer.value);
+  return isRange ? isInside(toNetwork(inner.value), toNetwork(outer.value)) : outer.value === inner.value;
+}
+
 /** Throws for addresses that no block should name. Otherwise returns what the card should say about them. */
 export function checkVisitor({ by, value }: Clause): (Warning | false)[] {
   if (by !== 'ip') return [by === 'asn' && value === CLOUDFLARE_ASN && IS_CLOUDFLARE];
-  const [first = '', length] = value.split('/');
-  const address = ipaddr.parse(first);
-  const { least, usual, width } = PREFIXES[address.kind()];
-  const bits = Number(length ?? width);
-  const network: Network = [address, bits];
+  const network = toNetwork(value);
+  const [address, bits] = network;
+  const { least, usual } = PREFIXES[address.kind()];
 
   if (bits < least) {
     throw impossibleChange(
