@@ -47,11 +47,11 @@ const PAST = [
   change('lifted', 'old', 'key:ann', LIFTED),
 ];
 
-function run(text, { conversation = 'here', active = ACTIVE, unread = 0, before = '' } = {}) {
+function run(text, { conversation = 'here', active = ACTIVE, past = PAST, unread = 0, before = '' } = {}) {
   const context = {
     redis: { get: async () => null, set: async () => {} },
     results: { summary: async () => {}, read: async () => ({ request: request(before) }) },
-    changeIndex: { list: async () => PAST },
+    changeIndex: { list: async () => past },
     listActive: async () => ({ changes: active, unread }),
   };
   const asked = { ...request('now', conversation, 'key:ann'), input: { text } };
@@ -127,6 +127,11 @@ test('words that name nothing reach beyond the conversation only through a quest
   expect(await outcome('add 4 hours', fresh)).toBe('not a command');
   expect(await outcome('add 4 hours', { ...fresh, before: 'time left on AS64500' })).toBe('extend asn 0 240m');
   expect(await outcome('unblock', { ...fresh, before: 'is AS64501 blocked?' })).toBe('asks: undo asn 0');
+});
+
+test('a bare undo takes back a change that was planned again', async () => {
+  const again = change('again', 'here', 'key:bob', { ...SSL, retries: { planId: 'ssl', index: 0 } });
+  expect(await outcome('undo', { past: [again, ...PAST] })).toBe('undo again');
 });
 
 test('the list tells none from unread', async () => {

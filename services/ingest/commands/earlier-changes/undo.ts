@@ -3,7 +3,7 @@
 import { requestText, textReply } from '#libs/messages';
 import type { ChangeKind } from '#libs/sources/kit';
 import { saysAll, saysNothing, slots, type Description, type Slot } from '#libs/understanding';
-import type { StandingStep } from '../../results/standing.ts';
+import { stepName, stepsInEffect, type StandingStep } from '../../results/standing.ts';
 import { command, type Command, type CommandResult } from '../command.ts';
 import { askWhich, isNear, meantSteps, readScene, revisitOrAsk, type Scene } from './choose.ts';
 import { AFTER, BEFORE, described, describingSlots, type ChangeWords, type DescribingValues } from './words.ts';
@@ -166,7 +166,10 @@ function undoLast(scene: Scene, { main, aside, isQualified }: Description<Change
     const own = standing.filter((step) => step.request.asker.id === request.asker.id);
     return own.length > 0 ? askWhich(scene, UNDO, own, OWN) : textReply('clarify', NONE, request);
   }
-  const isLast = (step: StandingStep): boolean => step.request.id === last?.request.id;
+  // A step that was planned again stands under the request that first planned it.
+  const ofLast = new Set(last && stepsInEffect(last).map(({ step }) => stepName(step)));
+  const isLast = ({ request: { id }, step }: StandingStep): boolean =>
+    id === last?.request.id || ofLast.has(stepName(step));
   // "Undo everything", or a reason, may mean an earlier change too.
   const mayMeanOthers = saysAll(main.rest) || !saysNothing(aside.rest);
   const isClear = !isQualified && (mayMeanOthers ? near.every(isLast) : near.some(isLast));
