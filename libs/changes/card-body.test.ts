@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bodyLines, cardLines, groupedBody } from './card-body.ts';
+import { bodyLines, cardLines, groupedBody, planFile } from './card-body.ts';
 import { cardFacts } from './card-text.ts';
 
 const both = (en, ko = en) => ({ en, ko });
@@ -92,4 +92,23 @@ test('a timed step says how long it lasts, what it would have met, and when it i
     '2026-09-16 01:30 (Asia/Seoul), unless extended',
     undefined,
   ]);
+});
+
+test('an extension says when it is lifted without it only while it waits, and a mitigation with no limit says so', () => {
+  const extension = record(1, { forMs: 60_000, extends: { endsAt: '2026-09-15T16:30:00.000Z' } });
+  const said = (state, steps) => {
+    const card = { id: 'plan', state, steps, warnings: [], expiresAt: '2026-09-15T16:25:00.000Z' };
+    const request = { language: 'en', timezone: 'UTC' };
+    return planFile(card, { request, cards: [card], evidence: { notices: ['Already there (1): A www'] } });
+  };
+  expect(said('pending', [extension])).toContain('Lifts at: 2026-09-15 16:30 (UTC), unless this is approved');
+  expect(said('applied', [{ ...extension, state: 'applied' }])).not.toContain('16:30');
+  expect(said('pending', [record(1, { impact: { text: both('90'), wide: [] } })])).toContain('no time limit');
+  expect(said('pending', [record(1)])).toMatch(/ttl: 300\n! Already there \(1\): A www$/);
+});
+
+test('what is in place comes last, and is no risk', () => {
+  const steps = times(8, (n) => setting(n, { highRisk: true, state: n < 4 ? 'in_place' : 'waiting' }));
+  const marks = groupedBody({ steps, warnings: [] }, 'en').entries.map(({ title }) => /\(.*\)/.exec(title)[0]);
+  expect(marks).toEqual(['(high risk)', '(already in place)']);
 });

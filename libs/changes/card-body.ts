@@ -1,6 +1,6 @@
 // The steps and warnings of a card as text, either step by step or with like steps grouped.
-import type { Language, Locale, Phrase } from '#libs/base';
-import type { Card, CardStep } from '#libs/messages';
+import type { Language, Phrase } from '#libs/base';
+import type { Card, CardStep, Reply } from '#libs/messages';
 import { cardFacts, cardHeadline, stepMarks } from './card-text.ts';
 import { diffLines } from './diff.ts';
 import { describeGroup, groupSteps, type Group } from './groups.ts';
@@ -87,12 +87,19 @@ export function bodyLines({ entries, warnings }: CardBody): string[] {
 
 export const cardLines = (card: Listed, language: Language): string[] => bodyLines(wholeBody(card, language));
 
-/** The whole card as a text file. */
-export function planFile(card: Card, locale: Locale, nameOf?: (actor: string) => string): string {
+/** A reply's notices, such as the records that an import leaves out, go with its last card. */
+export function cardNotices(card: Card, { cards, evidence }: Reply): string[] {
+  return card.id === cards?.at(-1)?.id ? evidence.notices : [];
+}
+
+/** The whole of one of a reply's cards as a text file. */
+export function planFile(card: Card, reply: Reply, nameOf?: (actor: string) => string): string {
+  const locale = reply.request;
   return [
     cardHeadline(card, locale.language),
     ...cardFacts(card, locale, nameOf).map(({ label, value }) => `${label}: ${value}`),
     '',
     ...cardLines(card, locale.language),
+    ...cardNotices(card, reply).map((notice) => `! ${notice}`),
   ].join('\n');
 }

@@ -139,6 +139,11 @@ export function cardFacts(
     .flatMap(({ endsAt }) => endsAt ?? [])
     .sort()
     .at(-1);
+  const [firstEnd] = card.steps.flatMap((step) => step.extends?.endsAt ?? []).sort();
+  const liftsAt =
+    state === 'pending'
+      ? firstEnd && time(firstEnd) + { en: ', unless this is approved', ko: ', 승인하지 않을 경우' }[language]
+      : lastEnd && time(lastEnd) + { en: ', unless extended', ko: ', 연장하지 않을 경우' }[language];
   const anyone = { en: 'any approver', ko: '승인자 누구나' };
   const another = { en: 'an approver other than the requester', ko: '요청자가 아닌 승인자' };
   const facts: [Phrase, string | false | undefined][] = [
@@ -155,10 +160,7 @@ export function cardFacts(
       state === 'rejected' ? { en: 'Rejected by', ko: '거부자' } : { en: 'Approved by', ko: '승인자' },
       decidedBy && decidedAt && `${nameOf(decidedBy)}, ${time(decidedAt)}`,
     ],
-    [
-      { en: 'Lifts at', ko: '해제 예정' },
-      lastEnd && `${time(lastEnd)}${{ en: ', unless extended', ko: ', 연장하지 않을 경우' }[language]}`,
-    ],
+    [{ en: 'Lifts at', ko: '해제 예정' }, liftsAt],
     [{ en: 'Stopped by', ko: '중지한 사람' }, stopped && `${nameOf(stopped.by)}, ${time(stopped.at)}`],
     [{ en: 'Plan', ko: '계획 ID' }, card.id],
     [{ en: 'Continued in', ko: '이어진 계획' }, card.resumedAs],
@@ -171,7 +173,7 @@ export function cardFacts(
 export function stepMarks(step: CardStep, language: Language): string {
   const marks = [
     step.instance !== 'default' && step.instance,
-    step.highRisk && { en: 'high risk', ko: '고위험' }[language],
+    step.highRisk && step.state !== 'in_place' && { en: 'high risk', ko: '고위험' }[language],
     step.state !== 'waiting' && (step.isLifted ? LIFTED : STATES[step.state])[language],
   ].filter(Boolean);
   return marks.length > 0 ? ` (${marks.join(', ')})` : '';

@@ -29,7 +29,7 @@ function subjectOf({ title, before, after, zone }: CardStep): { kind: 'name' | '
 const replaceName = (text: string, name: string, by: string): string =>
   text.replace(new RegExp(`(?<![\\w.*-])${RegExp.escape(name)}(?![\\w.-])(?: 존)?`), () => by);
 
-/** Groups the steps, in the order of the plan. Steps that differ in risk, time limit or outcome are never together. */
+/** Groups the steps, in the order of the plan, with those that are in place last. Steps that differ in risk, time limit or outcome are never together. */
 export function groupSteps(steps: CardStep[]): Group[] {
   const byLikeness = Map.groupBy(steps.entries(), ([, step]) => {
     const { action, instance, state, highRisk, irreversible, forMs, impact, title } = step;
@@ -45,10 +45,12 @@ export function groupSteps(steps: CardStep[]): Group[] {
     ];
     return JSON.stringify([action, instance, state, said, risks]);
   });
+  const rank = ({ indexes: [index = 0], steps: [{ state }] }: Group): number =>
+    index + (state === 'in_place' ? steps.length : 0);
   return [...byLikeness.values()]
     .flatMap((like) => (like.length < MIN_STEPS ? like.map((one) => [one]) : [like]))
     .map((like) => ({ indexes: like.map(([index]) => index), steps: like.map(([, step]) => step) as Group['steps'] }))
-    .sort(({ indexes: [a = 0] }, { indexes: [b = 0] }) => a - b);
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 /** Each changed field, as in `- ttl`, with how many steps have each value. The commonest value comes first. */

@@ -5,7 +5,7 @@ export { actionRefusal, changesOffered } from './allowed-actions.ts';
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
 export { cardHash, isAlone, isApprover, needsSecondPerson, NOT_ALONE, whyMayNotDecide } from './approvers.ts';
 export { isEnding, nextActions, laterOutcome, requestStatus, TIMED_UNDO_SECONDS, UNDO_SECONDS } from './card-state.ts';
-export { bodyLines, cardLines, groupedBody, planFile, wholeBody, type CardBody } from './card-body.ts';
+export { bodyLines, cardLines, groupedBody, cardNotices, planFile, wholeBody, type CardBody } from './card-body.ts';
 export { cardFacts, cardHeadline, outcomeName } from './card-text.ts';
 export { openClicks } from './clicks.ts';
 export { diffLines } from './diff.ts';

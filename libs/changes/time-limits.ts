@@ -21,15 +21,20 @@ const PERMANENT = {
   ko: '시간 제한을 두고 적용 중인 조치입니다. 승인하면 영구 적용으로 바뀌어 자동으로 해제되지 않습니다.',
 };
 
+const NO_LIMIT = {
+  en: 'It has no time limit, and stays until someone changes it.',
+  ko: '시간 제한이 없어, 누군가 바꿀 때까지 그대로 유지됩니다.',
+};
+
 /** Warns that a step ends a time limit, and gives each reason why its impact is wide. */
 export function timedStepWarnings({ forMs, extends: extended, impact }: CardStep): Phrase[] {
   const wide = impact?.wide.map(({ en, ko }) => ({ en: `Wide: ${en}`, ko: `영향 범위 넓음: ${ko}` })) ?? [];
   return [...(extended && forMs === undefined ? [PERMANENT] : []), ...wide];
 }
 
-/** Says how long a step lasts, if it has a time limit. */
-export function timeLimit({ forMs, extends: extended }: CardStep): Phrase[] {
-  if (forMs === undefined) return [];
+/** Says how long a step lasts, if it has a time limit or is a mitigation, which people expect to have one. */
+export function timeLimit({ forMs, extends: extended, impact }: CardStep): Phrase[] {
+  if (forMs === undefined) return impact && !extended ? [NO_LIMIT] : [];
   const [en, ko] = [formatDuration(forMs, 'en'), formatDuration(forMs, 'ko')];
   if (!extended)
     return [

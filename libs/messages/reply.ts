@@ -133,12 +133,13 @@ export function sourcesUsed({ request, evidence }: Reply): string[] {
  */
 export function footerLines({ request, route, recipe, answer, evidence, status }: Reply): string[] {
   if (route === undefined || status === 'working') return [];
-  const basis = {
+  const made = {
     recipe: recipe ? { en: `recipe ${recipe.name}`, ko: `레시피 ${recipe.name}` } : { en: 'form', ko: '폼' },
     form: { en: 'form filled in by a model', ko: '모델이 채운 폼' },
     model: { en: 'model-written program', ko: '모델이 작성한 프로그램' },
     code: { en: 'your program', ko: '직접 작성한 프로그램' },
-  }[route][request.language];
+  }[route];
+  const basis = (request.revisits?.to === 'extend' ? { en: 'extension', ko: '연장' } : made)[request.language];
   // A comparison gives its two windows as facts, to say which is which.
   const isSaid = (line: string): boolean => !!answer.facts?.some(({ value }) => line.endsWith(`: ${value}`));
   const windows = windowLines(evidence, request).filter((line) => !isSaid(line));

@@ -45,7 +45,7 @@ export function buildCard(
   const titles = toSend.map(({ title }) => title);
   const warnings: Phrase[] = [
     ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles, isTimed)),
-    ...timedWarnings(draft.steps, request.timezone),
+    ...timedWarnings(draft.steps),
     ...reviews.flatMap((review) => review.warnings),
     ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
     ...draft.steps.flatMap(({ step, inspection }, index) =>

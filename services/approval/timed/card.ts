@@ -1,5 +1,5 @@
 // What a card says about time limits, and whether its requester may approve it alone.
-import { formatInstant, type Phrase } from '#libs/base';
+import type { Phrase } from '#libs/base';
 import { endsSoonEnough } from '#libs/changes';
 import type { Config } from '#libs/config';
 import type { CardStep, Impact } from '#libs/messages';
@@ -32,16 +32,9 @@ export function timedFields({ step, inspection, impact }: DraftStep): Pick<CardS
   };
 }
 
-/** The warnings about the plan as a whole. Only here is the asker's time zone known, so the clock times are here. */
-export function timedWarnings(steps: DraftStep[], timezone: string): Phrase[] {
-  const ends = steps.flatMap(({ inspection: { timing } }) => (timing?.extended ? endOf(timing.extended.change) : []));
-  const end = ends.length > 0 && `${formatInstant(iso(Math.min(...ends)), timezone)} (${timezone})`;
-  return [
-    ...(steps.some(({ step, inspection }) => step.forMs !== undefined && inspection.inPlace) ? [NOT_TIMED] : []),
-    ...(end
-      ? [{ en: `Without this approval, it is lifted at ${end}.`, ko: `승인하지 않으면 ${end}에 해제됩니다.` }]
-      : []),
-  ];
+/** The warnings about the plan as a whole. */
+export function timedWarnings(steps: DraftStep[]): Phrase[] {
+  return steps.some(({ step, inspection }) => step.forMs !== undefined && inspection.inPlace) ? [NOT_TIMED] : [];
 }
 
 /**

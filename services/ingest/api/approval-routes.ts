@@ -63,7 +63,7 @@ export function approvalRoutes(
     const reply = await changeIndex.byPlan(planId);
     const card = reply?.cards?.find(({ id }) => id === planId);
     if (!reply || !card || !resultFor(key, reply)) throw new HttpError(404, NO_SUCH_REQUEST);
-    const [filename, text] = [`${card.id}.txt`, `${withoutControls(planFile(card, reply.request))}\n`];
+    const [filename, text] = [`${card.id}.txt`, `${withoutControls(planFile(card, reply))}\n`];
     if (DiffQuery.parse(request.query).format === 'json') return { filename, text };
     return response.header('content-disposition', `attachment; filename="${filename}"`).send(text);
   });

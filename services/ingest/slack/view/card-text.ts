@@ -1,5 +1,5 @@
 import { clip, counted, type Phrase } from '#libs/base';
-import { aboutSteps, cardFacts, cardHeadline, planFile, urgency, type CardBody } from '#libs/changes';
+import { aboutSteps, cardFacts, cardHeadline, cardNotices, planFile, urgency, type CardBody } from '#libs/changes';
 import type { Card, Reply } from '#libs/messages';
 import { footerWithoutBasis } from './text.ts';
 
@@ -50,7 +50,7 @@ export function cardText(context: CardContext, { entries, warnings }: CardBody):
     headline: `${MARKS[card.state]} ${cardHeadline(card, reply.request.language)}`,
     facts: cardFacts(card, reply.request, nameOf),
     steps: entries.map(({ title, diff, details, remarks }) => ({ title, diff: diff.join('\n'), details, remarks })),
-    warnings: [...warnings, ...cardNotices(context)],
+    warnings: [...warnings, ...cardNotices(card, reply)],
     // The footer leaves out `evidence.basis`, because those lines quote SQL, and a card is copied to people who may not
     // be granted that source.
     footer: isLatest(context) ? footerWithoutBasis(reply) : [],
@@ -99,15 +99,8 @@ const manyRisks = (count: number): Phrase => ({
 });
 
 /** Returns the whole card as plain text, with nothing cut. */
-export function planText(context: CardContext): string {
-  const { card, reply, nameOf } = context;
-  return [planFile(card, reply.request, nameOf), ...cardNotices(context).map((notice) => `! ${notice}`)].join('\n');
-}
+export const planText = ({ card, reply, nameOf }: CardContext): string => planFile(card, reply, nameOf);
 
 export function isLatest({ reply, card }: CardContext): boolean {
   return card.id === reply.cards?.at(-1)?.id;
-}
-
-function cardNotices(context: CardContext): string[] {
-  return isLatest(context) ? context.reply.evidence.notices : [];
 }
