@@ -147,7 +147,15 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const showCard = createCardPost(withPost, redis, log);
   const showCards = createCards({ policy: policy.slack, access, directory, withPost, showCard, log });
   const privateThreads = createPrivateThreads(withPost, redis);
-  const deliver = createDelivery({ withPost, showCards, showTriage: triages.show, privateThreads, redis, log });
+  const deliver = createDelivery({
+    withPost,
+    showCards,
+    showTriage: triages.show,
+    privateThreads,
+    directory,
+    redis,
+    log,
+  });
   const channels = openChannelRecord(redis);
   const showBulletins = createBulletinPoster({ ...options, self, access, directory, channels, withPost });
   const redeliver = (id: string): Promise<void> =>

@@ -52,11 +52,13 @@ test('a flood is blocked from its first look, extended, and lifted, all in one t
   const extension = await posted(/^Approve$/m);
   expect(extension.text).toMatch(/^<!subteam\^S0ONCALL>\n/);
   await slack.click(extension, 'Approve', { user: 'U0BOB' });
-  await posted(/Approved by: Bob/);
+  await posted(/Approved by: Bob[^]*unless extended[^]*^extension · /m);
 
   aheadMs += 30 * MINUTE;
   await slack.say('@opsgate what is active?', { thread_ts: question.ts });
-  await posted(/1 timed change is active/);
+  await posted(/1 timed change is active[^]*^Alice \(U0ALICE\)\nBob \(U0BOB\)$/m);
+  await slack.say('@opsgate what changed on kite-foods.example?', { thread_ts: question.ts, user: 'U0CAROL' });
+  expect(shownText(await posted(/opsgate \(request /))).not.toContain('ALICE');
   aheadMs += 40 * MINUTE;
   await posted(/^Lifted/);
   expect([matching(/^Lifted/).length, isBlocked('65549', 'kite-foods.example')]).toEqual([1, false]);

@@ -68,7 +68,8 @@ export function createClickListener(options: ClickOptions): ClickListener {
     } = click;
     const thread = clickedThread(click);
     return {
-      id: ['slack', self.team, thread.channel, user.id, ...action.action_ts.split('.')].join('-'),
+      // The id does not name the clicker, because the timeline shows it to people who may not know who asked.
+      id: ['slack', self.team, thread.channel, 'click', ...action.action_ts.split('.')].join('-'),
       asOf: new Date(now()).toISOString(),
       asker: memberAsker(user.id),
       origin: { surface: 'slack', team: self.team, ...thread },

@@ -5,11 +5,13 @@ import { isFinal, redirectedTo, replyDestination, whoAsked, type Reply, type Sla
 import { isPrivate } from '../../replies/private-replies.ts';
 import type { ReplyPoster } from '../../replies/relay.ts';
 import { isContentRefusal, isRefusal, SlackFailure } from '../client/api.ts';
+import type { Directory } from '../client/directory.ts';
 import { mayEdit, PROGRESS_EDITS, type PostTarget, type Post, type WithPost } from '../posts/posts.ts';
 import type { Shown } from '../posts/state.ts';
 import { plainView, richView } from '../view/answer.ts';
 import { noteContent } from '../view/pages.ts';
 import type { ShowCards } from './cards.ts';
+import { withNames } from './names.ts';
 import { notSentPrivately, SENT_PRIVATELY, type PrivateThreads } from './private-threads.ts';
 
 const FILE_NOT_READ: Phrase = {
@@ -22,12 +24,13 @@ interface DeliveryOptions {
   showCards: ShowCards;
   showTriage: (reply: Reply) => Promise<void>;
   privateThreads: Pick<PrivateThreads, 'open'>;
+  directory: Pick<Directory, 'person'>;
   redis: Redis;
   log: Logger;
 }
 
 export function createDelivery(options: DeliveryOptions): ReplyPoster['deliver'] {
-  const { withPost, showCards, showTriage, privateThreads, redis, log } = options;
+  const { withPost, showCards, showTriage, privateThreads, directory, redis, log } = options;
 
   async function showReply(post: Post, target: PostTarget, reply: Reply): Promise<Shown> {
     let isPlain = false;
@@ -120,7 +123,7 @@ export function createDelivery(options: DeliveryOptions): ReplyPoster['deliver']
       // shown.
       const stored = await latest();
       if (stored === undefined) return;
-      const reply = withFileNotice(stored);
+      const reply = await withNames(directory, withFileNotice(stored));
       const askedIn = replyDestination(reply.request);
       if (askedIn.kind !== 'thread' || !askedIn.isShared) return show(post, reply);
       if (isPrivate(reply) || post.shown?.privately) return showPrivately(post, reply, askedIn);
