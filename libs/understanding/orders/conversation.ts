@@ -10,7 +10,7 @@ import { saidOf } from './slots.ts';
 const { isAny, hasAny } = declared;
 
 /** Words that only lead up to the new value, as in "make it 2h". */
-const LEAD_IN = 'set change raise lower that those and';
+const LEAD_IN = 'set take change raise lower that those and';
 const NAMES = 'host url path ip asn country name';
 
 export function pointedAt(words: Word[], previous: PreviousTurn, source: OrderWords): Word[] {

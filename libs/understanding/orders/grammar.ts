@@ -36,7 +36,7 @@ export const VERBS: OrderVocabulary = {
   'create request': '(파|따) (줘|주세요|줄래|주실래요)',
   change: `change, update, edit, modify, switch, swap, replace, move, migrate, cut over, fail over, fail, flip, correct, swing,
     변경, 수정, 교체, 전환, 업데이트, 이전, 이관, 절체, 바꿔, 바꿔 봐, 바꾸자, 바꾸고, 바꿀게, 옮겨, 옮기자, 돌려, 돌리자, 고쳐, 갈아, 갈아 끼워, 치환, 바꾸죠, 완화`,
-  set: `set, put, apply, configure, make, turn, use, (do|run) a, take, throw, slap, stick,
+  set: `set, put, apply, configure, make, turn, use, (do|run) a, throw, slap, stick,
     (설정|세팅|셋팅|지정) (좀|) (해|하자|부탁|요청), 적용, 걸어, 걸어 봐, 걸자, 걸죠, 겁시다, 태워, 걸고, 맞춰, 맞추자, 잡아, 때려, 먹여, 띄워, 가자, 갑시다, 통일`,
   raise:
     'raise, bump, bump up, increase, upgrade, bring up, tighten, 올려, 올리자, 올리죠, 올립시다, 올리고, 늘려, 늘리자, 높여, 상향',
@@ -48,6 +48,8 @@ export const VERBS: OrderVocabulary = {
     켜, 켜 봐, 켜자, 켜죠, 켭시다, 켜기, 키자, 켜고, 켜서, 키고, 활성화, 발동, 가동`,
   'switch=off': `disable, deactivate, (turn|switch|flip|shut|toggle|take) (back|) off, stand down (from|), exit, end,
     꺼, 꺼 봐, 끄자, 끄죠, 끕시다, 끄기, 중지, 중단, 끄고, 꺼서, 비활성화, 해제, 풀어, 종료`,
+  /** Says nothing without an "off" or an "out of". */
+  take: 'take',
   fix: 'fix, mend',
   /** No recipe has these, but they show that a message is an order. */
   operate: `drain, replay, trim, restart, reboot, scale, deploy, pause, unpause, resume, renew, reissue, issue, promote, requeue,
@@ -72,7 +74,7 @@ export const GRAMMAR: OrderVocabulary = {
     ㄱ, ㄱㄱ, 고고, ㅂㅌ, ㅃㄹ, 빨리, 얼른, 당장, 즉시, 바로, 긴급, 긴급히, 급 (해|함|합니다|한데|해서|하게|히), 급, 후딱`,
   'urge before=target': '(should|must|needs to|has to|ought to) (be|become|point (to|at)) (set to|on|)',
   /** Says nothing, wherever it stands. */
-  filler: `just, only, simply, for (me|us), for now, again, back, over, up, down, right, straight, completely, entirely, outright, altogether, (that|) we (own|have|manage), existing, current, the next, all the way, at once, gimme, (set|make) (that|it) up,
+  filler: `just, only, simply, for (me|us), for now, again, back, up, right, straight, completely, entirely, outright, altogether, (that|) we (own|have|manage), existing, current, the next, all the way, at once, gimme, (set|make) (that|it) up,
     if (possible|you can), when you (get|have) a (chance|sec|second|minute|moment), no rush, from now on, going forward,
     -(은|는|이|가|을|를|의|만|들|요|여|용|이요|씩|짜리|쪽|거|것|건|걸), -해, 해, 하고, 해서, 시켜, 처리, 진행, 실행, 반영, 지금, 일단, 우선, 그냥, 그럼,
     그러면, 이제, 한 번, 다시, 혹시, 제발, 앞으로, (오늘|지금|이제) 부터, 정도, 딱, 아예, 완전, 완전히, 쪽, 둬, 놔, 버려, 죄송 (한데|하지만|합니다),
@@ -121,7 +123,7 @@ export const GRAMMAR: OrderVocabulary = {
   'before=at': 'at',
   'before=for': 'for, for (about|like|around)',
   'before=from': 'from, frm, (coming|originating) from, currently, out from',
-  'before=to': 'to, into, onto',
+  'before=to': 'to, into, onto, over to, down to',
   'before=target': `→, (pointing|pointed|that points|which points|resolving) (to|at), value, content, target, targeting, destination,
     값, 대상, 타겟, 타깃, 내용, 목적지, 도착지`,
   'before=with': 'with, of, w /, using, as, via, containing, matching, (that|) contains, that has, having',

@@ -2,6 +2,7 @@
 // value, and politeness shows how firmly the order is given.
 import { declared } from '../phrasing/term.ts';
 import type { Role, Word } from '../phrasing/order-words.ts';
+import { hasStray, isBreak, STRONG } from './strays.ts';
 
 const { isAny, hasAny } = declared;
 
@@ -17,56 +18,17 @@ export interface Sentence {
 }
 
 const SILENT = 'request want urge filler manner also correction article pause stop query before after';
-/** These say more than the "to" or "with" that may come with them. */
-const STRONG = new Set<unknown>(['target', 'called', 'under', 'former']);
-const isBreak = (word: Word | undefined): boolean => isAny(word, 'stop query') || /^[,()\n-]$/.test(word?.typed ?? '');
 const isContent = (word: Word): boolean => !isAny(word, SILENT) && !isBreak(word);
 
 /** Returns nothing for a question. */
 export function readSentence(clauses: Word[][]): Sentence | undefined {
   const all = clauses.flat();
   if (hasAny(all, 'query') && !hasAny(all, 'request want modal')) return undefined;
-  if (all.some((word, at) => isStray(word, all[at - 1], all[at + 1]))) return undefined;
+  if (hasStray(all)) return undefined;
   const words = withRoles(clauses.flatMap(withoutManners));
   const refers = hasAny(all, 'also') ? 'also' : hasAny(all, 'correction') ? 'correction' : undefined;
   const force = forceOf(all, words);
   return force && { words, force, refers };
-}
-
-/** A sign or a small English word that stands where a name could, as in "a record . on" and "example.com에 the CNAME". */
-function isStray(word: Word, before: Word | undefined, next: Word | undefined): boolean {
-  // A particle ends a word. Where it begins one, it is the start of a value.
-  if (
-    word.isKorean &&
-    /^[을를가이은는]$/.test(word.typed) &&
-    !word.isGlued &&
-    next?.isGlued &&
-    !next.isKorean &&
-    !isBreak(next)
-  )
-    return true;
-  // An article leads on to an English noun.
-  if (isAny(word, 'article'))
-    return (
-      next?.isKorean === true ||
-      (isAny(next, 'before') && !STRONG.has(next?.value)) ||
-      (isAny(before, 'after') && isAny(next, 'type'))
-    );
-  if (word.isGlued === true || !before || !next || word.isKorean) return false;
-  const isAfterParticle = isAny(before, 'after');
-  if (/^[.!;:=/-]$/.test(word.typed))
-    return (
-      isAfterParticle ||
-      (isAny(before, 'before') && word.typed !== ':') ||
-      (isAny(next, 'before') && !STRONG.has(next.value)) ||
-      (next.isGlued === true && isBreak(next) && isAny(before, 'record type'))
-    );
-  return (
-    isAfterParticle &&
-    isAny(word, 'article new filler before') &&
-    /^[a-z]+$/i.test(word.typed) &&
-    !/^on$/i.test(word.typed)
-  );
 }
 
 function withoutManners(clause: Word[]): Word[] {

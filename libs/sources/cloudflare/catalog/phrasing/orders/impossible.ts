@@ -4,7 +4,7 @@ import type { Impossible, Said } from '#libs/understanding';
 import { REASONS } from '../../forbidden.ts';
 
 const EDIT = 'set|change|switch|raise|lower';
-const ANY = `${EDIT}|create|delete|operate|attach|rollBack|route|expire|refresh`;
+const ANY = `${EDIT}|create|delete|take|operate|attach|rollBack|route|expire|refresh`;
 /** With one of these, the order may be one that a recipe or a program can plan, such as a rule about a header. */
 const POSSIBLE = 'type record cache purge rule mode limit redirect setting sslMode underAttack developmentMode';
 

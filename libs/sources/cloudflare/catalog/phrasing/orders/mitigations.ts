@@ -113,13 +113,10 @@ function isTurnedOn(said: Said, mode: string): boolean | undefined {
   if (said.has('switch')) return { on: true, off: false }[String(takeOne(said, said.find('switch')))];
   if (said.has('lower delete')) return said.has('set raise') ? undefined : false;
   // In "dev mode on example.com", the one "on" does for both the switch and the place.
-  const isImplied =
-    said.has('set raise create span') || said.find('host zones', 'on').some(({ isKorean }) => !isKorean);
-  return isImplied ||
-    said.find(mode, 'to target on').length > 0 ||
-    said.words.every(({ concept }) => [mode, 'host', 'modeNoun'].includes(concept))
-    ? true
-    : undefined;
+  const isPlaced = said.find('host zones', 'on').some(({ isKorean }) => !isKorean);
+  const isAlone = said.words.every(({ concept }) => [mode, 'host', 'modeNoun'].includes(concept));
+  const isWanted = said.has('set raise create span') || said.find(mode, 'to target on').length > 0;
+  return isPlaced || isAlone || isWanted ? true : undefined;
 }
 
 function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
@@ -147,6 +144,7 @@ function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
       );
   return [
     order,
+    { ...order, needs: `${mode} take switch` },
     { ...order, without: 'asked', when: isPlain },
     {
       ...order,

@@ -48,6 +48,7 @@ const create: Order = {
 
 function isEdit(said: Said): boolean {
   const next = contentOf(said);
+  if (said.has('take')) return said.has('proxy proxied') && said.has('switch');
   // "Drop" and "remove" edit only a TTL or the proxy. "Drop 192.0.2.7 from api.example.com" sets nothing.
   if (said.has('lower raise delete')) return said.has('delete') ? said.has('proxy proxied') : said.has('ttl');
   // "Move api.example.com to example.org" may be about the zone that it is in.
@@ -58,7 +59,7 @@ const edit: Order = {
   recipe: 'dns.update',
   action: 'dns:updateRecord',
   needs: 'change|set|point|raise|lower|switch|proxied|delete',
-  allows: `change set point raise lower new ${RECORD_WORDS}`,
+  allows: `change set take point raise lower new ${RECORD_WORDS}`,
   when: isEdit,
   borrows: 'host ttl|ip|proxy|proxied',
   slots: { name, type: one('type'), from: (said) => said.take(formerOf(said)), content, ttl, proxied },
