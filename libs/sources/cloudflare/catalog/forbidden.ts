@@ -38,8 +38,8 @@ export const REASONS = {
     ko: 'opsgate는 자신이 적용한 변경을 되돌릴 때 외에는 삭제하지 않습니다. 그 변경을 요청한 대화에서 "되돌려줘"라고 하거나 카드의 되돌리기를 이용하세요. 그 밖의 삭제는 Cloudflare 대시보드를 이용해 주세요.',
   },
   purge: {
-    en: 'opsgate never purges a whole zone or host, or by a wildcard. Name the exact URLs, a folder such as example.com/img/, or a cache tag.',
-    ko: 'opsgate는 존이나 호스트 전체, 와일드카드 단위로 캐시를 퍼지하지 않습니다. 정확한 URL, example.com/img/ 같은 폴더, 또는 캐시 태그를 지정해 주세요.',
+    en: 'opsgate never purges a whole zone or host, or by a wildcard. Name the exact URLs or a cache tag, or a folder as in "purge everything under example.com/img/".',
+    ko: 'opsgate는 존이나 호스트 전체, 와일드카드 단위로 캐시를 퍼지하지 않습니다. 정확한 URL이나 캐시 태그를 지정하거나, "example.com/img/ 밑으로 전부 퍼지"처럼 폴더를 지정해 주세요.',
   },
   write: {
     en: 'That is not one of the changes that opsgate can make. Use the Cloudflare dashboard for it.',

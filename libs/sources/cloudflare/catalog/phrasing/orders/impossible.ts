@@ -2,6 +2,7 @@
 import type { Phrase } from '#libs/base';
 import type { Impossible, Said } from '#libs/understanding';
 import { REASONS } from '../../forbidden.ts';
+import { isPrefix, pathIn } from './places.ts';
 
 const EDIT = 'set|change|switch|raise|lower';
 const ANY = `${EDIT}|create|delete|take|operate|attach|rollBack|route|expire|refresh`;
@@ -139,6 +140,10 @@ export const impossible: Impossible[] = [
   }),
   rule('replay the payments dlq', `${ANY} store`, STORE, { unless: `${POSSIBLE} host url bucket alert` }),
 
+  rule('purge prefix example.com/', 'purge host|url', REASONS.purge, {
+    unless: 'path tag rule unknown name',
+    when: (said) => said.find('host url').every((word) => isPrefix(said, word) && /^\/?\*?$/.test(pathIn(word.typed))),
+  }),
   rule('flush the whole cache of example.org', 'purge|delete cache|all host', REASONS.purge, {
     unless: 'url path page homePage tag prefix rule unknown name record records type ip',
   }),
