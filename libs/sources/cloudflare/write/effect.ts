@@ -94,7 +94,7 @@ function saySymptoms({ now, before }: Seen): Phrase {
   const moved = (kind: keyof Seen['now']): string =>
     `${percentOf(before[kind], before.all)} → ${percentOf(now[kind], now.all)}`;
   return {
-    en: `From the ${BEFORE_MINUTES} minutes before to the time since, the share of the zone's requests that the origin answers went ${moved('atOrigin')}, and the 5xx rate ${moved('errors')}.`,
-    ko: `변경 전 ${BEFORE_MINUTES}분과 비교하면 존 요청 중 오리진이 응답한 비율은 ${moved('atOrigin')}, 5xx 에러율은 ${moved('errors')}입니다.`,
+    en: `From the ${BEFORE_MINUTES} minutes before to the time since, the share of the zone's requests that the origin answers went ${moved('atOrigin')}, and the 5xx rate ${moved('errors')}, by Cloudflare's samples.`,
+    ko: `변경 전 ${BEFORE_MINUTES}분과 비교하면 존 요청 중 오리진이 응답한 비율은 ${moved('atOrigin')}, 5xx 에러율은 ${moved('errors')}입니다(Cloudflare 표본 기준).`,
   };
 }

@@ -71,6 +71,8 @@ test.each([
   ['wrapped', ({ expression }) => ({ expression: `(${expression}) and not ssl` })],
   ['made a set', () => ({ expression: `ip.src in {${B} ${A}}` })],
   ['respelt', () => ({ expression: `ip.src==${A}/32` })],
+  ['narrowed for good', () => ({ expression: `(ip.src eq ${A} and http.host eq "example.com")` })],
+  ['widened for good', () => ({ expression: '(ip.src in {203.0.113.0/24})' })],
   ['given another action', () => ({ action: 'managed_challenge' })],
   ['renamed', () => ({ description: 'keep this' })],
 ])('a block whose rule was %s is left alone', async (_, edit) => {
@@ -91,6 +93,14 @@ test.each([
   await editShared(() => ({ expression: reworded }));
   await expect(inspect(undo[0])).rejects.toMatchObject({ code: 'undo_changed' });
   await editShared(() => ({ expression: other }));
+  expect(await inspect(undo[0])).toHaveProperty('inPlace');
+});
+
+test('a range that was there before a block is not taken for that block reworded', async () => {
+  const { block, apply, inspect } = await start();
+  await apply(...(await block('203.0.113.0/24', FOR_GOOD)));
+  const { undo } = await apply(...(await block(A)));
+  await apply(...undo);
   expect(await inspect(undo[0])).toHaveProperty('inPlace');
 });
 

@@ -139,7 +139,7 @@ export const block = defineProcedure({
   async removePart(live, args, memo, path, earlier) {
     const ruleset = await readRuleset(live, args.zoneId, updateWafRules);
     return {
-      removal: removal(ruleset, args, { path, clause: writtenClause(memo) }),
+      removal: removal(ruleset, args, { path, clause: writtenClause(memo), parts: partsOf(memo.write.body) }),
       warnings: stillStopped(ruleset, args, [...earlier, args]),
     };
   },

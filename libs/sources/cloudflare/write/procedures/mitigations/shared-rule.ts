@@ -42,19 +42,24 @@ export function rewrite(path: string, row: RuleRow, parts: Part[]): Write {
   return { method: 'patch', path, body: { ...ruleDefinition(row), expression: joinParts(parts) } };
 }
 
-/** Works out how to take a block out. `written` is the rule that the step wrote to, and the clause as it wrote it. */
+/** A part may be a block that someone reworded if it names the same visitor and is not one of opsgate's timed clauses. */
+function mayReword({ text, clause }: Part, args: BlockArgs): boolean {
+  return clause ? clause.endsAt === undefined && includesVisitor(clause, args) : namesVisitor(text, args);
+}
+
+/** Works out how to take a block out. `written` is the rule that the step wrote to, and its clause and parts as written. */
 export function removal(
   ruleset: Ruleset | undefined,
   args: BlockArgs,
-  written: { path: string | undefined; clause: Clause | undefined },
+  written: { path: string | undefined; clause: Clause | undefined; parts: Part[] },
 ): Removal {
   const { zoneId, mode } = args;
   const rows = ruleset?.rules.filter((row) => written.path?.endsWith(`/${row.id}`) || isSharedRule(row, mode)) ?? [];
   const holding = rows.filter((row) => partsOf(row).some(isBlockOf(args)));
   const row = holding.find((one) => isSharedRule(one, mode)) ?? holding[0];
   if (!ruleset || !row) {
-    const isReworded = ({ text, clause }: Part): boolean => !clause && namesVisitor(text, args);
-    return rows.flatMap(partsOf).some(isReworded) ? 'changed' : 'gone';
+    const added = rows.flatMap(partsOf).filter((part) => !written.parts.some(({ text }) => text === part.text));
+    return added.some((part) => mayReword(part, args)) ? 'changed' : 'gone';
   }
 
   const parts = partsOf(row);
