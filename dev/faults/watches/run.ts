@@ -34,15 +34,13 @@ export async function runWatches(
   const last = Math.floor(Date.now() / MINUTE_MS + MINUTES) * MINUTE_MS;
   const schedule = { everyMs: MINUTE_MS, until: new Date(last).toISOString() };
   const made = await Promise.all(
-    deployment.cloudflare.account.zones
-      .slice(0, count)
-      .map(({ name }) =>
-        watches.make({
-          read: { form: { of: 'records', scope: [name], count: true } },
-          rule: { kind: 'report' },
-          schedule,
-        }),
-      ),
+    deployment.cloudflare.account.zones.slice(0, count).map(({ name }) =>
+      watches.make({
+        read: { form: { of: 'records', scope: [name], count: true } },
+        rule: { kind: 'report' },
+        schedule,
+      }),
+    ),
   );
   // Each spell of faults falls on the seconds in which runs are claimed, read and reported.
   for (let at = last - (MINUTES - 1) * MINUTE_MS; at <= last; at += MINUTE_MS) {

@@ -36,7 +36,7 @@ export function occasionOf(
   const isFresh = lastRunAt === undefined || wasAsleep === true;
   const gapMs = isFresh ? load.shortestMs : Math.max(0, at - lastRunAt);
   // It also covers the time of the runs that failed.
-  const sinceMs = gapMs + (trouble?.kind === 'failing' ? trouble.runs * load.shortestMs : 0);
+  const sinceMs = gapMs + (trouble?.kind === 'failing' && !trouble.isPartial ? trouble.runs * load.shortestMs : 0);
   return { watch, reading, memory, at, sinceMs, isFresh };
 }
 

@@ -58,7 +58,8 @@ export function createReads({ rights, unattended, store, now }: ReadsOptions): R
         id,
         kind: 'watch',
         of,
-        asker,
+        // Watches have their own share of the sandbox and of the kept results, and take none of their owners'.
+        asker: { ...asker, person: `watches:${pace}` },
         place,
         asOf: iso(at),
         language,

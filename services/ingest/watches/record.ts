@@ -44,7 +44,9 @@ export const WatchRecord = z.object({
   /** What the last run took. */
   lastCost: Spending.optional(),
   /** What keeps it from being judged, for how many runs in a row, and whether people know. */
-  trouble: z.object({ kind: WatchCondition, runs: z.int(), isTold: z.boolean() }).optional(),
+  trouble: z
+    .object({ kind: WatchCondition, isPartial: z.boolean().default(false), runs: z.int(), isTold: z.boolean() })
+    .optional(),
   /** When people were last told that there is no data. */
   noDataToldAt: z.number().optional(),
 });

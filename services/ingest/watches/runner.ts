@@ -9,7 +9,7 @@ import { occasionOf, type Conclude, type Concluded } from './conclude.ts';
 import { JUDGES } from './judging/index.ts';
 import { iso, MINUTE_MS } from './judging/time.ts';
 import type { Reads } from './reads.ts';
-import { type Run, type WatchRecord } from './record.ts';
+import type { Run, WatchRecord } from './record.ts';
 import { latestRun, nextRun } from './schedule.ts';
 import type { Stored, WatchStore } from './store.ts';
 import type { Tell } from './tell.ts';
@@ -33,10 +33,7 @@ interface RunnerOptions extends Pick<Service, 'now' | 'trail'> {
   tell: Tell;
 }
 
-export const runId = ({ id }: Watch, at: number): string =>
-  `${id}-${iso(at)
-    .replaceAll(/[-:]|\.000/g, '')
-    .replace('.', '')}`;
+export const runId = ({ id }: Watch, at: number): string => `${id}-${iso(at).replaceAll(/\.000|[-:.]/g, '')}`;
 
 /** When the timer should next look at a watch. */
 export function wakeAt({ watch, load, due, run }: WatchRecord): number | undefined {

@@ -27,14 +27,15 @@ export function standingAfter(
     };
   }
 
-  const { kind } = trouble;
-  const { runs, isTold } = earlier?.kind === kind ? earlier : { runs: 0, isTold: false };
+  const { kind, isPartial = false } = trouble;
+  const { runs, isTold } =
+    earlier?.kind === kind && earlier.isPartial === isPartial ? earlier : { runs: 0, isTold: false };
   // A frequent watch tries again within minutes, so one failure is no news.
   const isSingle = kind === 'failing' && runs === 0 && load.shortestMs <= 15 * MINUTE_MS;
   const isHabit =
     kind === 'no_data' && record.condition !== 'firing' && run.plannedAt - noDataToldAt < NO_DATA_AGAIN_MS;
   const isNews = !isTold && !isSingle && !isHabit;
-  const standing = { condition: kind, trouble: { kind, runs: runs + 1, isTold: isTold || isNews } };
+  const standing = { condition: kind, trouble: { kind, isPartial, runs: runs + 1, isTold: isTold || isNews } };
   if (!isNews) return { standing };
   const answer = {
     // Whoever has lost a grant may no longer see what the watch is about.

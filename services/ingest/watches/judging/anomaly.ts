@@ -1,4 +1,4 @@
-// Judges an anomaly watch: it tells when a first look turns abnormal, and when that ends. One look in a few hundred finds
+// Judges an anomaly watch: it tells when a first look turns abnormal, and when that ends. A look now and then finds
 // something by chance, and a watch makes two thousand a week. So a finding must also last.
 import { z } from 'zod';
 import { formatInstant, refusal } from '#libs/base';
@@ -11,7 +11,7 @@ const LEAST_WINDOW_MS = 30 * MINUTE_MS;
 /** How long a finding must have lasted. */
 const LASTING_MS = 8 * MINUTE_MS;
 const GREAT = { times: 5, lastingMs: 5 * MINUTE_MS };
-/** A change of less than this many times over must be found by two looks in a row, unless looks are far apart. */
+/** A change that is nowhere this many times over must be found by two looks in a row, unless looks are far apart. */
 const MILD_TIMES = 2;
 /** An anomaly has ended once no look has found it for this long. */
 const CALM_MS = 10 * MINUTE_MS;
@@ -22,7 +22,8 @@ const TOO_QUIET = { en: 'There is too little traffic to judge.', ko: '트래픽�
 
 const Instant = z.string().transform(Date.parse);
 const Sign = z.object({ zone: z.string(), symptom: z.string() });
-const Finding = Sign.extend({ onset: Instant, end: Instant.nullable(), figure: z.number(), usual: z.number() });
+const Figures = z.object({ figure: z.number(), usual: z.number() });
+const Finding = Sign.extend({ ...Figures.shape, onset: Instant, end: Instant.nullable(), within: Figures.optional() });
 type Finding = z.infer<typeof Finding>;
 const Look = z.object({
   verdict: z.string(),
@@ -87,16 +88,18 @@ export const anomalyJudge: Judge = {
   },
 };
 
+const timesOver = ({ figure, usual }: z.infer<typeof Figures>): number => Math.max(figure / usual, usual / figure);
+
 const signOf = ({ zone, symptom }: z.infer<typeof Sign>): string => `${zone} ${symptom}`;
 
 /** The smaller a change is, the longer it must last. One that has ended counts if it went on since the last look. */
 function isLasting(finding: Finding, { at, sinceMs, memory }: Occasion): boolean {
-  const { onset, end, figure, usual } = finding;
-  const [lengthMs, times] = [(end ?? at) - onset, Math.max(figure / usual, usual / figure)];
+  const { onset, end, within = finding } = finding;
+  const lengthMs = (end ?? at) - onset;
   if (end !== null && end < at - sinceMs) return false;
-  if (times >= GREAT.times) return lengthMs >= GREAT.lastingMs;
+  if (timesOver(finding) >= GREAT.times) return lengthMs >= GREAT.lastingMs;
   const isConfirmed = sinceMs > LEAST_WINDOW_MS / 2 || memory.suspected?.includes(signOf(finding)) === true;
-  return lengthMs >= LASTING_MS && (times >= MILD_TIMES || isConfirmed);
+  return lengthMs >= LASTING_MS && (timesOver(within) >= MILD_TIMES || isConfirmed);
 }
 
 function goesOn({ findings, suspects }: Look, zone: string, { symptoms }: Episode): boolean {

@@ -68,15 +68,20 @@ export const changeJudge: Judge = {
     const { subject } = formOf(watch.read) ?? {};
     const time = timeOf(subject);
     const tellsApart = subject?.kind === 'resource' ? subject.tellsApart : undefined;
-    const { differences, things } = compare(baseline, { ...taken, hasGaps: taken.hasGaps || !!time }, tellsApart);
+    // Of a log, only the entries that both reads cover are compared. One that is restated then pairs with its earlier self.
+    const covered = (all: InventoryThing[]): InventoryThing[] =>
+      all.filter(({ values }) => !time || Date.parse(String(values[time])) >= logStart(occasion));
+    const { differences, things } = compare(
+      { ...baseline, things: covered(baseline.things) },
+      { ...taken, things: covered(taken.things), hasGaps: taken.hasGaps || !!time },
+      tellsApart,
+    );
     const only = time ? 'added' : watch.rule.kind === 'change' ? watch.rule.only : undefined;
     const told = differences.filter(({ kind }) => kind === (only ?? kind));
 
-    const isKept = ({ values }: InventoryThing): boolean =>
-      !time || Date.parse(String(values[time])) >= logStart(occasion) - OVERLAP_MS;
     const unread = new Set(taken.unread);
     const next = {
-      things: things.filter(isKept),
+      things,
       unseen: baseline.unseen.filter((part) => unread.has(part)),
       at: trouble ? baseline.at : at,
     };

@@ -31,9 +31,9 @@ export function compare(
       if (!before) return true;
       const fields = changedFields(before, thing);
       // A figure over several zones is too low while one of them is unread.
-      if (thing.parts.some((part) => unread.has(part))) return !things.push(before);
-      things.push({ ...thing, values: { ...before.values, ...thing.values } });
-      if (fields.length > 0 && !thing.parts.some((part) => unseen.has(part)))
+      const isDoubtful = isIn(unread, thing);
+      things.push(isDoubtful ? before : { ...thing, values: { ...before.values, ...thing.values } });
+      if (fields.length > 0 && !isDoubtful && !isIn(unseen, thing))
         differences.push({ kind: 'changed', thing, before, fields });
       return false;
     });
@@ -44,14 +44,16 @@ export function compare(
 
   for (const thing of pair(others, (fields) => apart(fields) === 1)) {
     things.push(thing);
-    if (!thing.parts.some((part) => unseen.has(part))) differences.push({ kind: 'added', thing });
+    if (!isIn(unseen, thing)) differences.push({ kind: 'added', thing });
   }
   for (const thing of [...left.values()].flat()) {
-    if (taken.hasGaps || thing.parts.some((part) => unread.has(part))) things.push(thing);
+    if (taken.hasGaps || isIn(unread, thing)) things.push(thing);
     else differences.push({ kind: 'removed', thing });
   }
   return { differences, things };
 }
+
+const isIn = (some: Set<string>, { parts }: InventoryThing): boolean => parts.some((part) => some.has(part));
 
 function changedFields(before: InventoryThing, { values }: InventoryThing): string[] {
   return Object.keys(values).filter(

@@ -6,6 +6,7 @@ import type { Form, WatchRead } from '#libs/messages';
 import { formOf } from './subject.ts';
 
 const MAX_NAME_CHARS = 200;
+const EVERY_PART = '*';
 /** The fields that a program's rows are told apart by, best first. */
 const USUAL_KEYS = ['id', 'key', 'number', 'name', 'zone', 'host', 'hostname', 'domain', 'title'];
 /** A program declares nothing, so the fields that only count time are known by their names. */
@@ -45,8 +46,7 @@ export function takeInventory(read: WatchRead, data: unknown, isComplete: boolea
 function ofList({ by = [] }: Form, subject: Subject, data: unknown, isComplete: boolean): Taken {
   const { items, groups = [], unknown, has_more: hasMore = false, coverage } = Listed.parse(data);
   const zone = subject.scope === 'self' ? subject.key : subject.scope;
-  const time = subject.kind === 'resource' ? subject.time : undefined;
-  const keys = items ? [...new Set([time, zone, subject.key])].filter((name) => name !== undefined) : by;
+  const keys = items ? [...new Set([zone, subject.key])].filter((name) => name !== undefined) : by;
   // The groups of a measure come and go, but their figures move all the time.
   const isCompared = (name: string): boolean =>
     subject.kind === 'dataset' ? by.includes(name) : !subject.fields[name]?.drifts;
@@ -57,13 +57,13 @@ function ofList({ by = [] }: Form, subject: Subject, data: unknown, isComplete: 
         .map(([name, value]) => [name, ordered(value)]),
     );
     const own = keys.map((name) => values[name] ?? null);
-    // A thing of no known zone, such as a count over all zones, needs every zone to be read.
-    const parts = zone !== undefined && typeof row[zone] === 'string' ? [row[zone]] : [EVERY_PART];
+    // A group that spans the zones needs every zone to be read.
+    const parts = zone !== undefined && typeof row[zone] === 'string' ? [row[zone]] : items ? [] : [EVERY_PART];
     return {
       key: JSON.stringify(own),
       parts,
       values,
-      name: nameOf(keys.filter((name) => name !== time).map((name) => row[name])),
+      name: nameOf(keys.map((name) => row[name])),
     };
   });
   const failed = coverage?.failed ?? [];
@@ -74,8 +74,6 @@ function ofList({ by = [] }: Form, subject: Subject, data: unknown, isComplete: 
     isVoid: coverage?.read.length === 0,
   };
 }
-
-const EVERY_PART = '*';
 
 /** A record's name says its zone, so only the last of the keys is needed unless they are unrelated. */
 function nameOf(keys: unknown[]): string {

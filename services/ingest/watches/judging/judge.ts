@@ -39,6 +39,8 @@ export interface News {
 export interface Trouble {
   kind: 'no_data' | 'failing' | 'denied';
   reason: string;
+  /** Set if the rest was judged. */
+  isPartial?: boolean;
 }
 
 export interface Judgement {
@@ -58,7 +60,9 @@ export interface Judge {
 
 /** The trouble of a read that was only in part. Its first notices say which part. */
 export function partlyRead({ evidence }: Result): Trouble | undefined {
-  return evidence.complete ? undefined : { kind: 'failing', reason: evidence.notices.slice(0, 3).join(' ') };
+  return evidence.complete
+    ? undefined
+    : { kind: 'failing', reason: evidence.notices.slice(0, 3).join(' '), isPartial: true };
 }
 
 export const noData = (reason: Phrase, { watch }: Occasion): Trouble => ({

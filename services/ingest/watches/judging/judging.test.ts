@@ -27,13 +27,11 @@ describe('a threshold', () => {
       { kind: 'threshold', forMs: 3 * MINUTE_MS, ...rule },
       { form: { of: 'traffic', show: [show] } },
     );
-    const points = chart
-      .split('')
-      .map((sign, minute) => ({
-        at: iso(START + minute * MINUTE_MS),
-        errorRate: MINUTES[sign][0],
-        requests: MINUTES[sign][1],
-      }));
+    const points = chart.split('').map((sign, minute) => ({
+      at: iso(START + minute * MINUTE_MS),
+      errorRate: MINUTES[sign][0],
+      requests: MINUTES[sign][1],
+    }));
     const said = [];
     for (let minute = 5; minute <= chart.length; minute += 5) {
       const { news, trouble } = run({ total: {}, points: points.slice(0, minute) }, { minute });
@@ -91,6 +89,14 @@ describe('a change', () => {
     expect(rowsOf(run(listing([a, c], ['b.test']), { complete: false }))).toEqual([]);
     expect(rowsOf(run(listing([], []), { complete: false }))).toEqual([]);
     expect(rowsOf(run(listing([a, b])))).toEqual(['removed c.test']);
+  });
+
+  test('a log only gains entries, and one that is restated is not new', () => {
+    const run = watching({ kind: 'change' }, { form: { of: 'changes' } });
+    const entry = (minute, target) => ({ time: iso(START + minute * MINUTE_MS), zone: 'a.test', target });
+    run(listing([entry(-50, 'ssl'), entry(-1, 'www')]));
+    expect(rowsOf(run(listing([entry(-50, 'ssl'), entry(-2, 'www')]), { minute: 30 }))).toEqual([]);
+    expect(rowsOf(run(listing([entry(-2, 'www'), entry(40, 'ssl')]), { minute: 60 }))).toEqual(['added a.test · ssl']);
   });
 
   test('time passing is no change in a program’s data', () => {

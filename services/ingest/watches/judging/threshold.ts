@@ -42,7 +42,7 @@ export const thresholdJudge: Judge = {
       memory: { breach: before = {} },
     } = occasion;
     const trouble = partlyRead(result);
-    if (trouble) return { news: [], trouble };
+    if (trouble) return { news: [], trouble: { ...trouble, isPartial: false } };
     const figure = figureFor(watch);
     const { memory, turns, latest } = (figure.series ? followSeries : followSample)(before, figure, result, occasion);
 
