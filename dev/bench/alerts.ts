@@ -51,8 +51,8 @@ export async function benchAlerts(): Promise<Record<string, object>> {
         looks.push(ackMs + (await elapsedMs(() => until(() => holding(named) > before, `look at ${name}`))));
         await sleep(PAUSE_MS);
       }
-      const [first, ack, look] = [looks[0], percentile(acks, 0.5), percentile(looks, 0.5)];
-      figures[name] = { ack, look, first, slowest: Math.max(...looks), calls: requests.length };
+      const [first, ack, look] = [Math.round(looks[0] ?? 0), percentile(acks, 0.5), percentile(looks, 0.5)];
+      figures[name] = { ack, look, first, slowest: Math.round(Math.max(...looks)), calls: requests.length };
     }
 
     await sleep(STORM.overMs);

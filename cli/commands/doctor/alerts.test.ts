@@ -7,6 +7,7 @@ const findings = (env, alerts) => alertParts(env, Policy.parse({ alerts })).flat
 
 test.each([
   [ENV, { channel: 'C0OPS', routes: [{ match: { team: 'a' }, diagnose: true }, {}] }, []],
+  [{ ...ENV, RUNBOOKS_DIR: 'runbooks' }, { channel: 'C0OPS' }, ['no runbook']],
   [{}, { channel: 'C0OPS' }, ['goes to the console']],
   [{ ...ENV, LLM_MODEL: '' }, { routes: [{ diagnose: true }] }, ['no model']],
   [ENV, { routes: [{ match: { team: ['a', 'b'] } }, { match: { team: 'b', tier: 1 } }] }, ['Route 2 is never taken']],

@@ -10,6 +10,7 @@ export function alertParts(env: Environment, config: Config): Part[] {
   const probe = (): Finding[] => [
     checkPlace(env, config),
     ...checkRoutes(env, config),
+    ...checkRunbooks(env, config),
     unproven(
       `Each sender needs a key, from "${keyCommand()}", and must reach the address below. OPSGATE_HOST decides who can.`,
     ),
@@ -23,6 +24,15 @@ function checkPlace(env: Environment, { alerts: { channel, routes } }: Config): 
   return channel || routes.some((route) => route.channel)
     ? warning('Without Slack, every alert goes to the console.', 'Run "opsgate init" to add Slack.')
     : ok('Alerts go to the console.');
+}
+
+function checkRunbooks(env: Environment, { alerts, grants }: Config): Finding[] {
+  const channels = new Set([alerts, ...alerts.routes].flatMap(({ channel }) => channel ?? []));
+  const without = [...channels].filter((channel) => !grants.docs?.includes(channel));
+  if (!env.RUNBOOKS_DIR || without.length === 0) return [];
+  return [
+    warning(`Alerts in ${without.join(', ')} get no runbook.`, 'Name the channel under grants.docs in opsgate.yaml.'),
+  ];
 }
 
 function checkRoutes(env: Environment, { alerts: { routes }, budget }: Config): Finding[] {

@@ -15,7 +15,7 @@ import type { GroupStore } from './store.ts';
 /** How many deliveries one replica stores at once. */
 const MAX_WAITING = 1_000;
 /** How often a write is tried again because another replica wrote the same group first. */
-const MAX_ATTEMPTS = 20;
+const MAX_ATTEMPTS = 100;
 /** Grafana fires these when a rule cannot be evaluated. They say nothing about a site. */
 const ABOUT_GRAFANA = new Set(['DatasourceNoData', 'DatasourceError']);
 

@@ -127,15 +127,17 @@ function readNotification(body: unknown, receivedAt: string): Delivery {
   const at = instant(ts * 1_000) ?? receivedAt;
   const endsAt = event.alert_event.endsWith('_END') ? at : undefined;
   const isBare = [name, alert_type, policy_id, ...Object.values(data)].every((value) => value === '');
+  const isTest = isBare || text.startsWith('Hello World! This is a test message');
   return {
     sender: 'cloudflare',
-    groupKey: fingerprint,
+    // Whoever presses Test again is waiting for another message.
+    groupKey: isTest ? digest(receivedAt) : fingerprint,
     alerts: [
       { fingerprint, startsAt: at, isStartKnown: false, endsAt, labels, annotations: filled({ summary: text }) },
     ],
     truncated: 0,
     isOver: endsAt !== undefined,
-    isTest: isBare || text.startsWith('Hello World! This is a test message'),
+    isTest,
   };
 }
 

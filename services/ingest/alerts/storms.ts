@@ -69,12 +69,13 @@ export function openStorms({ redis, policy, timings, now, bulletins, ...service 
 
     async put(storm, place, thread) {
       const id = `${storm}${place.kind === 'channel' ? `@${place.channel}` : ''}`;
+      const firing = firingIn(thread).length;
       const row: StormRow = {
         version: 1,
         name: nameOf(thread),
         labels: clip(sharedLabels(thread), MAX_LABEL_CHARS),
         startsAt: thread.episodes[0]?.startsAt ?? '',
-        firing: firingIn(thread).length + thread.unlisted,
+        firing: firing > 0 ? firing + thread.unlisted : 0,
         alerts: thread.episodes.length + thread.unlisted,
       };
       const sealed = sealer.seal(row, rowsKey(id));

@@ -71,7 +71,9 @@ export function createTeller(options: TellOptions): (id: string) => Promise<bool
       if (end) trail.add('alert', { state: end.kind, ...detail, endsAt: end.at }, `${id}:${end.kind}`);
       if (isTest) return;
       const title = titleOf(episode);
-      const signal = { title: { en: title, ko: title }, about: host ?? zone, sources: [], place };
+      // A host outside the zone is a machine's own name, which no zone's timeline would show.
+      const about = !zone || host?.endsWith(`.${zone}`) ? host : zone;
+      const signal = { title: { en: title, ko: title }, about, sources: [], place };
       await signals.add(`${id}:start`, { ...signal, kind: 'alert_fired', at: startsAt });
       if (end?.kind === 'resolved') await signals.add(`${id}:end`, { ...signal, kind: 'alert_resolved', at: end.at });
     }

@@ -53,10 +53,10 @@ export function contextOf(thread: Thread): string {
 }
 
 function headlineOf(thread: Thread): Phrase {
-  const { episodes, unlisted } = thread;
+  const { episodes } = thread;
   const [firing, all] = [firingIn(thread).length, episodes.length];
   const isResolved = episodes.every(({ end }) => end?.kind === 'resolved');
-  const state = STATES[firing > 0 || unlisted > 0 ? 'firing' : isResolved ? 'resolved' : 'unreported'];
+  const state = STATES[firing > 0 ? 'firing' : isResolved ? 'resolved' : 'unreported'];
   const count =
     firing > 0 && firing < all
       ? { en: ` (${formatCount(firing)} of ${counted(all, 'alert')})`, ko: ` (알림 ${all}건 중 ${firing}건)` }
@@ -70,7 +70,8 @@ export function threadAnswer(thread: Thread, sender: Sender, { language, timezon
   if (thread.telling.kind === 'test') {
     const from = SENDERS[sender];
     const arrived = { en: `A test message from ${from} has arrived.`, ko: `${from}의 테스트 메시지를 받았습니다.` };
-    return { headline: arrived[language] };
+    const summaries = shared(thread.episodes, 'annotations').filter(([name]) => name === 'summary');
+    return { headline: arrived[language], paragraphs: summaries.map(([, text]) => text) };
   }
   const { episodes, unlisted, heardAt } = thread;
   const [labels, annotations] = [shared(episodes, 'labels'), shared(episodes, 'annotations')];

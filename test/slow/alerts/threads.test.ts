@@ -1,9 +1,10 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { plantStories } from '#demo';
 import { alertOf, bodyOf, deliver, resolved } from '#test/alerts';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { shownText, SLACK, startFakeSlack } from '#test/slack/server';
 import { startSystem } from '#test/system';
+import { openWatches } from '#test/watches';
 
 let slack, model, system, key;
 let skippedMs = 0;
@@ -163,4 +164,21 @@ test("Cloudflare's own alerts can be listed, each once", async () => {
     expect([route, text.match(/pool tokyo is unhealthy/g)?.length]).toEqual(['recipe', 1]);
     expect(text).not.toContain('Universal SSL');
   }
+});
+
+test("a watch polls Cloudflare's alerts, and tells of a new one once", async () => {
+  const watches = await openWatches(system, now);
+  onTestFinished(() => watches.stop());
+  await watches.make({ read: { form: { of: 'alerts' } }, rule: { kind: 'change' }, schedule: { everyMs: 60_000 } });
+  const { notifications } = system.cloudflare.account;
+  const sent = { ...notifications[0], alert_body: 'example.com has 5xx errors', sent: new Date(now()).toISOString() };
+  notifications.unshift({ ...sent, mechanism: 'a@example.com' }, { ...sent, mechanism: 'b@example.com' });
+  for (const _ of [1, 2]) {
+    skippedMs += 61_000;
+    await watches.settle();
+  }
+  const news = (await watches.news()).filter(({ kind }) => kind === 'watch');
+  expect(news.map(({ tables }) => tables[0].rows)).toEqual([
+    [['added', 'Pool health', expect.stringContaining('5xx')]],
+  ]);
 });
