@@ -50,3 +50,4 @@ export { previousTurn, scopeInParams } from './previous-turn.ts';
 export type { PreviousTurn } from './recipes/follow-ups.ts';
 export { scheduleNotices, timingWarnings } from './schedule-warnings.ts';
 export { typedText, unwrapMarkup } from './terms/slack-markup.ts';
+export * from './watches/index.ts';

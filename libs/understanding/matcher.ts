@@ -52,7 +52,8 @@ export interface Classification extends MessageIntent {
   courtesy?: Courtesy;
 }
 
-export type Matcher = (text: string, previous?: PreviousTurn) => Classification;
+/** With `isFormPreferred`, a recipe is chosen only for what no form expresses. A watch can judge and edit a form. */
+export type Matcher = (text: string, previous?: PreviousTurn, options?: { isFormPreferred: boolean }) => Classification;
 
 /** A message, and what is known about it before any step is tried. */
 interface Message {
@@ -72,27 +73,28 @@ const PRONOUN = /\b(?:it|its|them|they|their|those)\b|그거|그건|이거|걔|�
 
 /** The first step that makes something of a message decides. */
 const STEPS = [asChangeRecipe, asOrder, asFollowUp, asReadRecipe, asOffTopic, asNewForm];
+const STEPS_FORM_FIRST = [asChangeRecipe, asOrder, asFollowUp, asNewForm, asReadRecipe];
 
 /** The matcher is a pure function, and takes time linear in the length of the message. index.ts explains its steps. */
 export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[] = []): Matcher {
   const rules = createRulebook(sources, teamPhrases);
-  const match: Matcher = (typed, previous) => {
+  const match: Matcher = (typed, previous, options) => {
     if (previous?.offered && !previous.form && isYes(typed)) return withForm(previous.offered, rules);
     const message = readMessage(typed, previous, rules);
     const courtesy = findCourtesy(message.terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
-    for (const step of STEPS) {
+    for (const step of options?.isFormPreferred ? STEPS_FORM_FIRST : STEPS) {
       const classification = step(message, rules);
       if (classification) return classification;
     }
     return unmatched(message, rules);
   };
-  return (typed, previous) => {
+  return (typed, previous, options) => {
     if (isLongerThan(MAX_TEXT_CHARS, typed)) return { intent: 'unsure', topics: [], nearest: [] };
-    const plain = match(typed, previous);
+    const plain = match(typed, previous, options);
     const words = findFreshWords(typed);
     if (!words) return plain;
-    return withFresh(plain, words, words.rest === '' ? askedAgain(previous, rules) : match(words.rest, previous));
+    return withFresh(plain, words, words.rest === '' ? askedAgain(previous, rules) : match(words.rest, previous, options));
   };
 }
 

@@ -14,6 +14,8 @@ import { passedPart, spanOf, wholeOf } from './resolve.ts';
 import * as say from './say.ts';
 import { aheadOf, pastOf } from './grammar/tense.ts';
 
+export { ZONES } from './grammar/zones.ts';
+
 /** A stretch of a message that speaks of time. Its readings are in their one standard spelling, in English. */
 export type TimePhrase = { start: number; end: number } & (
   | {

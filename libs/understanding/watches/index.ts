@@ -1,0 +1,62 @@
+// Reads what people say to make and manage watches, with no model. Take "ping me if 5xx on example.com goes over 2%":
+//
+// 1. sentence.ts sets the literals aside, so that no word of a name is taken for anything else.
+// 2. The phrases that are no part of the question are lifted out: the place (place.ts), the schedule (timing.ts), the
+//    frame "ping me if" (frames.ts), and the condition "goes over 2%" (conditions.ts and limit.ts).
+// 3. question.ts gives what is left, "5xx on example.com", to the rules that read any question.
+//
+// wish.ts runs those steps for a new watch, and handling.ts for one that exists. schedule.ts turns what was said about
+// time into a schedule, and says a schedule back.
+import type { Form } from '#libs/messages';
+import type { Matcher } from '../matcher.ts';
+import type { SourceWords } from '../phrasing/phrasing.ts';
+import type { PreviousTurn } from '../recipes/follow-ups.ts';
+import { editedForm, readHandling, type Handling, type Nearness } from './handling.ts';
+import { createQuestions } from './question.ts';
+import { sentenceOf } from './sentence.ts';
+import { readWish, type Unkept, type Wish } from './wish.ts';
+
+export type { Changes, Handling, Nearness, Target } from './handling.ts';
+export { inUnit } from './limit.ts';
+export type { SaidPlace } from './place.ts';
+export { instantOf, saySchedule, scheduleOf } from './schedule.ts';
+export type { Timing } from './timing.ts';
+export type { Unkept, Wish };
+
+/** A longer message is never about a watch. */
+const MAX_WATCH_CHARS = 500;
+
+export type WatchMessage = Wish | Unkept | Handling;
+
+export interface WatchThread {
+  nearness: Nearness;
+  /** Few messages need it, so it is worked out on demand. */
+  previous: () => PreviousTurn | undefined;
+}
+
+export interface WatchReader {
+  /** Returns undefined for a message that is not about a watch. */
+  read(text: string, thread?: WatchThread): WatchMessage | undefined;
+  /** Reads the `question` of an edit against the watch's form. */
+  editForm(words: string, form: Form): Form | undefined;
+}
+
+const NO_THREAD: WatchThread = { nearness: 'none', previous: () => undefined };
+
+/** `matcher` is called only for a message that has the frame of a watch. */
+export function createWatchReader(matcher: Matcher, sources: SourceWords[]): WatchReader {
+  const subjects = sources.flatMap((source) => source.subjects ?? []);
+  return {
+    read(text, thread = NO_THREAD) {
+      if (text.length > MAX_WATCH_CHARS) return undefined;
+      const sentence = sentenceOf(text);
+      const handling = readHandling({ ...sentence }, thread.nearness);
+      // "Send the monthly report on the 1st" describes no watch, if it can be a new one.
+      const isDescribed = handling?.kind === 'edit' && typeof handling.target === 'object' && 'words' in handling.target;
+      if (handling && !isDescribed) return handling;
+      const wish = readWish(sentence, createQuestions(matcher, subjects, thread.previous));
+      return wish?.kind === 'create' ? wish : (handling ?? wish);
+    },
+    editForm: (words, form) => editedForm(sentenceOf(words), createQuestions(matcher, subjects, () => ({ params: {}, form }))),
+  };
+}
