@@ -1,6 +1,7 @@
 // The frame of a signed-in page: navigation, the counts of waiting plans and new bulletins, and the current view.
 import {
   ChartColumn,
+  Eye,
   Inbox as InboxIcon,
   Lock,
   LogOut,
@@ -24,6 +25,7 @@ import { viewHref, useRoute } from './browser/route.ts';
 import { Inbox } from './inbox/inbox.tsx';
 import { seenUpTo } from './inbox/seen.ts';
 import { Usage } from './usage/usage.tsx';
+import { Watches } from './watches/watches.tsx';
 import type { ChangeList, Identity, InboxView } from './client/views.ts';
 import { say } from './browser/locale.ts';
 
@@ -33,6 +35,7 @@ const INBOX_EVERY_MS = 5_000;
 const VIEWS: { name: string; title: string; Icon: LucideIcon; roles: Identity['roles'] }[] = [
   { name: 'ask', title: say('Ask', '질문'), Icon: MessageSquare, roles: ['ask'] },
   { name: 'inbox', title: say('Inbox', '알림함'), Icon: InboxIcon, roles: ['ask'] },
+  { name: 'watches', title: say('Watches', '감시'), Icon: Eye, roles: ['ask'] },
   { name: 'approvals', title: say('Approvals', '승인'), Icon: ShieldCheck, roles: ['ask', 'approve'] },
   { name: 'audit', title: say('Audit', '감사 로그'), Icon: ScrollText, roles: ['audit'] },
   { name: 'usage', title: say('Usage', '사용량'), Icon: ChartColumn, roles: ['audit'] },
@@ -70,6 +73,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
   const pages: Record<string, VNode> = {
     ask: <Ask identity={identity} />,
     inbox: <Inbox identity={identity} latest={inbox} />,
+    watches: <Watches />,
     approvals: <Approvals identity={identity} pending={pending} />,
     audit: <Audit params={params} />,
     usage: <Usage params={params} />,

@@ -7,7 +7,13 @@ import type { Environment } from '#libs/config';
 import { HELP, MAX_TEXT_CHARS, type RecipeCall } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { readTeam } from '#libs/team';
-import { createCommandMatcher, createMatcher, type Classification } from '#libs/understanding';
+import {
+  createCommandMatcher,
+  createMatcher,
+  createWatchReader,
+  watchRecipe,
+  type Classification,
+} from '#libs/understanding';
 import { allCommands, fileOrder, findPaste } from '../../services/ingest/operator.ts';
 
 const MAX_LINE_BYTES = 1_000_000;
@@ -46,6 +52,7 @@ interface Ruling {
 export function createClassifier(...words: Parameters<typeof createMatcher>): (text: string) => Ruling {
   const matchCommand = createCommandMatcher(allCommands(catalogs));
   const matcher = createMatcher(...words);
+  const watchReader = createWatchReader(matcher, catalogs);
   return (text) => {
     const paste = findPaste(text);
     const order = paste && fileOrder(paste.words);
@@ -53,8 +60,14 @@ export function createClassifier(...words: Parameters<typeof createMatcher>): (t
     // Ingest itself answers a paste that comes with other words.
     if (paste) return { intent: 'other', recipe: 'file.unasked', params: {} };
     const { command, values = {} } = matchCommand(text) ?? {};
-    if (command && !command.isTentative?.(values))
+    const watch = watchReader.read(text);
+    if (command && !command.isTentative?.(values) && !(watch && 'target' in watch))
       return { intent: command.intent, recipe: command.name, params: values };
+    if (watch) {
+      const recipe = watchRecipe(watch) ?? null;
+      const { kind: _kind, ...params } = watch;
+      return { intent: 'target' in watch ? 'write' : 'read', recipe, params: recipe ? params : {} };
+    }
     const { intent, recipe, form, courtesy } = matcher(text);
     if (courtesy) return { intent, recipe: courtesy === 'thanks' ? 'thanks' : HELP.name, params: {} };
     if (recipe) return { intent, recipe: recipe.name, params: recipe.params };

@@ -46,6 +46,7 @@ export function defineCommands(opsgate: Command): void {
   questionCommands(opsgate);
   keyCommands(opsgate.command('keys').description('manage API keys'));
   approvalCommands(opsgate.command('approvals').description('see and decide changes'));
+  watchCommands(opsgate.command('watches').description('list and manage watches'));
   auditCommands(opsgate.command('audit').description('read and verify the audit log'));
   operationsCommands(opsgate);
   deploymentCommands(opsgate);
@@ -149,6 +150,29 @@ function questionCommands(opsgate: Command): void {
     .action(async (filters: string[], options: { list?: boolean; json?: boolean }) =>
       (await import('./eval.ts')).evaluate(loadEnvironment(), filters, options),
     );
+}
+
+function watchCommands(watches: Command): void {
+  const load = (): Promise<typeof import('./watches.ts')> => import('./watches.ts');
+  const about = (name: string, description: string): Command =>
+    watches.command(name).description(description).argument('<id>');
+  watches
+    .command('list', { isDefault: true })
+    .description('list the watches that this key may manage')
+    .option('--json', 'print them as JSON')
+    .action(async (output: Output) => (await load()).listWatches(loadEnvironment(), output));
+  const steps = { pause: 'pause a watch', resume: 'resume a paused or snoozed watch', run: 'run a watch once, now' };
+  for (const [step, description] of Object.entries(steps))
+    about(step, description).action(async (id: string) => (await load()).stepWatch(loadEnvironment(), step, id));
+  about('snooze', 'pause a watch for a while')
+    .argument('[length]', 'such as 30m, 2h or 1d', '1h')
+    .action(async (id: string, length: string) => (await load()).snoozeWatch(loadEnvironment(), id, length));
+  about('edit', 'change a watch, and become its owner')
+    .argument('<words...>', 'such as "weekdays at 10am"')
+    .action(async (id: string, words: string[]) => (await load()).editWatch(loadEnvironment(), id, words));
+  about('remove', 'stop a watch for good').action(async (id: string) =>
+    (await load()).removeWatch(loadEnvironment(), id),
+  );
 }
 
 function keyCommands(keys: Command): void {

@@ -45,6 +45,12 @@ export function Ask({ identity }: { identity: Identity }): VNode {
     put({ id, words: label });
   }
 
+  async function keep(keeps: string, language: string): Promise<void> {
+    const text = language === 'ko' ? '이 답변 계속 받기' : 'keep this';
+    const { id } = await submit({ text, keeps, conversation });
+    put({ id, words: text });
+  }
+
   /** Puts text in the question box for editing, and selects its first placeholder. */
   function suggest(text: string): void {
     const slot = SLOT.exec(text);
@@ -77,6 +83,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
               seesAudit={identity.roles.includes('audit')}
               onSuggest={suggest}
               onChoose={(choice, language) => run(() => choose(choice, language))}
+              onKeep={(language) => run(() => keep(turn.id, language))}
               onTurn={put}
               onDecided={stamps.reload}
             />

@@ -1,4 +1,4 @@
-import { ThumbsDown, ThumbsUp } from 'lucide-preact';
+import { Eye, ThumbsDown, ThumbsUp } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useAction } from '../client/action.ts';
@@ -24,12 +24,23 @@ interface Props {
   seesAudit: boolean;
   onSuggest: (text: string) => void;
   onChoose: (choice: ChoiceView, language: string) => void;
+  onKeep: (language: string) => void;
   onTurn: (turn: Turn) => void;
   onDecided: () => Promise<void>;
 }
 
 /** Shows one question and its latest reply. */
-export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, onTurn, onDecided }: Props): VNode {
+export function Exchange({
+  turn,
+  stamp,
+  isLast,
+  seesAudit,
+  onSuggest,
+  onChoose,
+  onKeep,
+  onTurn,
+  onDecided,
+}: Props): VNode {
   const { reply, error } = useReply(turn.id, stamp);
   const [typed] = useState(turn.words);
   const question = typed ?? reply?.question;
@@ -80,6 +91,12 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, 
         <footer class="evidence">
           <Evidence reply={reply} />
           <div class="row">
+            {reply.isKeepable && (
+              <button class="button bare" data-acts onClick={() => onKeep(reply.language)}>
+                <Eye />
+                {say('Keep this', '계속 받기')}
+              </button>
+            )}
             {seesAudit && <TimelineLink id={turn.id} />}
             {reply.stage === 'answered' &&
               RATINGS.map(({ rating: value, Icon, title }) => (

@@ -15,6 +15,8 @@ export {
   givenUpError,
   givenUpReply,
   isFinal,
+  isKeepable,
+  SayOffer,
   MAX_OFFERS,
   Offer,
   Reply,

@@ -4,6 +4,7 @@ import { Answer, Triage } from './answer/answer.ts';
 import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
 import { Amendments, Card } from './card.ts';
 import { Choice, Form, Row } from './form.ts';
+import { isUnattended } from './origin.ts';
 import { isGranted, RecipeCall, Request, Revisit } from './request.ts';
 import { Route } from './route.ts';
 import { encodeStage, type Stage } from './stage.ts';
@@ -41,6 +42,10 @@ export type Offer = z.infer<typeof Offer>;
 export const RevisitOffer = z.object({ label: z.string(), revisit: Revisit });
 export type RevisitOffer = z.infer<typeof RevisitOffer>;
 
+/** Words that a reader can say with one click, such as "stop w3". They are read as if the reader had typed them. */
+export const SayOffer = z.object({ label: z.string(), say: z.string() });
+export type SayOffer = z.infer<typeof SayOffer>;
+
 /** The most offers of one reply. Slack shows no more buttons than this in a row. */
 export const MAX_OFFERS = 25;
 
@@ -64,7 +69,7 @@ export const Reply = z.object({
   rows: z.array(Row).optional(),
   /** The drill-downs of `form`. With no `route`, they are the readings that are offered in place of an answer. */
   choices: z.array(Choice).optional(),
-  offers: z.array(z.union([Offer, RevisitOffer])).optional(),
+  offers: z.array(z.union([Offer, RevisitOffer, SayOffer])).optional(),
   /** The programs that ran to their end, in order. A model or the team wrote them. */
   programs: z.array(z.string()).optional(),
   /** One card for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
@@ -83,6 +88,11 @@ export type ReplyBody = Pick<Reply, 'status' | 'answer'> &
 /** Whether a client can stop waiting. After such a reply, nothing more happens until a person acts. */
 export function isFinal({ status }: Pick<Reply, 'status'>): boolean {
   return status !== 'working';
+}
+
+/** Whether a reply answers a read that could be run again, as a watch. */
+export function isKeepable({ status, route, cards, evidence, request }: Reply): boolean {
+  return status === 'answered' && route !== undefined && !cards && evidence.calls.length > 0 && !isUnattended(request);
 }
 
 export function replyTo(request: Request, { stage, ...body }: ReplyBody): Reply {

@@ -99,6 +99,8 @@ export const Turn = z.object({
   rows: z.array(Row).optional(),
   /** The first of the forms that the reply offered. If it offered them in place of an answer, "yes" confirms it. */
   offered: Form.optional(),
+  /** The id of the watch that this turn made, managed or showed. */
+  watch: z.string().optional(),
   /** Set on a change that has been approved. It is worked out for each request, and never stored. */
   isSettled: z.boolean().optional(),
   /** The sources that the turn used. A follow-up may build on the turn's code only if its asker is granted them all. */

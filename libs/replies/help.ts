@@ -18,6 +18,21 @@ const LISTS = {
   ko: '목록(존 하나 또는 전체에 대해, 조건을 붙여서):',
 };
 
+const WATCHING = {
+  en: [
+    'Any answer can be kept as a watch. Say "do this every morning" or "tell me if that changes" after it, or:',
+    '• ping me if 5xx on example.com goes over 2% for 5 min',
+    '• watch example.com',
+    '• list watches',
+  ].join('\n'),
+  ko: [
+    '어떤 답변이든 감시로 남길 수 있습니다. 답변 뒤에 "이거 매일 아침 보내줘"나 "바뀌면 알려줘"라고 하거나, 이렇게 말해 보세요.',
+    '• example.com 5xx 2% 넘으면 알려줘',
+    '• example.com 지켜봐줘',
+    '• 감시 목록',
+  ].join('\n'),
+};
+
 interface Abilities {
   /** The sources that are connected and granted to the asker. */
   sources: Catalog[];
@@ -64,7 +79,10 @@ export function help(abilities: Abilities, language: Language): Answer {
   const heading = { en: 'Your team’s own:', ko: '팀에서 만든 질문:' }[language];
   const lines = ours.map((phrase) => `• ${phrase.replaceAll(/\{(\w+)\}/g, '<$1>')}`);
   if (lines.length > 0) examples.push([heading, ...lines].join('\n'));
-  return { headline: headline[language], paragraphs: [...examples, ...aboutModel, changesHelp(abilities, language)] };
+  return {
+    headline: headline[language],
+    paragraphs: [...examples, WATCHING[language], ...aboutModel, changesHelp(abilities, language)],
+  };
 }
 
 /** Shows a source's recipes by example, and then what its forms add. A recipe that is only a preset is left out. */

@@ -91,7 +91,10 @@ function noticeLines(reply: Reply): string {
 
 function offerLines({ offers = [], request }: Reply): string {
   return offers
-    .map(({ label }, index) => `${label}\n$ ${commandName()} approvals request ${request.id} ${index + 1}`)
+    .map((offer, index) => {
+      const command = 'say' in offer ? `ask "${offer.say}"` : `approvals request ${request.id} ${index + 1}`;
+      return `${offer.label}\n$ ${commandName()} ${command}`;
+    })
     .join('\n');
 }
 

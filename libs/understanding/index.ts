@@ -20,8 +20,8 @@
 // phrasing/ has the types in which a source writes its words and patterns, vocabulary/ has the words that belong to no
 // source, and rulebook.ts gathers them all. previous-turn.ts works out what a message in a conversation can build on.
 //
-// Two parts are not steps. schedule-warnings.ts notices a request for a schedule, which no recipe or form honours.
-// commands/ reads messages with fixed wording, which ingest handles before the classifier.
+// Three parts are not steps. commands/ reads messages with fixed wording, and watches/ those about watches. Ingest
+// handles both before the classifier. schedule-warnings.ts notices a request for a schedule that made no watch.
 export type { CommandWords, Slot, SlotValues } from './commands/declaration.ts';
 export {
   createDescriptionReader,

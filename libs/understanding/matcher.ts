@@ -94,7 +94,11 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     const plain = match(typed, previous, options);
     const words = findFreshWords(typed);
     if (!words) return plain;
-    return withFresh(plain, words, words.rest === '' ? askedAgain(previous, rules) : match(words.rest, previous, options));
+    return withFresh(
+      plain,
+      words,
+      words.rest === '' ? askedAgain(previous, rules) : match(words.rest, previous, options),
+    );
   };
 }
 

@@ -1,5 +1,5 @@
-// Notices when a message asks for something to happen later, for a limited time or repeatedly. opsgate acts only once
-// and immediately, so the asker is warned that the timing is not honoured.
+// Notices when a message asks for something to happen later, for a limited time or repeatedly. A message that
+// gets this far made no watch, so the asker is warned that its timing is not honoured.
 import type { Phrase } from '#libs/base';
 import { plainText } from './terms/plain-text.ts';
 
@@ -97,8 +97,8 @@ const NOTICES = {
     ko: `"${words}" 조건은 적용되지 않습니다. opsgate는 변경을 예약하지 못하며, 승인되는 즉시 적용합니다.`,
   }),
   schedule: {
-    en: 'Nothing was scheduled and no alert was set: opsgate acts once, when it is asked, and will not come back to this.',
-    ko: '예약이나 알림은 설정되지 않았습니다. opsgate는 요청받은 때에 한 번만 처리하며, 나중에 다시 알리지 않습니다.',
+    en: 'Nothing was scheduled and no alert was set. A watch can repeat a read, but never a change: after an answer, say "do this every morning" or "tell me if that changes".',
+    ko: '예약이나 알림은 설정되지 않았습니다. 감시는 조회만 반복하며 변경은 하지 않습니다. 답변 뒤에 "이거 매일 아침 보내줘"나 "바뀌면 알려줘"라고 말해 주세요.',
   },
 };
 

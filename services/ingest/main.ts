@@ -3,6 +3,7 @@
 //
 // Each folder imports only the folders that are listed on the lines below it:
 //   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
+//   keeping/                    makes and manages watches at a person's word
 //   watches/                    reads that are kept, run on a schedule and judged
 //   alerts/                     takes alerts from other systems, and tells of each group in one thread
 //   bulletins/                  requests that nobody waits for, and what opsgate posts unasked
@@ -23,6 +24,7 @@ import { createUnasked } from './bulletins/index.ts';
 import type { SlackRights } from './bulletins/rights.ts';
 import { openBulletinStore } from './bulletins/store.ts';
 import { createCommands } from './commands/index.ts';
+import { createKeeping } from './keeping/index.ts';
 import { consoleRoutes } from './console/index.ts';
 import { createDecisions } from './decisions/decisions.ts';
 import { createHttpServer } from './http/server.ts';
@@ -57,7 +59,8 @@ export async function start(service: Service): Promise<Running> {
   const listActive = createActiveList(service);
   const reviews = createReviews(service);
   const decisions = createDecisions({ ...service, results, changeIndex, listActive, sign });
-  const runCommand = createCommands({ ...service, results, changeIndex, listActive, reviews }, catalogs);
+  const keeping = createKeeping({ ...unasked, watches, keys, results, reviews });
+  const runCommand = createCommands({ ...service, keeping, results, changeIndex, listActive, reviews }, catalogs);
   const intake = createIntake({ ...service, results, decisions, runCommand, sign });
   const takeOffer = createOffers({ redis, results, intake, decisions });
   const context = {
@@ -65,6 +68,7 @@ export async function start(service: Service): Promise<Running> {
     ...unasked,
     store,
     watches,
+    keeping,
     keys,
     intake,
     decisions,

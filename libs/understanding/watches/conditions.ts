@@ -21,7 +21,10 @@ const CHANGE_VERBS: [RegExp, 'added' | 'removed' | undefined][] = [
       (?<=\bnew .{1,60})\b(?:appears?|shows? up)\b|(?:새로 )?(?:추가|생성|등록)[되하]면|만들(?:어지)?면|(?:새로 |(?<=새(?:로운)? .{1,40}))생기면`,
     'added',
   ],
-  [pattern`\b${SOMEONE} (?:deletes|removes)(?: an?y?)?\b|\b${BECOMES} (?:deleted|removed)\b|\bdisappears?\b|(?:삭제|제거)[되하]면|(?:지워|없어|사라)지면|지우면`, 'removed'],
+  [
+    pattern`\b${SOMEONE} (?:deletes|removes)(?: an?y?)?\b|\b${BECOMES} (?:deleted|removed)\b|\bdisappears?\b|(?:삭제|제거)[되하]면|(?:지워|없어|사라)지면|지우면`,
+    'removed',
+  ],
   [
     pattern`\b${SOMEONE} (?:changes|edits|modifies|touches|updates)\b|\b${BECOMES} (?:changed|modified|edited|updated|touched)\b|
       \b(?:there(?:'s| is| are) (?:an?y? )?|anything |something |any )changes?(?: (?:to|in|on|with)\b)?|\bchanges?\b(?! (?:to|from|by)\b)|
@@ -38,15 +41,19 @@ const TROUBLE = pattern`\b(?:(?:any|some)thing(?:'s)? )?(?:(?:looks?|seems?) (?:
 const SPIKE = pattern`\b(?:spikes?|surges?|jumps?|shoots? up)(?: again)?\b(?! (?:by|to)\b)|(?:갑자기 )?(?:튀|치솟으|(?:급증|폭증)[하되])면`;
 const OCCURS = pattern`\b(?:there(?:'s| is| are)|we (?:get|see)|you see)(?: an?y?)?\b|\b(?:happens?|occurs?|appears?|shows? up|comes? back)\b|
   \b(?:starts? )?(?:returns?|returning|throws?|throwing|gets?|sees?) any\b|\bstarts? (?:returning|throwing)\b|
-  (?:(?:하나|한 ?건)이?라도 )?(?:생기|(?<![가-힣])나|나오|뜨|(?:들어)?오|보이|있으|(?:발생|감지|탐지)[하되])면`;
+  (?:(?:하나|한 ?건)이?라도 )?(?:생기|(?<![가-힣])나|나오|뜨|(?:들어)?오|걸리|보이|나기 시작하|있으|(?:발생|감지|탐지)[하되])면`;
 
-const STATE = 'on|off|down|active|inactive|paused|pending|disabled|enabled|public|healthy|unhealthy|degraded|unproxied|proxied';
+const STATE =
+  'on|off|down|active|inactive|paused|pending|disabled|enabled|public|healthy|unhealthy|degraded|unproxied|proxied';
 /** Each turns an event into the state that it leads to, in words that a list's rules read. */
 const STATES: [RegExp, string][] = [
   [pattern`^${SOMEONE} (?:turns|switches) (on|off) (.+)`, '$2 $1'],
   [pattern`^${SOMEONE} (?:turns|switches) (.+?) (on|off)\b`, '$1 is $2'],
-  [pattern`^${SOMEONE} (disable|enable|pause)s (?:an?y? )?`, '$1d '],
-  [pattern`\b(?:${BECOMES}(?: (?:turned|switched|made|set to|back))?|go(?:es)?|turns?|becomes?|flips? to|comes?) (${STATE})\b`, 'is $1'],
+  [pattern`^${SOMEONE} (disable|enable|pause)s (?:an?y? )?(.+)`, 'which $2 is $1d'],
+  [
+    pattern`\b(?:${BECOMES}(?: (?:turned|switched|made|set to|back))?|go(?:es)?|turns?|becomes?|flips? to|comes?) (${STATE})\b`,
+    'is $1',
+  ],
   [pattern`\b(?:drops?|falls?|goes|gets) (under|below|over|above)\b`, '$1'],
   [pattern`\b(?:is |are )?(?:about|going|due) to expire (?=in|within)|\bexpires? (?=in|within)`, 'expiring '],
   [pattern`\b(?:is|are|gets?) within (\d+ \w+) of expir(?:y|ing|ation)`, 'expiring within $1'],
@@ -55,9 +62,14 @@ const STATES: [RegExp, string][] = [
   [/(?:꺼지|끄)면/, '꺼진 것'],
   [/(?:켜지|켜)면/, '켜진 것'],
   [/(?:끊기|끊어지|죽으|내려가|다운 ?되)면/, '다운된 것'],
-  [/(?:만료(?:까지|일?이?)? ?)?(\d+ ?[일주]|일주일|한 ?달) ?(?:이하로 |미만으로 |이내로 |안 ?)?(?:남으|전이|전 되)면/, '$1 이내 만료'],
+  [
+    /(?:만료(?:까지|일?이?)? ?)?(\d+ ?[일주]|일주일|한 ?달) ?(?:이하로 |미만으로 |이내로 |안 ?)?(?:남으|전이|전 되)면/,
+    '$1 이내 만료',
+  ],
   [/(활성화|공개|정지|만료)(?:로 바뀌|되| 되|하)면/, '$1된 것'],
   [/실패[하되]면/, '실패한 것'],
+[pattern`\b(${STATE}) ?(?:되|뜨|으?로 바뀌)면`, 'is $1'],
+[/(?:퍼블릭|공개)으?로 (?:열리|되)면/, '공개된 것'],
 ];
 
 /** Words that stress a condition, and add nothing to it. */
@@ -66,7 +78,7 @@ const ARTICLE = pattern`^(?:an?|any|one of)\b(?: new\b)?|^new\b|(?<![가-힣])�
 
 /** An event, as against a state. Only an event shows that "tell me if" asks about the future. */
 export const EVENT = pattern`\b(?:go(?:es)?|gets|climbs?|rises?|stays?|jumps?|spikes|creeps?|grows?|drops?|falls?|dips?|exceeds?|pass(?:es)?|cross(?:es)?|
-  reach(?:es)?|hits \d|turns|becomes?|flips?|fails|breaks|starts?|appears?|disappears?|shows up|happens?|comes? back|ever|again)\b|
+  reach(?:es)?|hits(?= \d)|turns|becomes?|flips?|fails|breaks|starts?|throws|appears?|disappears?|shows up|happens?|comes? back|ever|again)\b|
   (?<!\b(?:any|the|recent|were|are|config|dns) )\bchanges\b|(?<=\bdns )changes\b(?<!\b(?:any|were|are) .{0,20})|\bchange\b(?<!\b(?:a|any|did|to|can|should) .{0,30})|
   \b${SOMEONE} (?!has|is|was)\w+s\b|\b(?:is|are|get) (?:added|created|deleted|removed|changed|modified|turned|switched)\b|
   (?<![있없했됐었았였졌왔갔났]으|하다|는다|이라|가능하|괜찮으시|시간 ?되|되시|아니|그러|[보화])면`;
@@ -81,7 +93,13 @@ export function readCondition(clause: Sentence, questions: Questions): Condition
 }
 
 /** The words that name a figure when only the limit's unit does, as in "user-uploads passes 5 TB". */
-const UNIT_WORDS = { percent: ['rate'], bytes: ['size', 'bandwidth'], ms: ['latency'], seconds: ['latency'], count: [] };
+const UNIT_WORDS = {
+  percent: ['rate'],
+  bytes: ['size', 'bandwidth'],
+  ms: ['latency'],
+  seconds: ['latency'],
+  count: [],
+};
 
 const asThreshold: ConditionReader = (clause, questions) => {
   const limit = liftLimit(clause);
@@ -105,7 +123,10 @@ const asAnomaly: ConditionReader = (clause, questions) =>
 export function readLookout(what: Sentence, questions: Questions): Condition | undefined {
   lift(tidy(what), ARTICLE);
   const named = questions.form(what);
-  const isPlace = new RegExp(source`^(?:(?:on|for) )?(?:(?:[\uE000-\uE3FF]|all (?:our |my )?zones|(?:전체|모든) ?존)(?:,| and|이?랑|하고|[와과]|에서?)? ?)+$`, 'i');
+  const isPlace = new RegExp(
+    source`^(?:(?:on|for) )?(?:(?:[\uE000-\uE3FF]|all (?:our |my )?zones|(?:전체|모든) ?존)(?:,| and|이?랑|하고|[와과]|에서?)? ?)+$`,
+    'i',
+  );
   const { form } = (isPlace.test(what.text) ? questions.form(what, 'anything wrong?') : named) ?? {};
   const look = questions.subjects.find(({ name }) => name === FIRST_LOOK);
   if (!form?.scope || look?.kind !== 'report' || (form.window && !named?.isPointer)) return undefined;
@@ -125,7 +146,7 @@ const asChange: ConditionReader = (clause, questions) => {
   lift(clause, /(?<![가-힣])(?:뭐라도|뭐가|뭐|뭔가)(?![가-힣])|^anything\b/i);
   const named = questions.form(clause);
   const isThings = named?.subject.kind === 'resource' || named?.form.of === 'review';
-  if (named && isThings) return { form: named.form, rule: changeRule(named, only) };
+  if (named && isThings && !(only === 'removed' && isLog(named))) return { form: named.form, rule: changeRule(named, only) };
   // What is no list of things, such as a whole zone, has changed if the audit log has a new entry about it.
   const logged = only || named?.isPointer ? undefined : questions.form(clause, 'changes');
   return logged && isLog(logged) ? { form: logged.form, rule: { kind: 'change', only: 'added' } } : undefined;
@@ -133,7 +154,7 @@ const asChange: ConditionReader = (clause, questions) => {
 
 type Read = NonNullable<ReturnType<Questions['form']>>;
 
-const isLog = ({ subject }: Read): boolean => subject.kind === 'resource' && subject.time !== undefined;
+export const isLog = ({ subject }: Read): boolean => subject.kind === 'resource' && subject.time !== undefined;
 
 /** An entry that leaves a log's window was not removed, so only a log's new entries are told. */
 export function changeRule(question: Read, only?: 'added' | 'removed'): WatchRule {
@@ -147,25 +168,35 @@ const asState: ConditionReader = (clause, questions) => {
   if (!event) return undefined;
   const without = { ...clause, text: clause.text.replace(event, (found) => (found === clause.text ? found : '')) };
   const stated = { ...clause, text: clause.text.replace(event, state) };
-  lift(tidy(stated), ARTICLE);
+  lift(stated, /하나라도/);
+ lift(tidy(stated), ARTICLE);
   const question = questions.form(stated);
+  // "The zone goes active" names a value without its field.
+  const status = question ? undefined : questions.form(tidy({ ...without, text: without.text.replace(/^the (?:new )?/i, '') }), 'status');
+  if (status?.subject.kind === 'resource') return asSetting({ ...status, form: { ...status.form, show: ['status'] } }, stated);
   if (question?.subject.kind !== 'resource' || question.isPointer) return undefined;
   // The state must have become a condition. "Is it off?" is also read as a question about the setting.
-  const conditions = (form?: Form): string => JSON.stringify(form?.where ?? []);
-  const before = without.text === clause.text ? undefined : questions.form(without)?.form;
-  if (!question.form.where || conditions(before) === conditions(question.form)) return asSetting(question, stated);
-  return { form: question.form, rule: { kind: 'change', only: 'added' } };
+  const { where = [], show } = question.form;
+  const before = (without.text === clause.text ? undefined : questions.form(without)?.form.where) ?? [];
+  const isState = (condition: (typeof where)[number]): boolean =>
+    condition.field !== question.subject.key &&
+    !before.some((earlier) => JSON.stringify(earlier) === JSON.stringify(condition)) &&
+    (!show || show.includes(condition.field) || condition.op !== 'is');
+  return where.some(isState) ? { form: question.form, rule: { kind: 'change', only: 'added' } } : asSetting(question, stated);
 };
 
-/** Turns a question about one field into the list of things whose field has the value that the words end in. */
+const STATE_WORDS: Record<string, string> = { 꺼진: 'off', 켜진: 'on', 다운된: 'down', enabled: 'on', disabled: 'off' };
+
+/** Turns a question about a field into the list of things whose field has the value that the words name. */
 function asSetting({ form: { show = [], ...form }, subject }: Read, { text }: Sentence): Condition | undefined {
-  const [name = '', ...others] = show;
-  const field = subject.fields[name];
-  const said = /\b(?:is (\w+)|(on|off)$)/i.exec(text);
-  const word = (said?.[1] ?? said?.[2] ?? (text.includes('꺼진') ? 'off' : text.includes('켜진') ? 'on' : '')).toLowerCase();
-  const value = field?.type === 'flag' ? { on: 'on', enabled: 'on', off: 'off', disabled: 'off' }[word] : field?.values?.[word] && word;
-  if (!value || others.length > 0) return undefined;
-  const where = [...(form.where ?? []), { field: name, op: 'is' as const, values: [value] }];
+  const word = /(?<=\bis )\w+|\b(?:on|off)$|꺼진|켜진|다운된/i.exec(text)?.[0].toLowerCase() ?? '';
+  const value = STATE_WORDS[word] ?? word;
+  const [name, ...others] = show.filter((each) => {
+    const { type, values = {} } = subject.fields[each] ?? {};
+    return type === 'flag' ? ['on', 'off'].includes(value) : Object.hasOwn(values, value);
+  });
+  if (name === undefined || others.length > 0) return undefined;
+  const where = [...(form.where ?? []).filter(({ field }) => field !== name), { field: name, op: 'is' as const, values: [value] }];
   return { form: { ...form, where }, rule: { kind: 'change', only: 'added' } };
 }
 

@@ -38,3 +38,14 @@ function momentOf({ day = '', part, time: clock }: Groups): Moment {
   const [weekday] = /오늘/.test(day) ? [] : daysIn(day);
   return weekday === undefined ? { daysAhead: time ? undefined : 0, time } : { weekday, time };
 }
+
+/** Lifts the end of a watch from a clause that may also say how long a limit must be passed. */
+export function liftLast(clause: Sentence): Moment | undefined {
+  const words =
+    /\bfor the (?:next|rest) .*|\b(?:to|over)night\b|오늘 ?밤\S*(?: 동안)?|밤새/i.exec(clause.text)?.[0] ?? '';
+  const part = { ...clause, text: words };
+  const until = liftWhile(part);
+  clause.text = clause.text.replace(words, () => part.text);
+  return until;
+}
+

@@ -1,6 +1,6 @@
 // Reads what people say to make and manage watches, with no model. Take "ping me if 5xx on example.com goes over 2%":
 //
-// 1. sentence.ts sets the literals aside, so that no word of a name is taken for anything else.
+// 1. sentence.ts sets the literals aside, so that no word of a name is taken for anything else. asides.ts passes over a reason.
 // 2. The phrases that are no part of the question are lifted out: the place (place.ts), the schedule (timing.ts), the
 //    frame "ping me if" (frames.ts), and the condition "goes over 2%" (conditions.ts and limit.ts).
 // 3. question.ts gives what is left, "5xx on example.com", to the rules that read any question.
@@ -11,12 +11,18 @@ import type { Form } from '#libs/messages';
 import type { Matcher } from '../matcher.ts';
 import type { SourceWords } from '../phrasing/phrasing.ts';
 import type { PreviousTurn } from '../recipes/follow-ups.ts';
-import { editedForm, readHandling, type Handling, type Nearness } from './handling.ts';
+import { prepare } from './asides.ts';
+import { editedForm } from './edits.ts';
+import { readHandling, type Handling } from './handling.ts';
+import type { Nearness } from './targets.ts';
 import { createQuestions } from './question.ts';
 import { sentenceOf } from './sentence.ts';
-import { readWish, type Unkept, type Wish } from './wish.ts';
+import type { Unkept, Wish } from './request.ts';
+import { readWish } from './wish.ts';
 
-export type { Changes, Handling, Nearness, Target } from './handling.ts';
+export type { Changes } from './edits.ts';
+export type { Handling } from './handling.ts';
+export type { Target } from './targets.ts';
 export { inUnit } from './limit.ts';
 export type { SaidPlace } from './place.ts';
 export { instantOf, saySchedule, scheduleOf } from './schedule.ts';
@@ -25,6 +31,14 @@ export type { Unkept, Wish };
 
 /** A longer message is never about a watch. */
 const MAX_WATCH_CHARS = 500;
+
+/** What a click on the Keep button says. */
+export const KEEP_WORDS = { en: 'keep this', ko: '이 답변 계속 받기' };
+
+/** What `opsgate classify` calls a message. Undefined for one that serves nothing. */
+export function watchRecipe(message: WatchMessage): string | undefined {
+  return message.kind === 'unkept' ? undefined : `watches.${message.kind}`;
+}
 
 export type WatchMessage = Wish | Unkept | Handling;
 
@@ -49,14 +63,19 @@ export function createWatchReader(matcher: Matcher, sources: SourceWords[]): Wat
   return {
     read(text, thread = NO_THREAD) {
       if (text.length > MAX_WATCH_CHARS) return undefined;
-      const sentence = sentenceOf(text);
+      const sentence = prepare(sentenceOf(text));
       const handling = readHandling({ ...sentence }, thread.nearness);
       // "Send the monthly report on the 1st" describes no watch, if it can be a new one.
-      const isDescribed = handling?.kind === 'edit' && typeof handling.target === 'object' && 'words' in handling.target;
+      const isDescribed =
+        handling?.kind === 'edit' && typeof handling.target === 'object' && 'words' in handling.target;
       if (handling && !isDescribed) return handling;
       const wish = readWish(sentence, createQuestions(matcher, subjects, thread.previous));
       return wish?.kind === 'create' ? wish : (handling ?? wish);
     },
-    editForm: (words, form) => editedForm(sentenceOf(words), createQuestions(matcher, subjects, () => ({ params: {}, form }))),
+    editForm: (words, form) =>
+      editedForm(
+        sentenceOf(words),
+        createQuestions(matcher, subjects, () => ({ params: {}, form })),
+      ),
   };
 }

@@ -21,7 +21,7 @@ export const AMOUNT = source`(?<![\w.,])(?<amount>(?:${DIGITS})(?: ?(?:thousand|
   (?: ?(?:%|(?:percent|pct|ms|milliseconds?|s|secs?|seconds?|[kmgt]b|gigs?|times)\b|퍼센트|프로|퍼|밀리초|초(?!과)|[메기]가|테라|[개건번회명]))?)
   (?![\w.,]?\w| (?:min|hour|day|week|month))`;
 
-const MOVES = source`(?:(?:is|are|gets?|go(?:es)?|climbs?|rises?|stays?|remains?|jumps?|spikes?|creeps?|grows?|runs?|sits?|has|have|sees?|
+const MOVES = source`(?:(?:is|are|gets?|go(?:es)?|climbs?|rises?|stays?|remains?|jumps?|spikes?|creeps?|grows?|runs?|sits?|has|have|sees?|throws?|returns?|serves?|
   (?<falls>drops?|falls?|dips?|sinks?))(?: (?:back|up|down))? )?`;
 const ENGLISH = pattern`(?:\b|(?=[<>]))${MOVES}(?:(?<over>over|above|past|beyond|exceeds?|pass(?:es)?|cross(?:es)?|tops|breaks|(?:more|greater|higher|slower|bigger|larger) than|>)|
   (?<under>under|below|(?:less|fewer|lower) than|<)|(?<reaches>hits?|reach(?:es)?|at least|>=|to)) ?${AMOUNT}`;
@@ -32,8 +32,8 @@ const LASTS = pattern`(?<side>넘|이상|초과|이하|미만|밑|아래)(?:는|
 
 const PER = pattern`(?:\b(?:per|an?|each|every) |/ ?)(?<length>${LENGTH}|(?:s|sec|second|m|min|minute|h|hr|hour|day)\b)|
   \b(?:in|within|over) (?:any |an? |the (?:last|past) )?(?<length>${LENGTH}|(?:minute|hour|day)\b)(?: window| period)?|
-  (?<length>${LENGTH}|초|분|시간|일)(?: ?당| ?(?:안|내|사이)?에)(?![가-힣])|(?<length>하루)(?! ?동안)`;
-const FOR = pattern`\b(?:(?:sustained|lasting)(?: for)?|(?:and stays there )?for)(?: (?:at least|more than|over|longer than))? (?<length>${LENGTH})(?: straight| in a row| or (?:more|longer)| running)?|
+  (?<length>(?!\d+ )${LENGTH}|초|분|시간|일)(?: ?당| ?(?:안|내|사이)?에)(?![가-힣])|(?<length>하루)(?! ?동안)`;
+const FOR = pattern`\b(?:(?:sustained|lasting)(?: for)?|(?:and stays there )?for|(?:only )?if it (?:stays|lasts)(?: there)?(?: for)?)(?: (?:at least|more than|over|longer than))? (?<length>${LENGTH})(?: straight| in a row| or (?:more|longer)| running)?|
   (?<![\d가-힣])(?<length>${LENGTH}) ?(?:(?:이상|넘게|동안|간)? ?(?:계속|지속|유지)(?:되면|해서)?|이상|넘게|동안|간|연속(?:으로)?|내내)(?![가-힣])`;
 
 export function readAmount(words: string): Amount | undefined {
@@ -74,7 +74,10 @@ export function inUnit({ value, unit }: Amount, wanted: Unit): number | undefine
 const SMALL_COUNT = 20;
 
 /** Returns the form of the one figure that the limit is about, and the rule. */
-export function fitLimit(limit: Limit, { form, subject, isPointer }: Question): { form: Form; rule: Threshold } | undefined {
+export function fitLimit(
+  limit: Limit,
+  { form, subject, isPointer }: Question,
+): { form: Form; rule: Threshold } | undefined {
   const { by, order: _order, top, compare, grain, window, share, having, ...figure } = form;
   // An earlier answer lends its figure, however it was arranged. Words that arrange one ask for something else.
   if (share ?? having ?? (isPointer ? undefined : (by ?? top ?? compare))) return undefined;
@@ -100,9 +103,12 @@ export function fitLimit(limit: Limit, { form, subject, isPointer }: Question): 
   if (limit.isInclusive && limit.op === 'over' && measure.higherIsBetter) return undefined;
   const ownSpan = isPointer ? undefined : (grain ?? window);
   const perMs = isPerSecond ? undefined : (limit.perMs ?? spanMs(ownSpan));
-  if (ownSpan !== undefined && perMs === undefined) return undefined;
+  // "100k views today" is about the period's total so far.
+  const isTotal = ownSpan !== undefined && perMs === undefined;
+  if (isTotal && !(measure.adds && limit.op === 'over' && /^(?:today|this (?:week|month))$/.test(ownSpan))) return undefined;
+  if (!isTotal && limit.perMs && ownSpan && spanMs(ownSpan) !== limit.perMs) return undefined;
   const rule = ruleIn(measure.unit, perMs ?? (isPointer && measure.adds ? spanMs(grain ?? window) : undefined));
-  return rule && { form: chosen, rule };
+  return rule && { form: isTotal ? { ...chosen, window } : chosen, rule };
 }
 
 /** The length of a grain, or of a period such as "last 10 minutes", if that is a day at most. */
@@ -126,7 +132,9 @@ function chooseMeasure(form: Form, { measures }: Dataset, limit: Limit): (Form &
 
   const { where = [], ...rest } = form;
   for (const [name, { rateOf }] of all) {
-    const others = where.filter((one) => one.not || one.field !== rateOf?.field || one.values.join() !== rateOf.values.join());
+    const others = where.filter(
+      (one) => one.not || one.field !== rateOf?.field || one.values.join() !== rateOf.values.join(),
+    );
     if (others.length < where.length) return { ...rest, ...(others.length > 0 && { where: others }), show: [name] };
   }
   return undefined;

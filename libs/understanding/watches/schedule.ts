@@ -51,11 +51,16 @@ export function scheduleOf(said: Timing, base: Schedule, clock: Clock): Schedule
   const monthDay = cycle === 'month' ? (said.monthDay ?? old.monthDay ?? 1) : undefined;
   const isEveryDay = days.length === 7;
 
-  if (everyMs !== undefined && (everyMs < MINUTE_MS || everyMs > 31 * DAY_MS || everyMs % MINUTE_MS !== 0 || said.times))
+  if (
+    everyMs !== undefined &&
+    (everyMs < MINUTE_MS || everyMs > 31 * DAY_MS || everyMs % MINUTE_MS !== 0 || said.times)
+  )
     throw unclear(NO_SUCH_SCHEDULE);
   if (everyMs !== undefined && isEveryDay && !monthDay) return { everyMs, ...end };
-  const clockFields = everyMs === undefined ? timeFields(said.times ?? old.times ?? [USUAL_TIME]) : intervalFields(everyMs);
-  const isMonthDay = monthDay === undefined || (isEveryDay && (monthDay === 'last' || (monthDay >= 1 && monthDay <= 31)));
+  const clockFields =
+    everyMs === undefined ? timeFields(said.times ?? old.times ?? [USUAL_TIME]) : intervalFields(everyMs);
+  const isMonthDay =
+    monthDay === undefined || (isEveryDay && (monthDay === 'last' || (monthDay >= 1 && monthDay <= 31)));
   if (!clockFields || days.length === 0 || !isMonthDay) throw unclear(NO_SUCH_SCHEDULE);
   const cron = `${clockFields} ${monthDay === 'last' ? 'L' : (monthDay ?? '*')} * ${isEveryDay ? '*' : days.join()}`;
   return { cron, timezone, ...end };
@@ -72,7 +77,8 @@ function intervalFields(everyMs: number): string | undefined {
   return everyMs % HOUR_MS === 0 && DAY_MS % everyMs === 0 ? `0 */${everyMs / HOUR_MS}` : undefined;
 }
 
-const OWN_CRON = /^(?:\*\/(?<minutes>\d+) \*|0 \*\/(?<hours>\d+)|(?<minute>\d+) (?<at>[\d,]+)) (?<date>\*|L|\d+) \* (?<days>\*|[0-6](?:,[0-6])*)$/;
+const OWN_CRON =
+  /^(?:\*\/(?<minutes>\d+) \*|0 \*\/(?<hours>\d+)|(?<minute>\d+) (?<at>[\d,]+)) (?<date>\*|L|\d+) \* (?<days>\*|[0-6](?:,[0-6])*)$/;
 
 /** Reads a schedule back. Undefined for a cron expression that words would not have made. */
 function timingOf(schedule: Schedule): Timing | undefined {
@@ -83,7 +89,9 @@ function timingOf(schedule: Schedule): Timing | undefined {
     ? { times: at.split(',').map((hour) => ({ hour: Number(hour), minute: Number(minute) })) }
     : { everyMs: minutes ? Number(minutes) * MINUTE_MS : Number(hours) * HOUR_MS };
   if (date !== '*') return { ...within, cycle: 'month', monthDay: date === 'L' ? 'last' : Number(date) };
-  return days === '*' ? { ...within, cycle: 'day' } : { ...within, cycle: 'week', weekdays: days.split(',').map(Number) };
+  return days === '*'
+    ? { ...within, cycle: 'day' }
+    : { ...within, cycle: 'week', weekdays: days.split(',').map(Number) };
 }
 
 /** `timezone` is the one that the end is shown in. */
@@ -98,10 +106,15 @@ export function saySchedule(schedule: Schedule, timezone: string): Phrase {
 function sayTiming({ everyMs, times = [], ...timing }: Timing): Phrase {
   const days = sayDays(timing);
   if (everyMs === undefined) {
-    const clocks = times.map(({ hour, minute }) => [hour, minute].map((part) => String(part).padStart(2, '0')).join(':'));
+    const clocks = times.map(({ hour, minute }) =>
+      [hour, minute].map((part) => String(part).padStart(2, '0')).join(':'),
+    );
     return { en: `${days.en} at ${clocks.join(' and ')}`, ko: `${days.ko} ${clocks.join(', ')}` };
   }
-  const every = { en: `every ${formatDuration(everyMs, 'en').replace(/^1 (?=\w+$)/, '')}`, ko: `${formatDuration(everyMs, 'ko')}마다` };
+  const every = {
+    en: `every ${formatDuration(everyMs, 'en').replace(/^1 (?=\w+$)/, '')}`,
+    ko: `${formatDuration(everyMs, 'ko')}마다`,
+  };
   return timing.cycle === 'day' ? every : { en: `${every.en}, ${days.en}`, ko: `${days.ko} ${every.ko}` };
 }
 

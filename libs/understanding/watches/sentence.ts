@@ -42,11 +42,16 @@ export function sentenceOf(message: string): Sentence {
     )
     .replace(DECORATION, ' ')
     .replaceAll(/\s+/g, ' ')
-    .replace(new RegExp(`\\b(?:${NUMBERS.join('|')})(?= (?:min|hour|day|week|percent|sec|[ap]m|o'))|\\bzero\\b(?! trust)`, 'gi'), (word) =>
-      String(NUMBERS.indexOf(word.toLowerCase())),
+    .replace(
+      new RegExp(
+        `\\b(?:${NUMBERS.join('|')})(?= (?:min|hour|day|week|percent|sec|[ap]m|o'))|\\bzero\\b(?! trust)`,
+        'gi',
+      ),
+      (word) => String(NUMBERS.indexOf(word.toLowerCase())),
     )
-    .replace(new RegExp(`(?<![가-힣])(${KOREAN_NUMBERS.join('|')}) ?(?=시(?![작도])|주 ?(?:동안|간))`, 'g'), (_, word: string) =>
-      String(KOREAN_NUMBERS.indexOf(word)),
+    .replace(
+      new RegExp(`(?<![가-힣])(${KOREAN_NUMBERS.join('|')}) ?(?=시(?![작도])|주 ?(?:동안|간))`, 'g'),
+      (_, word: string) => String(KOREAN_NUMBERS.indexOf(word)),
     )
     .replaceAll(/(?<![\d가-힣])(?=(?:[십백천]?만|[백천]) ?(?:[건개회명번]|넘|이상))/g, '1')
     .replaceAll(/([가-힣]) ?(?:때(?:마다|만|에?는|에)?|경우에?만?)(?![가-힣])/g, asCondition)
@@ -72,12 +77,12 @@ export function lift(sentence: Sentence, phrase: RegExp): Groups | undefined {
 /** Lifts every match. Returns whether there was any. */
 export function liftAll(sentence: Sentence, phrase: RegExp): boolean {
   const before = sentence.text;
-  for (let last = ''; last !== sentence.text && ((last = sentence.text), lift(sentence, phrase)); );
+  for (let last = ''; last !== sentence.text && ((last = sentence.text), lift(sentence, phrase)););
   return sentence.text !== before;
 }
 
 const POLITE = pattern`
-  ^(?:please|pls|plz|kindly|hi|hey|ok(?:ay)?|great|nice|cool|perfect|lovely|love it|thanks|actually|hmm?|oh|and|also|so|just|then|
+  ^(?:please|pls|plz|kindly|hi|hey|ok(?:ay)?|great|nice|cool|perfect|lovely|love it|thanks|actually|hmm?|oo?h|you can|and|also|so|just|then|
     (?:can|could|would|will) (?:you|u)|do(?= let))\b[,.!]*|
   \b(?:please|pls|plz|thanks|thank you|thx|for me|from now on|going forward)\b|
   (?<![가-힣])(?:혹시|좀|앞으로는?|이제부터|그럼|그리고|좋네요?|좋아요?|오케이|감사합니다|고마워요?|아|자동으로|꼭)(?![가-힣])`;
@@ -98,4 +103,4 @@ export function wordsOf({ text, literals }: Sentence): string {
 /** The ending of a Korean request, as in 알려줘, 올려주세요 and 알림 부탁드려요. */
 export const PLEASE = source`
   (?: ?(?:줘요?|줘라|줄래요?|주라|주고|주삼|주셈|주세[요여]|주실래요|주시겠어요|주십시오|(?:줄|주실) ?수 ?있[가-힣]{1,3}|주(?:시)?면 [가-힣]{2,6}|
-    부탁[가-힣]{0,4}|바랍니다|바람|놔|둬|요))?(?![가-힣])`;
+    부탁[가-힣]{0,4}|요청 ?(?:드립니다|드려요|합니다)|필요(?:해요?|합니다)?|바랍니다|바람|주고요|놔(?: ?줘)?|둬|요))?(?![가-힣])`;

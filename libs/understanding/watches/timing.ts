@@ -1,7 +1,18 @@
 // Lifts the words that say when a watch runs: "weekdays at 8:30 London time", "매달 1일에", "until Friday".
 import { isTimezone } from '#libs/base';
 import { ZONES } from '#libs/forms';
-import { CLOCK, DAY, daysIn, KOREAN_DAYS, KOREAN_PART, MORE_DAYS, PART, readClock, usualTime, type TimeOfDay } from './clock.ts';
+import {
+  CLOCK,
+  DAY,
+  daysIn,
+  KOREAN_DAYS,
+  KOREAN_PART,
+  MORE_DAYS,
+  PART,
+  readClock,
+  usualTime,
+  type TimeOfDay,
+} from './clock.ts';
 import { liftUntil, type Moment } from './ends.ts';
 import { DAY_MS, HOUR_MS, LENGTH, lengthMs } from './lengths.ts';
 import { lift, pattern, source, type Groups, type Sentence } from './sentence.ts';
@@ -20,7 +31,9 @@ export interface Timing {
   until?: Moment;
 }
 
-const ZONE = `(?:${Object.values(ZONES).map(({ said }) => said.replaceAll(/(?<=[가-힣]) /g, ' ?')).join('|')}|[a-z]+/[a-z_]+)`;
+const ZONE = `(?:${Object.values(ZONES)
+  .map(({ said }) => said.replaceAll(/(?<=[가-힣]) /g, ' ?'))
+  .join('|')}|[a-z]+/[a-z_]+)`;
 
 const HOUR = source`\d\d?(?: o'?clock)?(?![\w%:.가-힣]| (?:min|hour|day|percent))`;
 const TIMES = pattern`(?<![\w:.])(?:(?:\b(?:at|by|around|to)|@) ?(?<times>(?:${CLOCK}|${HOUR})(?:(?:,| and| &)(?: at)? (?:${CLOCK}|${HOUR}))*)|
@@ -38,7 +51,10 @@ const PHRASES: [RegExp, (groups: Groups) => Timing][] = [
     pattern`\b(?:(?:on|at) )?(?:the )?(?:(?<day>first|last|start|beginning|end|\d\d?(?:st|nd|rd|th))(?: day)? of (?:each|every|the) month|
       (?:every month|each month|monthly),? on the (?<day>first|last|\d\d?(?:st|nd|rd|th))(?: day)?|every (?<day>\d\d?(?:st|nd|rd|th))(?! [a-z]*(?:day|week|hour)))\b|
       매 ?[달월] ?(?<day>\d\d?일|말일?|마지막 ?날|첫 ?날|초)(?:에|마다|로)?`,
-    ({ day = '' }) => ({ cycle: 'month', monthDay: /last|end|말|마지막/i.test(day) ? 'last' : Number.parseInt(day) || 1 }),
+    ({ day = '' }) => ({
+      cycle: 'month',
+      monthDay: /last|end|말|마지막/i.test(day) ? 'last' : Number.parseInt(day) || 1,
+    }),
   ],
   [
     pattern`\b(?:only )?(?:(?:(?:every|each) week|weekly),? (?:on )?(?<days>${DAY}s?${MORE_DAYS})|
@@ -47,11 +63,11 @@ const PHRASES: [RegExp, (groups: Groups) => Timing][] = [
       (?:on )?(?<days>(?:week|work|working |business )days|weekends|${DAY}s${MORE_DAYS})|(?<days>weekday|${DAY})(?= (?:${PART})s))
       (?: (?<part>${PART})s?)?(?: only)?\b|
       매주 ?(?<days>[${KOREAN_DAYS}](?:요일|욜)?(?:(?:[ ,/·]|이?랑 |[와과] |, )?[${KOREAN_DAYS}](?:요일|욜)?)*)(?:에|마다|로)?(?![가-힣])|
-      (?<days>[${KOREAN_DAYS}]요일)(?: (?<part>${KOREAN_PART}))?마다|(?<days>평일|주중|월~금)(?:에만|마다|만|에|엔)?(?:으로)?|(?<days>주말)(?:마다|에만)`,
+      (?<days>[${KOREAN_DAYS}]요일)(?: (?<part>${KOREAN_PART}))?마다|(?<days>[${KOREAN_DAYS}]요일)(?= .{0,8}[시반분]마다)|(?<days>평일|주중|월~금)(?:에만|마다|만|에|엔)?(?:으로|요)?|(?<days>주말)(?:마다|에만)`,
     ({ days = '', part }) => ({ cycle: 'week', weekdays: daysIn(days), ...atPart(part) }),
   ],
   [
-    pattern`\b(?:every|each) (?:single )?(?:day|(?<part>${PART}))\b|\bonce a day\b|매일(?:매일)?|날마다|하루에? ?한 ?번씩?|(?<part>${KOREAN_PART})마다`,
+    pattern`\b(?:every|each) (?:single )?(?:day|(?<part>${PART}))\b|\bonce a day\b|매일(?:매일)?|날마다|(?=(?:(?:${KOREAN_PART}) )?\d\d?시(?: 반)?마다)|하루에? ?한 ?번씩?|(?<part>${KOREAN_PART})마다`,
     ({ part }) => ({ cycle: 'day', ...atPart(part) }),
   ],
   [pattern`\b(?:every|each|once a) week\b|매주|(?:일주일|주)에? ?(?:한 ?번|1회)씩?`, () => ({ cycle: 'week' })],

@@ -7,6 +7,7 @@ import { bulletinRoutes } from './bulletin-routes.ts';
 import { keyRoutes } from './key-routes.ts';
 import { requestRoutes } from './request-routes.ts';
 import { reviewRoutes } from './review-routes.ts';
+import { watchRoutes } from './watch-routes.ts';
 
 export function apiRoutes(scope: FastifyInstance, context: HttpContext): void {
   requireKey(scope, context.keys);
@@ -15,5 +16,6 @@ export function apiRoutes(scope: FastifyInstance, context: HttpContext): void {
   approvalRoutes(scope, context);
   reviewRoutes(scope, context);
   bulletinRoutes(scope, context);
+  watchRoutes(scope, context);
   keyRoutes(scope, context);
 }

@@ -22,7 +22,7 @@ function say(text, { id = randomUUID(), memberships = ['role:approve'], budget =
     trail: () => ({ add: () => {}, flush }),
   };
   const asker = { id: 'key:ann', person: 'ann', memberships };
-  return createCommands(context, [])(
+  return createCommands({ ...context, keeping: { read: () => undefined } }, [])(
     { id, asOf: '2027-01-15T09:00:00Z', conversation: 'budget', input: { text }, asker, language: 'en' },
     [],
   );

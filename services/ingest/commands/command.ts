@@ -1,7 +1,7 @@
 import type { Words } from '#libs/forms';
 import type { RecipeCall, ReplyBody, Request, Revisit, Turn } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import type { CommandWords, SlotValues } from '#libs/understanding';
+import type { CommandWords, SlotValues, WatchMessage } from '#libs/understanding';
 import type { ListActive } from '../results/active-changes.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
@@ -24,6 +24,21 @@ export type CommandResult =
   | { read: RecipeCall }
   | { change: RecipeCall; file?: string }
   | { revisit: Revisit };
+
+/** What an interface knows of a message besides its words. */
+export interface Pointers {
+  /** The id of each channel that the message links to, by its name. */
+  channels?: Record<string, string> | undefined;
+  /** The id of the answer under which Keep was clicked. The caller has checked that the clicker may see it. */
+  keeps?: string | undefined;
+}
+
+/** Messages about watches have no fixed wording, and so a reader of their own. */
+export interface WatchCommands {
+  /** Returns undefined for a message that is not about a watch. */
+  read(text: string, history: Turn[]): WatchMessage | undefined;
+  run(message: WatchMessage, request: Request, history: Turn[], pointers?: Pointers): Promise<ReplyBody>;
+}
 
 /** A command's words, and what it does. To add one, declare it and list it in index.ts. */
 export interface Command<Values extends SlotValues = SlotValues> extends CommandWords<Values> {

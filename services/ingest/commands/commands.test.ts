@@ -10,9 +10,10 @@ const answer = {
   evidence: { calls: [{ source: 'sql', summary: 'SELECT count(*) FROM rooms' }] },
 };
 const say = (text, by = asker('sql')) =>
-  createCommands({ results: { read: async () => answer } }, catalogs)({ input: { text }, asker: by, language: 'en' }, [
-    { id: 'earlier' },
-  ]);
+  createCommands({ keeping: { read: () => undefined }, results: { read: async () => answer } }, catalogs)(
+    { input: { text }, asker: by, language: 'en' },
+    [{ id: 'earlier' }],
+  );
 
 test.each(['show code', 'Please show me the code!', ' SHOW  CODE ', '코드 좀 보여줘', '실행한 코드 보기'])(
   '%j shows what ran',

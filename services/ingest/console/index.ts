@@ -6,6 +6,7 @@ import { approvalRoutes } from '../api/approval-routes.ts';
 import { bulletinRoutes } from '../api/bulletin-routes.ts';
 import { bearerToken, requireCaller, HttpError, requireKey } from '../http/caller.ts';
 import { reviewRoutes } from '../api/review-routes.ts';
+import { watchRoutes } from '../api/watch-routes.ts';
 import { useJson, type HttpContext } from '../http/server.ts';
 import { auditRoutes } from './audit/routes.ts';
 import { examplesFor } from './examples.ts';
@@ -72,6 +73,7 @@ export function consoleRoutes(scope: FastifyInstance, context: HttpContext): voi
       bulletinRoutes(signedIn, context);
       approvalRoutes(signedIn, context);
       reviewRoutes(signedIn, context);
+      watchRoutes(signedIn, context);
       auditRoutes(signedIn, context);
     },
     { prefix: '/console/api' },

@@ -26,6 +26,7 @@ const Conversation = z.string().min(1).max(200);
 const Question = z.strictObject({
   text: z.string().trim().min(1),
   file: z.string().optional(),
+  keeps: z.string().optional(),
   conversation: Conversation,
 });
 const Chosen = z.strictObject({ form: z.unknown(), conversation: Conversation, language: Language });
@@ -41,7 +42,7 @@ const ListParams = z.object({ which: z.enum(['pending', 'past']) });
 type ById = { Params: { id: string; table?: string } };
 
 /** A question is typed, or is the form of a button that was clicked. */
-function parseQuestion(body: unknown): Pick<Submission, 'input' | 'file' | 'conversation' | 'language'> {
+function parseQuestion(body: unknown): Pick<Submission, 'input' | 'file' | 'keeps' | 'conversation' | 'language'> {
   if (isRecord(body) && 'form' in body) {
     const { form, ...chosen } = Chosen.parse(body);
     return { input: { form: parseForm(form) }, ...chosen };
@@ -67,6 +68,7 @@ export function replyRoutes(
   scope.post('/questions', async (request) => {
     requireCaller(request, 'ask');
     const content = { ...parseQuestion(request.body), timezone: readerLocale(request).timezone };
+    if (content.keeps !== undefined) await requireOwnReply(results, requireCaller(request), content.keeps);
     const id = await openOnce(context, request, content, (envelope) => intake.submit({ ...content, ...envelope }));
     // A refusal is stored only when it comes back over the bus. Until then the page would get a 404 for this id.
     await results.waitFor(id, AbortSignal.timeout(10 * WAIT_MS), () => true);

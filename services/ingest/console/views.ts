@@ -137,6 +137,7 @@ export interface ReplyView {
   choices: ChoiceView[];
   /** The labels of the changes that a click asks for. The page sends back only an offer's number. */
   offers: string[];
+  isKeepable: boolean;
   change: ChangeView | undefined;
   isComplete: boolean;
   notices: string[];
@@ -224,4 +225,12 @@ export interface UsageView {
   routes: TableView;
   uncovered: TableView;
   isUncoveredCut: boolean;
+}
+
+export interface WatchView {
+  id: string;
+  reading: string;
+  owner: string;
+  state: { kind: 'active' | 'paused' | 'snoozed' };
+  said: Record<'tells' | 'when' | 'where' | 'standing', string>;
 }

@@ -6,6 +6,7 @@ import { messageOf, OpsError, type Logger } from '#libs/base';
 import type { Service } from '#libs/runtime';
 import type { Bulletins } from '../bulletins/bulletins.ts';
 import type { OpenInbox } from '../bulletins/inbox.ts';
+import type { Keeping } from '../keeping/index.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Intake } from '../requests/intake.ts';
 import type { TakeOffer } from '../requests/offers.ts';
@@ -13,6 +14,7 @@ import type { ListActive } from '../results/active-changes.ts';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
+import type { Watches } from '../watches/index.ts';
 import { clientErrorStatus } from './caller.ts';
 import { SILENCE_MS, watchConnections } from './connections.ts';
 
@@ -35,6 +37,8 @@ export interface HttpContext
   changeIndex: ChangeIndex;
   listActive: ListActive;
   reviews: Reviews;
+  watches: Watches;
+  keeping: Keeping;
   results: Results;
 }
 

@@ -15,7 +15,7 @@ import {
   type Turn,
 } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import type { CommandResult, RunCommand } from '../commands/index.ts';
+import type { CommandResult, Pointers, RunCommand } from '../commands/index.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import { ALREADY_ASKED, NOT_YOURS } from '../decisions/revisits.ts';
 import { markWorking, scheduleSlowNotice } from '../replies/progress.ts';
@@ -36,7 +36,7 @@ export interface Envelope extends Pick<Request, 'asOf' | 'asker' | 'origin' | 'c
 }
 
 /** A question, a form or a program, as an interface received it. */
-export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
+export interface Submission extends Envelope, Pointers, Pick<Request, 'readOnly'> {
   input: Input;
   /** A file that came with the question. It is read only if the question asks for an import. */
   file?: SentFile | undefined;
@@ -126,12 +126,16 @@ export function createIntake(options: IntakeOptions): Intake {
     return isSettled ? history.with(-1, { ...last, isSettled }) : history;
   }
 
-  async function commandFor({ file, change }: Submission, request: Request, history: Turn[]): ReturnType<RunCommand> {
+  async function commandFor(
+    { file, change, channels, keeps }: Submission,
+    request: Request,
+    history: Turn[],
+  ): ReturnType<RunCommand> {
     if (file !== undefined) return runFileOrder(request, file);
     // A read-only request runs no command, because most commands change opsgate itself, as freezing or saving a
     // recipe does.
     if (request.readOnly) return undefined;
-    return change ? { change } : runCommand(request, history);
+    return change ? { change } : runCommand(request, history, { channels, keeps });
   }
 
   return {

@@ -27,6 +27,8 @@ export function createOffers(options: OfferOptions): TakeOffer {
     const offer = offers?.[index];
     if (!offer) return undefined;
     if ('revisit' in offer) return decisions.revisit({ ...clicker, language }, offer.revisit);
+    if ('say' in offer)
+      return intake.submit({ ...clicker, language, input: { text: offer.say } }).then(() => clicker.id);
     return askOnce(options, clicker, `offer:${id}:${index}`, () =>
       intake.submit({ ...clicker, language, input: { text: offer.text }, change: offer.recipe }),
     );

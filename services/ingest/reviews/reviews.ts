@@ -61,6 +61,8 @@ export interface Reviews {
   rate(reply: Reply, by: AuditSubject, good: boolean): Promise<void>;
   /** `phrase` is the words that will run the recipe. By default it is the original question. */
   save(reply: Reply, by: AuditSubject, name: string, phrase?: string): Promise<SavedRecipe>;
+  /** Returns the one program that gave an answer. Throws unless it may be stored and run again. */
+  programOf(reply: Reply): string;
   remove(by: AuditSubject, name: string): Promise<void>;
   recipeStore: Pick<RecipeStore, 'recipes' | 'saved'>;
   reseal(): Promise<unknown>;
@@ -81,7 +83,22 @@ export function createReviews(
     return trail.flush();
   }
 
+  function requireImpersonal({ request }: Reply, kept: string): void {
+    if (options.tokenizer(request).tokenize(kept) !== kept || kept.match(CONCEALED)) throw refusal(REASONS.personal);
+  }
+
+  function programOf(reply: Reply): string {
+    const { request, status, programs = [], data, evidence } = reply;
+    const [program, ...more] = 'code' in request.input ? [request.input.code] : programs;
+    const whole = status === 'answered' && evidence.complete && data !== undefined;
+    if (!whole || program === undefined || more.length > 0) throw refusal(REASONS.notOneRun);
+    requireImpersonal(reply, program);
+    if (FIXED_DATE.test(program)) throw refusal(REASONS.dated);
+    return program;
+  }
+
   return {
+    programOf,
     recipeStore,
     reseal: () => Promise.all([recipeStore.reseal(), examples.reseal()]),
     async rate(reply, by, good) {
@@ -100,20 +117,16 @@ export function createReviews(
       });
     },
 
-    async save({ request, route, status, programs = [], data, evidence }, by, givenName, givenPhrase) {
+    async save(reply, by, givenName, givenPhrase) {
+      const { request, route } = reply;
       if (!isApprover(by.asker, policy)) throw refusal(REASONS.notApprover);
       const name = RecipeName.safeParse(givenName).data;
       if (name === undefined) throw refusal(REASONS.badName);
       if (route === 'recipe') throw refusal(REASONS.already);
-      const [program, ...more] = 'code' in request.input ? [request.input.code] : programs;
-      const whole = status === 'answered' && evidence.complete && data !== undefined;
-      if (!whole || program === undefined || more.length > 0) throw refusal(REASONS.notOneRun);
+      const program = programOf(reply);
       const phrase = givenPhrase?.trim() || ('text' in request.input ? request.input.text : '');
       if (phrase === '' || phrase.length > MAX_PHRASE_CHARS) throw refusal(REASONS.noPhrase);
-
-      const kept = `${phrase}\n${program}`;
-      if (options.tokenizer(request).tokenize(kept) !== kept || kept.match(CONCEALED)) throw refusal(REASONS.personal);
-      if (FIXED_DATE.test(program)) throw refusal(REASONS.dated);
+      requireImpersonal(reply, phrase);
       const saved = await recipeStore.save({ name, phrase, program, savedBy: by.asker.id });
       await record(by, 'recipe', { change: 'saved', name, phrase, hash: saved.hash, from: request.id });
       return saved;

@@ -55,7 +55,10 @@ function run(text, { conversation = 'here', active = ACTIVE, past = PAST, unread
     listActive: async () => ({ changes: active, unread }),
   };
   const asked = { ...request('now', conversation, 'key:ann'), input: { text } };
-  return createCommands(context, catalogs)(asked, before ? [{ id: 'turn' }] : []);
+  return createCommands({ ...context, keeping: { read: () => undefined } }, catalogs)(
+    asked,
+    before ? [{ id: 'turn' }] : [],
+  );
 }
 
 const brief = ({ to, id, steps, byMs }) =>

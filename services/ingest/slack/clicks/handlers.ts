@@ -2,6 +2,7 @@
 import type { Language, Phrase } from '#libs/base';
 import { cardHeadline } from '#libs/changes';
 import { isUnattended, replyDestination, type Answer, type Place, type Reply } from '#libs/messages';
+import { KEEP_WORDS } from '#libs/understanding';
 import type { Bulletins } from '../../bulletins/bulletins.ts';
 import type { BulletinStore } from '../../bulletins/store.ts';
 import type { Decisions } from '../../decisions/decisions.ts';
@@ -125,6 +126,20 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
     return { kind: 'submitted' };
   }
 
+  async function keep(requestId: string, clicker: Clicker, language: Language): Promise<ClickResult> {
+    const reply = await results.read(requestId);
+    if (!reply || !isShownTo(clicker, reply)) return told(EXPIRED[language]);
+    const { conversation } = isPrivate(reply) ? clicker : reply.request;
+    await intake.submit({
+      ...clicker,
+      conversation,
+      language,
+      input: { text: KEEP_WORDS[language] },
+      keeps: requestId,
+    });
+    return { kind: 'submitted' };
+  }
+
   async function press({ bulletinId, ...button }: Press, clicker: Clicker, language: Language): Promise<ClickResult> {
     const bulletin = await store.read(bulletinId);
     if (!bulletin || !isIn(clicker, bulletin.place)) return told(EXPIRED[language]);
@@ -133,6 +148,7 @@ export function createClickHandler(options: HandlerOptions): HandleClick {
 
   return (buttonAction, clicker) => {
     if (buttonAction.to === 'press') return press(buttonAction, clicker, buttonAction.language);
+    if (buttonAction.to === 'watch') return keep(buttonAction.requestId, clicker, buttonAction.language);
     if (isChoice(buttonAction)) return choose(buttonAction, clicker, buttonAction.language);
     if (buttonAction.to === 'extend') return extend(buttonAction, clicker, buttonAction.language);
     if (isMark(buttonAction)) return mark(buttonAction, clicker, buttonAction.language);

@@ -82,6 +82,7 @@ export function createMessageListener({
           ...toSubmission(message, hasUnread),
           ...attached,
           ...joined,
+          channels: message.channels,
           ...(isBare && mentionUnderAlert(parent, policy.alerts.language, now())),
           asker,
           timezone,

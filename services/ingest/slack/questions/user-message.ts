@@ -14,11 +14,15 @@ export interface UserMessage extends Sender {
   threadTs: string;
   /** The text as it was typed, without mentions of the app. */
   text: string;
+  /** The id of each channel that the text links to, by its name. */
+  channels: Record<string, string>;
   mentions: 'us' | 'others' | 'nobody';
   files: SlackFile[];
   /** Whether an app posted the message, for a person or as its own bot user. Only a lookup of the user tells which. */
   isThroughApp: boolean;
 }
+
+const CHANNEL_LINK = /<#(\w+)(?:\|([^<>]+)?)?>/g;
 
 export const SlackId = z.string().regex(/^\w+$/);
 export const Timestamp = z.string().regex(/^\d+\.\d+$/);
@@ -61,6 +65,7 @@ export function readUserMessage(body: unknown, self: Self): UserMessage | undefi
     files: data.event.files ?? [],
     isThroughApp: Boolean(data.event.bot_id),
     text: typedText(text.replace(mentionPattern(self), '')),
+    channels: Object.fromEntries([...text.matchAll(CHANNEL_LINK)].map(([, id = '', name = id]) => [name, id])),
     mentions: isForUs ? 'us' : /<(?:@|!(?:subteam|here|channel|everyone))/.test(text) ? 'others' : 'nobody',
   };
 }

@@ -1,7 +1,7 @@
 // Brings Slack up to date with a thread of bulletins: each is posted once, in order, and edited to its latest edition.
 import type { Redis } from 'ioredis';
 import type { Logger } from '#libs/base';
-import { requestText, sourcesUsed, type Place, type SlackThread } from '#libs/messages';
+import { requestText, sourcesUsed, whoAsked, type Place, type SlackThread } from '#libs/messages';
 import type { ChannelRecord } from '#libs/signals';
 import type { KeptBulletin } from '../../bulletins/bulletin.ts';
 import type { BulletinPoster } from '../../bulletins/bulletins.ts';
@@ -46,8 +46,10 @@ export function createBulletinPoster(options: BulletinOptions): BulletinPoster['
   async function openFollowUps(thread: SlackThread, { shown }: KeptBulletin): Promise<void> {
     const { request, form, recipe, rows, programs } = shown;
     if (!form && !recipe && !programs) return;
+    const asker = whoAsked(request);
+    const watch = asker.kind === 'watch' ? asker.of : undefined;
     const turn = { id: request.id, text: requestText(request), form, recipe, rows, code: programs?.at(-1) };
-    await results.addTurn(threadConversation(self, thread), { ...turn, sources: sourcesUsed(shown) });
+    await results.addTurn(threadConversation(self, thread), { ...turn, watch, sources: sourcesUsed(shown) });
   }
 
   async function draw(post: Post, target: PostTarget, bulletin: KeptBulletin): Promise<void> {

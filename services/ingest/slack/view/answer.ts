@@ -1,5 +1,5 @@
 // Renders an answer as one Slack message. What does not fit Slack's limits is cut, and attached as a file.
-import { HELP, type Reply, type Status } from '#libs/messages';
+import { HELP, isKeepable, type Reply, type Status } from '#libs/messages';
 import { buttonRow, choiceRows, REVIEWS, type FixedAction } from './buttons.ts';
 import type { Attachment, Content } from '../posts/posts.ts';
 import { answerBlocks } from './blocks.ts';
@@ -57,7 +57,11 @@ function reviewButtons(reply: Reply): FixedAction[] {
   const { request, status, recipe, form, programs = [] } = reply;
   const ranSomething = programs.length > 0 || form !== undefined || (recipe !== undefined && recipe.name !== HELP.name);
   if (!ranSomething || NOT_ANSWERS.has(status)) return [];
-  return REVIEWS.map((to) => ({ to, requestId: request.id, language: request.language }));
+  return [...REVIEWS, ...(isKeepable(reply) ? (['watch'] as const) : [])].map((to) => ({
+    to,
+    requestId: request.id,
+    language: request.language,
+  }));
 }
 
 function largestView(

@@ -11,6 +11,8 @@ const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string()
 /** The notice says which of the request's steps are ending. */
 const Extend = z.object({ to: z.literal('extend'), requestId: z.string(), noticeId: z.string() });
 const Review = z.object({ to: z.enum(['rate_good', 'rate_bad', 'show_code']), requestId: z.string() });
+/** Keeps an answer as a watch. */
+const Watch = z.object({ to: z.literal('watch'), requestId: z.string() });
 /** `at` is the index of the item that the triage card showed, so that a click on an outdated card is ignored. */
 const Mark = z.object({ to: z.enum(['keep', 'close', 'back', 'finish']), requestId: z.string(), at: z.int() });
 /**
@@ -30,7 +32,7 @@ export type Review = z.infer<typeof Review>;
 
 /** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
 export const ButtonAction = z
-  .discriminatedUnion('to', [Decide, Stop, Revisit, Extend, Review, Mark, Choose, Press])
+  .discriminatedUnion('to', [Decide, Stop, Revisit, Extend, Review, Watch, Mark, Choose, Press])
   .and(z.object({ language: Language }));
 export type ButtonAction = z.infer<typeof ButtonAction>;
 
@@ -52,6 +54,7 @@ const APPEARANCE: Record<FixedAction['to'], { label: Phrase; style?: Button['sty
   rate_good: { label: { en: '👍', ko: '👍' } },
   rate_bad: { label: { en: '👎', ko: '👎' } },
   show_code: { label: { en: 'Show code', ko: '코드 보기' } },
+  watch: { label: { en: 'Keep this', ko: '계속 받기' } },
   keep: { label: { en: 'Keep', ko: '유지' } },
   close: { label: { en: 'Close', ko: '닫기' }, style: 'danger' },
   back: { label: { en: 'Back', ko: '이전' } },
@@ -74,7 +77,12 @@ export function isChoice(buttonAction: ButtonAction): buttonAction is ButtonActi
 
 /** Whether the button is under an answer, and so for those who may ask there. The other buttons are on cards. */
 export function isUnderAnswer(buttonAction: ButtonAction): boolean {
-  return isReview(buttonAction) || isMark(buttonAction) || isChoice(buttonAction) || buttonAction.to === 'press';
+  return (
+    isReview(buttonAction) ||
+    isMark(buttonAction) ||
+    isChoice(buttonAction) ||
+    ['press', 'watch'].includes(buttonAction.to)
+  );
 }
 
 /** The changes that a reply offers, and then its next questions. */

@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { WatchRule } from '#libs/messages';
+import { catalogs } from '#libs/sources';
+import { createMatcher } from '../matcher.ts';
+import { createWatchReader, instantOf, saySchedule, scheduleOf } from './index.ts';
+
+const reader = createWatchReader(createMatcher(catalogs), catalogs);
+const clock = { asOf: '2027-01-06T01:30:00Z', timezone: 'Asia/Seoul' };
+const NINE = { cron: '0 9 * * *', timezone: clock.timezone };
+const after = (nearness, form?) => ({ nearness, previous: () => form && { params: {}, form } });
+
+test.each([
+  ['ping me if 5xx on api.example.com goes over 2% for 5 min', { show: ['errorRate'] }, { op: 'over', value: 2, forMs: 300_000 }],
+  ['shop.example.com 524 분당 100건 넘으면 나 멘션해줘', { where: [{ values: ['524'] }] }, { value: 100, perMs: 60_000 }],
+  ['dm me when user-uploads passes 5 TB', { of: 'storage', show: ['size'] }, { value: 5e12 }],
+  ['example.com 캐시 히트율 80% 밑으로 떨어지면 알려줘', { show: ['hitRatio'] }, { op: 'under', value: 80 }],
+  ['tell me if the MX of example.com changes', { of: 'records', where: [{ values: ['MX'] }] }, { kind: 'change' }],
+  ['example.org 언더어택 꺼지면 알려줘', { where: [{ field: 'underAttack', values: ['off'] }] }, { only: 'added' }],
+  ['매일 아침 전체 존 점검, 새로 생긴 것만', { of: 'review' }, { kind: 'change', only: 'added' }],
+  ['watch example.com', { of: 'firstLook', scope: ['example.com'] }, { kind: 'anomaly' }],
+  ['example.com 지켜봐줘', { of: 'firstLook', scope: ['example.com'] }, { kind: 'anomaly' }],
+  ['post 404s on daily.example.com/every-monday every day', { scope: ['daily.example.com'] }, { kind: 'report' }],
+])('%j is a watch', (text, form, rule) => expect(reader.read(text)).toMatchObject({ read: { form }, rule }));
+
+test.each([
+  ['every Monday 9am', '0 9 * * 1'],
+  ['weekdays at 8:30', '30 8 * * 1,2,3,4,5'],
+  ['daily at 9am and 5pm', '0 9,17 * * *'],
+  ['every night at 12', '0 0 * * *'],
+  ['on the last day of each month', '0 9 L * *'],
+  ['매주 월, 목 저녁 6시 반에', '30 18 * * 1,4'],
+  ['매달 1일에', '0 9 1 * *'],
+])('%j is %s', (words, cron) => {
+  const { timing } = reader.read(`${words} ${/[가-힣]/.test(words) ? '이거 보내줘' : 'send this'}`);
+  expect(scheduleOf(timing, NINE, clock)).toEqual({ cron, timezone: clock.timezone });
+});
+
+test.each([
+  'tell me if DNSSEC is on for example.com',
+  'tell me when the certificate of example.com expires',
+  'tell me if the MX of example.com changed',
+  'example.com 5xx 있으면 알려줘',
+  'requests on example.com every 5 minutes',
+  'okhttp traffic to api.example.com, daily, since the 3rd',
+  'why does example.com get 5xx every night at 3am?',
+  'purge https://example.com/a.js every night',
+  'if example.com gets attacked, turn on under attack mode and tell me',
+  'stop',
+  'remove it',
+])('%j is not about a watch', (text) => expect(reader.read(text)).toBeUndefined());
+
+test.each([
+  ['remind me tomorrow to lift the block', 'reminder'],
+  ['매주 금요일에 보안 이슈 중요한것만 추려서 보내줘', 'judgement'],
+  ['ping me if 5xx on example.com goes over 2% unless it is a weekend', 'condition'],
+  ['ping me if the p95 of example.com goes over 2', 'condition'],
+  ['send me the mood of the team every morning', 'question'],
+])('%j makes no watch', (text, why) => expect(reader.read(text)).toEqual({ kind: 'unkept', why }));
+
+test('a follow-up edits only what it names, and a question edits nothing', () => {
+  const edit = (text) => reader.read(text, after('last'));
+  const schedule = scheduleOf(edit('8:30 London time, weekdays').changes.timing, NINE, clock);
+  expect(saySchedule(schedule, 'UTC').en).toBe('on weekdays at 08:30 (Europe/London)');
+  expect(scheduleOf(edit('9시 말고 10시로').changes.timing, schedule, clock)).toEqual({ ...schedule, cron: '0 10 * * 1,2,3,4,5' });
+  expect(reader.editForm('add example.org', { of: 'traffic', scope: ['example.com'] })?.scope).toEqual(['example.com', 'example.org']);
+  expect(instantOf(edit('snooze it until Friday').until, clock, 'start')).toBe('2027-01-07T15:00:00Z');
+  for (const text of ['what about yesterday?', 'by country', 'on Monday?', 'last 5 minutes']) expect(edit(text), text).toBeUndefined();
+});
+
+test('any mix of a watch’s words is read without an error, and as a valid rule or none', () => {
+  const words = `ping me|tell me|post|watch|if|when|every|day|monday|at|9|25:99|0|until|for|5 min|goes over|under|2%|1e9|changes|it|
+    example.com|5xx|#ops|w1|stop|make it|"|\uE000|,|매일|99시|넘으면|바뀌면|알려줘|까지|마다`.split(/\|\s*/);
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...words), { maxLength: 9 }), (parts) => {
+      const message = reader.read(`ping me if ${parts.join(' ')} goes over 5`) ?? reader.read(parts.join(' '));
+      reader.read(parts.join(' '), after('last', { of: 'traffic' }));
+      if (message?.kind === 'create') expect(WatchRule.safeParse(message.rule).success).toBe(true);
+    }),
+    { seed: 18, numRuns: 200 },
+  );
+});
