@@ -83,7 +83,7 @@ let unanswered: { body: string; key: string; until: number } | undefined;
  */
 export async function submit(
   question: { conversation: string } & (
-    | { text: string; file?: string | undefined }
+    | { text: string; file?: string | undefined; keeps?: string }
     | { form: object; language: string }
   ),
 ): Promise<{ id: string }> {

@@ -101,6 +101,8 @@ export const Turn = z.object({
   offered: Form.optional(),
   /** The id of the watch that this turn made, managed or showed. */
   watch: z.string().optional(),
+  /** Set on what a bulletin showed. A follow-up then asks about it, and does not edit its watch. */
+  isUnasked: z.literal(true).optional(),
   /** Set on a change that has been approved. It is worked out for each request, and never stored. */
   isSettled: z.boolean().optional(),
   /** The sources that the turn used. A follow-up may build on the turn's code only if its asker is granted them all. */

@@ -68,8 +68,8 @@ const STATES: [RegExp, string][] = [
   ],
   [/(활성화|공개|정지|만료)(?:로 바뀌|되| 되|하)면/, '$1된 것'],
   [/실패[하되]면/, '실패한 것'],
-[pattern`\b(${STATE}) ?(?:되|뜨|으?로 바뀌)면`, 'is $1'],
-[/(?:퍼블릭|공개)으?로 (?:열리|되)면/, '공개된 것'],
+  [pattern`\b(${STATE}) ?(?:되|뜨|으?로 바뀌)면`, 'is $1'],
+  [/(?:퍼블릭|공개)으?로 (?:열리|되)면/, '공개된 것'],
 ];
 
 /** Words that stress a condition, and add nothing to it. */
@@ -78,7 +78,7 @@ const ARTICLE = pattern`^(?:an?|any|one of)\b(?: new\b)?|^new\b|(?<![가-힣])�
 
 /** An event, as against a state. Only an event shows that "tell me if" asks about the future. */
 export const EVENT = pattern`\b(?:go(?:es)?|gets|climbs?|rises?|stays?|jumps?|spikes|creeps?|grows?|drops?|falls?|dips?|exceeds?|pass(?:es)?|cross(?:es)?|
-  reach(?:es)?|hits(?= \d)|turns|becomes?|flips?|fails|breaks|starts?|throws|appears?|disappears?|shows up|happens?|comes? back|ever|again)\b|
+  reach(?:es)?|hits(?= \d)|turns|becomes?|flips?|fails|breaks|starts?|throws|tops|appears?|disappears?|shows up|happens?|comes? back|ever|again)\b|
   (?<!\b(?:any|the|recent|were|are|config|dns) )\bchanges\b|(?<=\bdns )changes\b(?<!\b(?:any|were|are) .{0,20})|\bchange\b(?<!\b(?:a|any|did|to|can|should) .{0,30})|
   \b${SOMEONE} (?!has|is|was)\w+s\b|\b(?:is|are|get) (?:added|created|deleted|removed|changed|modified|turned|switched)\b|
   (?<![있없했됐었았였졌왔갔났]으|하다|는다|이라|가능하|괜찮으시|시간 ?되|되시|아니|그러|[보화])면`;
@@ -146,7 +146,8 @@ const asChange: ConditionReader = (clause, questions) => {
   lift(clause, /(?<![가-힣])(?:뭐라도|뭐가|뭐|뭔가)(?![가-힣])|^anything\b/i);
   const named = questions.form(clause);
   const isThings = named?.subject.kind === 'resource' || named?.form.of === 'review';
-  if (named && isThings && !(only === 'removed' && isLog(named))) return { form: named.form, rule: changeRule(named, only) };
+  if (named && isThings && !(only === 'removed' && isLog(named)))
+    return { form: named.form, rule: changeRule(named, only) };
   // What is no list of things, such as a whole zone, has changed if the audit log has a new entry about it.
   const logged = only || named?.isPointer ? undefined : questions.form(clause, 'changes');
   return logged && isLog(logged) ? { form: logged.form, rule: { kind: 'change', only: 'added' } } : undefined;
@@ -169,11 +170,14 @@ const asState: ConditionReader = (clause, questions) => {
   const without = { ...clause, text: clause.text.replace(event, (found) => (found === clause.text ? found : '')) };
   const stated = { ...clause, text: clause.text.replace(event, state) };
   lift(stated, /하나라도/);
- lift(tidy(stated), ARTICLE);
+  lift(tidy(stated), ARTICLE);
   const question = questions.form(stated);
   // "The zone goes active" names a value without its field.
-  const status = question ? undefined : questions.form(tidy({ ...without, text: without.text.replace(/^the (?:new )?/i, '') }), 'status');
-  if (status?.subject.kind === 'resource') return asSetting({ ...status, form: { ...status.form, show: ['status'] } }, stated);
+  const status = question
+    ? undefined
+    : questions.form(tidy({ ...without, text: without.text.replace(/^the (?:new )?/i, '') }), 'status');
+  if (status?.subject.kind === 'resource')
+    return asSetting({ ...status, form: { ...status.form, show: ['status'] } }, stated);
   if (question?.subject.kind !== 'resource' || question.isPointer) return undefined;
   // The state must have become a condition. "Is it off?" is also read as a question about the setting.
   const { where = [], show } = question.form;
@@ -182,7 +186,9 @@ const asState: ConditionReader = (clause, questions) => {
     condition.field !== question.subject.key &&
     !before.some((earlier) => JSON.stringify(earlier) === JSON.stringify(condition)) &&
     (!show || show.includes(condition.field) || condition.op !== 'is');
-  return where.some(isState) ? { form: question.form, rule: { kind: 'change', only: 'added' } } : asSetting(question, stated);
+  return where.some(isState)
+    ? { form: question.form, rule: { kind: 'change', only: 'added' } }
+    : asSetting(question, stated);
 };
 
 const STATE_WORDS: Record<string, string> = { 꺼진: 'off', 켜진: 'on', 다운된: 'down', enabled: 'on', disabled: 'off' };
@@ -196,7 +202,10 @@ function asSetting({ form: { show = [], ...form }, subject }: Read, { text }: Se
     return type === 'flag' ? ['on', 'off'].includes(value) : Object.hasOwn(values, value);
   });
   if (name === undefined || others.length > 0) return undefined;
-  const where = [...(form.where ?? []).filter(({ field }) => field !== name), { field: name, op: 'is' as const, values: [value] }];
+  const where = [
+    ...(form.where ?? []).filter(({ field }) => field !== name),
+    { field: name, op: 'is' as const, values: [value] },
+  ];
   return { form: { ...form, where }, rule: { kind: 'change', only: 'added' } };
 }
 

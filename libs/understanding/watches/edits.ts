@@ -4,7 +4,7 @@ import { ONLY_NEWS } from './frames.ts';
 import { AMOUNT, liftSpans, readAmount, type Amount } from './limit.ts';
 import { liftPlace, type SaidPlace } from './place.ts';
 import type { Questions } from './question.ts';
-import { lift, liftAll, pattern, PLEASE, source, tidy, wordsOf, type Sentence } from './sentence.ts';
+import { lift, liftAll, LITERAL, pattern, PLEASE, source, tidy, wordsOf, type Sentence } from './sentence.ts';
 import { isInReach, liftTarget, type Nearness, type Target } from './targets.ts';
 import { liftTiming, type Timing } from './timing.ts';
 
@@ -18,9 +18,9 @@ export interface Changes {
 }
 
 export interface Edit {
- kind: 'edit';
- target: Target;
- changes: Changes;
+  kind: 'edit';
+  target: Target;
+  changes: Changes;
 }
 
 const EDIT_VERB = pattern`(?:^|(?<=, |\band ))(?:make|change|move|switch|set|reschedule|shift|put|send|post|run|do|edit|update|raise|lower|bump|check|dm(?: me)?)\b|
@@ -37,8 +37,9 @@ const EDITS_QUESTION = new RegExp(
 );
 
 export function readEdit(sentence: Sentence, nearness: Nearness): Edit | undefined {
+  const isAsking = sentence.text.endsWith('?') && !/^(?:can|could|would) /i.test(sentence.text);
   const whole = tidy(sentence).text;
-  if (/^(?:what|how|why|where|who|which|is|are|was|did)\b|얼마|어때|뭐/i.test(whole)) return undefined;
+  if (isAsking || /^(?:what|how|why|where|who|which|is|are|was|did)\b|얼마|어때|뭐/i.test(whole)) return undefined;
   const isReplacing = liftAll(sentence, REPLACED);
   const place = liftPlace(sentence);
   const news = lift(sentence, ONLY_NEWS);
@@ -95,10 +96,14 @@ export function editedForm(sentence: Sentence, questions: Questions): Form | und
   sentence.text = sentence.text
     .replace(/^leave (.+?) out(?: of)?$/i, 'without $1')
     .replace(/도 ?(?:넣어|들어가게|포함)\S*$/, '도 같이');
+  // "Add example.org" alone would be an order to add a zone.
+  sentence.text = sentence.text.replace(pattern`^(?:add|include) (${LITERAL})$`, '$1 too');
   const { form: read } = questions.form(sentence) ?? {};
   // "Add example.org" keeps the zones that were there.
   const isAdding = /^(?:add|include)\b|\b(?:too|as well)$|도 |추가|넣어|포함/i.test(sentence.text);
-  const scope = isAdding && Array.isArray(before?.scope) && Array.isArray(read?.scope) && [...new Set([...before.scope, ...read.scope])];
+  const scope = isAdding &&
+    Array.isArray(before?.scope) &&
+    Array.isArray(read?.scope) && [...new Set([...before.scope, ...read.scope])];
   const show = isAdding && before?.show && read?.show && [...new Set([...before.show, ...read.show])];
   const form = read && { ...read, ...(scope && { scope }), ...(show && { show }) };
   return form?.of === before?.of && JSON.stringify(form) !== JSON.stringify(before) ? form : undefined;

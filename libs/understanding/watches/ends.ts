@@ -48,4 +48,3 @@ export function liftLast(clause: Sentence): Moment | undefined {
   clause.text = clause.text.replace(words, () => part.text);
   return until;
 }
-

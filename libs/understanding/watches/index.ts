@@ -60,11 +60,23 @@ const NO_THREAD: WatchThread = { nearness: 'none', previous: () => undefined };
 /** `matcher` is called only for a message that has the frame of a watch. */
 export function createWatchReader(matcher: Matcher, sources: SourceWords[]): WatchReader {
   const subjects = sources.flatMap((source) => source.subjects ?? []);
+  const editForm: WatchReader['editForm'] = (words, form) =>
+    editedForm(sentenceOf(words), createQuestions(matcher, subjects, () => ({ params: {}, form })));
+
+  /** Right after a watch is made, "add cache ratio" edits it, but "add a TXT record" is still a change to a zone. */
+  function isAnotherRequest(handling: Handling, thread: WatchThread): boolean {
+    if (handling.kind !== 'edit' || handling.target !== 'current' || !handling.changes.question) return false;
+    const previous = thread.previous();
+    return previous !== undefined && !(previous.form && editForm(handling.changes.question, previous.form));
+  }
+
   return {
+    editForm,
     read(text, thread = NO_THREAD) {
       if (text.length > MAX_WATCH_CHARS) return undefined;
       const sentence = prepare(sentenceOf(text));
-      const handling = readHandling({ ...sentence }, thread.nearness);
+      const read = readHandling({ ...sentence }, thread.nearness);
+ const handling = read && !isAnotherRequest(read, thread) ? read : undefined;
       // "Send the monthly report on the 1st" describes no watch, if it can be a new one.
       const isDescribed =
         handling?.kind === 'edit' && typeof handling.target === 'object' && 'words' in handling.target;
@@ -72,10 +84,5 @@ export function createWatchReader(matcher: Matcher, sources: SourceWords[]): Wat
       const wish = readWish(sentence, createQuestions(matcher, subjects, thread.previous));
       return wish?.kind === 'create' ? wish : (handling ?? wish);
     },
-    editForm: (words, form) =>
-      editedForm(
-        sentenceOf(words),
-        createQuestions(matcher, subjects, () => ({ params: {}, form })),
-      ),
   };
 }

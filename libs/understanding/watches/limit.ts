@@ -105,7 +105,8 @@ export function fitLimit(
   const perMs = isPerSecond ? undefined : (limit.perMs ?? spanMs(ownSpan));
   // "100k views today" is about the period's total so far.
   const isTotal = ownSpan !== undefined && perMs === undefined;
-  if (isTotal && !(measure.adds && limit.op === 'over' && /^(?:today|this (?:week|month))$/.test(ownSpan))) return undefined;
+  if (isTotal && !(measure.adds && limit.op === 'over' && /^(?:today|this (?:week|month))$/.test(ownSpan)))
+    return undefined;
   if (!isTotal && limit.perMs && ownSpan && spanMs(ownSpan) !== limit.perMs) return undefined;
   const rule = ruleIn(measure.unit, perMs ?? (isPointer && measure.adds ? spanMs(grain ?? window) : undefined));
   return rule && { form: isTotal ? { ...chosen, window } : chosen, rule };

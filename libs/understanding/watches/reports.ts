@@ -36,15 +36,20 @@ interface Signs {
 function asksForSchedule({ whole, timing, verb, isPointer }: Signs): boolean {
   const { times, cycle, everyMs, weekdays, monthDay, until } = timing;
   const isNamed = cycle !== undefined && /\b(?:every|each)\b|매[일주달월]|마다/i.test(whole);
-  const isFirst = /^(?:every|each|on |at |daily|weekly|monthly|[a-z]+days|매|평일)/i.test(whole);
-  const isSetApart = /, (?:every|each|daily|weekly|[a-z]+days)\b|^[^:]*(?:every|each) [a-z ]+:|\bdigest\b/i.test(whole) && !whole.endsWith('?') && (!!times || /\b(?:every|each)\b/i.test(whole));
+  const isFirst = /^(?:every|each|on |at |daily|weekly|monthly|[a-z]+days|매|평일|월수금|화목)/i.test(whole);
+  const isSetApart =
+    /, (?:every|each|daily|weekly|[a-z]+days)\b|^[^:]*(?:every|each) [a-z ]+:|\bdigest\b/i.test(whole) &&
+    !whole.endsWith('?') &&
+    (!!times || /\b(?:every|each)\b/i.test(whole));
   const isKorean = /[가-힣]/.test(whole);
   if (verb === 'send') return isNamed || !!times || !weekdays || /^(?:send|post|dm)\b|올려|보내/i.test(whole);
   if (until && everyMs) return true;
   if (isSetApart || (isNamed && isPointer && (verb !== 'show' || !!times || !!weekdays || isKorean))) return true;
   if (times && (isFirst || (isKorean && isNamed && !whole.endsWith('?')))) return true;
   if (verb !== 'show') return false;
-  return everyMs ? isKorean && /알려/.test(whole) : (!!times && (isNamed || /daily|평일/i.test(whole))) || (isNamed && (isFirst || !!weekdays || !!monthDay));
+  return everyMs
+    ? isKorean && /알려/.test(whole)
+    : (!!times && (isNamed || /daily|평일/i.test(whole))) || (isNamed && (isFirst || !!weekdays || !!monthDay));
 }
 
 /** `isPlaced` says that the message named where to post, which no question does. */
@@ -53,20 +58,25 @@ export function asReport(sentence: Sentence, questions: Questions, isPlaced: boo
   const news = lift(sentence, frames.ONLY_NEWS);
   const timing = liftTiming(sentence);
   if (!recurs(timing) || frames.ABOUT_THE_PAST.test(whole)) return undefined;
-  const isSent = !!(lift(tidy(sentence), frames.SEND) ?? lift(sentence, /^(?:set ?up|create)\b/i)) || !!news || isPlaced;
+  const isSent =
+    !!(lift(tidy(sentence), frames.SEND) ?? lift(sentence, /^(?:set ?up|create)\b/i)) || !!news || isPlaced;
   const verb = isSent ? 'send' : lift(sentence, frames.SHOW) && 'show';
   if (isSent) lift(tidy(sentence), frames.SHOW);
   if (!verb && tidy(sentence).text === '') return undefined;
   if (!asksForSchedule({ whole, timing, verb, isPointer: isPointer(sentence) })) return undefined;
 
-  if (timing.everyMs && !timing.until && /\bfor the (?:next|rest)|\btonight\b/i.test(sentence.text)) timing.until = liftLast(sentence);
+  if (timing.everyMs && !timing.until && /\bfor the (?:next|rest)|\btonight\b/i.test(sentence.text))
+    timing.until = liftLast(sentence);
   for (const [words, period] of RELATIVE_PERIODS) sentence.text = sentence.text.replace(words, period);
   lift(tidy(sentence), REPORT_OF);
   const only = news?.added === undefined ? undefined : 'added';
   const question = questions.form(sentence);
   const rule: WatchRule = !news ? { kind: 'report' } : question ? changeRule(question, only) : { kind: 'change', only };
   if (isPointer(sentence)) return { kind: 'create', read: 'last', rule, timing };
-  if (question) return !isSent && isAboutTrouble(question.form, sentence) ? undefined : wishFor({ form: question.form, rule }, timing);
+  if (question)
+    return !isSent && isAboutTrouble(question.form, sentence)
+      ? undefined
+      : wishFor({ form: question.form, rule }, timing);
   const recipe = questions.recipe(sentence);
   if (recipe) return { kind: 'create', read: { recipe }, rule, timing };
   const isPlain = isSent || (verb === 'show' && (timing.times ?? timing.weekdays));

@@ -19,4 +19,9 @@ export interface Unkept {
   why: 'reminder' | 'judgement' | 'addressee' | 'condition' | 'question';
 }
 
-export const wishFor = ({ form, rule }: Condition, timing: Timing): Wish => ({ kind: 'create', read: { form }, rule, timing });
+export const wishFor = ({ form, rule }: Condition, timing: Timing): Wish => ({
+  kind: 'create',
+  read: { form },
+  rule,
+  timing,
+});

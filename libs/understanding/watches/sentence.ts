@@ -53,9 +53,12 @@ export function sentenceOf(message: string): Sentence {
       new RegExp(`(?<![가-힣])(${KOREAN_NUMBERS.join('|')}) ?(?=시(?![작도])|주 ?(?:동안|간))`, 'g'),
       (_, word: string) => String(KOREAN_NUMBERS.indexOf(word)),
     )
+    .replaceAll(/(?<![\d가-힣])([이삼사오육칠팔구])(?=분[에당 ]|[백천만] ?(?:[건개회명번]|넘|이상))/g, (digit) => String('영일이삼사오육칠팔구'.indexOf(digit)))
+    .replaceAll(/(?<=[되하]는|바뀌는) ?(?:순간|즉시)/g, '면')
+    .replaceAll('는면', '면')
     .replaceAll(/(?<![\d가-힣])(?=(?:[십백천]?만|[백천]) ?(?:[건개회명번]|넘|이상))/g, '1')
     .replaceAll(/([가-힣]) ?(?:때(?:마다|만|에?는|에)?|경우에?만?)(?![가-힣])/g, asCondition)
-    .replaceAll(/(?<=초과|변경|추가|삭제|발생|생성|감지|탐지|급증|실패|미만|이상|이하) ?시에?(?![가-힣])/g, '되면');
+    .replaceAll(/(?<=초과|변경|추가|삭제|발생|생성|감지|탐지|도달|급증|실패|미만|이상|이하) ?시에?(?![가-힣])/g, '되면');
   return { text: text.trim(), literals };
 }
 
@@ -82,10 +85,10 @@ export function liftAll(sentence: Sentence, phrase: RegExp): boolean {
 }
 
 const POLITE = pattern`
-  ^(?:please|pls|plz|kindly|hi|hey|ok(?:ay)?|great|nice|cool|perfect|lovely|love it|thanks|actually|hmm?|oo?h|you can|and|also|so|just|then|
+  ^(?:please|pls|plz|kindly|hi|hey(?: bot)?|yo|(?:good )?morning(?=[!,])|ok(?:ay)?|great|nice|cool|perfect|lovely|love it|thanks|actually|hmm?|oo?h|you can|and|also|so|just|then|
     (?:can|could|would|will) (?:you|u)|do(?= let))\b[,.!]*|
-  \b(?:please|pls|plz|thanks|thank you|thx|for me|from now on|going forward)\b|
-  (?<![가-힣])(?:혹시|좀|앞으로는?|이제부터|그럼|그리고|좋네요?|좋아요?|오케이|감사합니다|고마워요?|아|자동으로|꼭)(?![가-힣])`;
+  \b(?:please|pls|plz|thanks|thank you|thx|cheers|without delay|for me|from now on|going forward)\b|
+  (?<![가-힣])(?:혹시|안녕하세요|봇님|바쁘신데|죄송(?:하지만|한데)|가능하다면|(?:금일|오늘)부터|(?:다음|담)부터|미리|좀|앞으로는?|이제부터|그럼|그리고|좋네요?|좋아요?|오케이|감사합니다|고마워요?|아|자동으로|꼭)(?![가-힣])`;
 const LOOSE_ENDS = /^(?:[ ,.:;!?~—–-]|(?:and|but|then)\b)+|(?:[ ,.:;!?~—–-]|\b(?:and|but|then))+$/i;
 
 /** Lifts polite words, and the punctuation and conjunctions that lifted phrases leave at the ends. */
@@ -103,4 +106,4 @@ export function wordsOf({ text, literals }: Sentence): string {
 /** The ending of a Korean request, as in 알려줘, 올려주세요 and 알림 부탁드려요. */
 export const PLEASE = source`
   (?: ?(?:줘요?|줘라|줄래요?|주라|주고|주삼|주셈|주세[요여]|주실래요|주시겠어요|주십시오|(?:줄|주실) ?수 ?있[가-힣]{1,3}|주(?:시)?면 [가-힣]{2,6}|
-    부탁[가-힣]{0,4}|요청 ?(?:드립니다|드려요|합니다)|필요(?:해요?|합니다)?|바랍니다|바람|주고요|놔(?: ?줘)?|둬|요))?(?![가-힣])`;
+    부탁[가-힣]{0,4}|요청 ?(?:드립니다|드려요|합니다)|필요(?:해요?|합니다)?|바랍니다|바람|요망|주고요|놔(?: ?줘)?|둬|요))?(?![가-힣])`;

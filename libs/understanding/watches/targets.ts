@@ -35,4 +35,3 @@ export function isInReach(target: Target | undefined, nearness: Nearness, whole:
   if (typeof target === 'object') return true;
   return nearness === 'last' || (target === 'current' && new RegExp(`${NOUN}|${KOREAN_NOUN}`, 'i').test(whole));
 }
-

@@ -50,7 +50,7 @@ const PHRASES: [RegExp, (groups: Groups) => Timing][] = [
   [
     pattern`\b(?:(?:on|at) )?(?:the )?(?:(?<day>first|last|start|beginning|end|\d\d?(?:st|nd|rd|th))(?: day)? of (?:each|every|the) month|
       (?:every month|each month|monthly),? on the (?<day>first|last|\d\d?(?:st|nd|rd|th))(?: day)?|every (?<day>\d\d?(?:st|nd|rd|th))(?! [a-z]*(?:day|week|hour)))\b|
-      매 ?[달월] ?(?<day>\d\d?일|말일?|마지막 ?날|첫 ?날|초)(?:에|마다|로)?`,
+      매 ?[달월] ?(?<day>\d\d?일|말일?|마지막 ?날|첫 ?날|초)(?:에|마다|로)?|(?<day>월말|월초)마다`,
     ({ day = '' }) => ({
       cycle: 'month',
       monthDay: /last|end|말|마지막/i.test(day) ? 'last' : Number.parseInt(day) || 1,
@@ -63,7 +63,7 @@ const PHRASES: [RegExp, (groups: Groups) => Timing][] = [
       (?:on )?(?<days>(?:week|work|working |business )days|weekends|${DAY}s${MORE_DAYS})|(?<days>weekday|${DAY})(?= (?:${PART})s))
       (?: (?<part>${PART})s?)?(?: only)?\b|
       매주 ?(?<days>[${KOREAN_DAYS}](?:요일|욜)?(?:(?:[ ,/·]|이?랑 |[와과] |, )?[${KOREAN_DAYS}](?:요일|욜)?)*)(?:에|마다|로)?(?![가-힣])|
-      (?<days>[${KOREAN_DAYS}]요일)(?: (?<part>${KOREAN_PART}))?마다|(?<days>[${KOREAN_DAYS}]요일)(?= .{0,8}[시반분]마다)|(?<days>평일|주중|월~금)(?:에만|마다|만|에|엔)?(?:으로|요)?|(?<days>주말)(?:마다|에만)`,
+      (?<days>[${KOREAN_DAYS}]요일)(?: (?<part>${KOREAN_PART}))?마다|(?<days>[${KOREAN_DAYS}]요일)(?= .{0,8}[시반분]마다)|(?<![가-힣])(?<days>월수금|화목)(?![가-힣])|(?<days>평일|주중|월~금)(?:에만|마다|만|에|엔)?(?:으로|요)?|(?<days>주말)(?:마다|에만)`,
     ({ days = '', part }) => ({ cycle: 'week', weekdays: daysIn(days), ...atPart(part) }),
   ],
   [

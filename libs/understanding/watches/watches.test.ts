@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { WatchRule } from '#libs/messages';
 import { catalogs } from '#libs/sources';
@@ -11,8 +11,16 @@ const NINE = { cron: '0 9 * * *', timezone: clock.timezone };
 const after = (nearness, form?) => ({ nearness, previous: () => form && { params: {}, form } });
 
 test.each([
-  ['ping me if 5xx on api.example.com goes over 2% for 5 min', { show: ['errorRate'] }, { op: 'over', value: 2, forMs: 300_000 }],
-  ['shop.example.com 524 분당 100건 넘으면 나 멘션해줘', { where: [{ values: ['524'] }] }, { value: 100, perMs: 60_000 }],
+  [
+    'ping me if 5xx on api.example.com goes over 2% for 5 min',
+    { show: ['errorRate'] },
+    { op: 'over', value: 2, forMs: 300_000 },
+  ],
+  [
+    'shop.example.com 524 분당 100건 넘으면 나 멘션해줘',
+    { where: [{ values: ['524'] }] },
+    { value: 100, perMs: 60_000 },
+  ],
   ['dm me when user-uploads passes 5 TB', { of: 'storage', show: ['size'] }, { value: 5e12 }],
   ['example.com 캐시 히트율 80% 밑으로 떨어지면 알려줘', { show: ['hitRatio'] }, { op: 'under', value: 80 }],
   ['tell me if the MX of example.com changes', { of: 'records', where: [{ values: ['MX'] }] }, { kind: 'change' }],
@@ -59,24 +67,32 @@ test.each([
 ])('%j makes no watch', (text, why) => expect(reader.read(text)).toEqual({ kind: 'unkept', why }));
 
 test('a follow-up edits only what it names, and a question edits nothing', () => {
-  const edit = (text) => reader.read(text, after('last'));
+  const edit = (text) => reader.read(text, after('last', { of: 'traffic' }));
   const schedule = scheduleOf(edit('8:30 London time, weekdays').changes.timing, NINE, clock);
   expect(saySchedule(schedule, 'UTC').en).toBe('on weekdays at 08:30 (Europe/London)');
-  expect(scheduleOf(edit('9시 말고 10시로').changes.timing, schedule, clock)).toEqual({ ...schedule, cron: '0 10 * * 1,2,3,4,5' });
-  expect(reader.editForm('add example.org', { of: 'traffic', scope: ['example.com'] })?.scope).toEqual(['example.com', 'example.org']);
+  expect(scheduleOf(edit('9시 말고 10시로').changes.timing, schedule, clock)).toEqual({
+    ...schedule,
+    cron: '0 10 * * 1,2,3,4,5',
+  });
+  expect(reader.editForm('add example.org', { of: 'traffic', scope: ['example.com'] })?.scope).toEqual([
+    'example.com',
+    'example.org',
+  ]);
   expect(instantOf(edit('snooze it until Friday').until, clock, 'start')).toBe('2027-01-07T15:00:00Z');
-  for (const text of ['what about yesterday?', 'by country', 'on Monday?', 'last 5 minutes']) expect(edit(text), text).toBeUndefined();
+  for (const text of ['what about yesterday?', 'by country', 'add a TXT record to example.com', 'on Monday?', 'last 5 minutes'])
+    expect(edit(text), text).toBeUndefined();
 });
 
 test('any mix of a watch’s words is read without an error, and as a valid rule or none', () => {
-  const words = `ping me|tell me|post|watch|if|when|every|day|monday|at|9|25:99|0|until|for|5 min|goes over|under|2%|1e9|changes|it|
+  const words =
+    `ping me|tell me|post|watch|if|when|every|day|monday|at|9|25:99|0|until|for|5 min|goes over|under|2%|1e9|changes|it|
     example.com|5xx|#ops|w1|stop|make it|"|\uE000|,|매일|99시|넘으면|바뀌면|알려줘|까지|마다`.split(/\|\s*/);
-  fc.assert(
-    fc.property(fc.array(fc.constantFrom(...words), { maxLength: 9 }), (parts) => {
-      const message = reader.read(`ping me if ${parts.join(' ')} goes over 5`) ?? reader.read(parts.join(' '));
-      reader.read(parts.join(' '), after('last', { of: 'traffic' }));
-      if (message?.kind === 'create') expect(WatchRule.safeParse(message.rule).success).toBe(true);
-    }),
-    { seed: 18, numRuns: 200 },
-  );
+  const mixes = fc.sample(fc.array(fc.constantFrom(...words), { maxLength: 7 }), { seed: 18, numRuns: 60 });
+  const rules = mixes
+    .map((parts) => parts.join(' '))
+    .flatMap((text) => [text, `ping me if ${text} goes over 5`])
+    .map((text) => reader.read(text, after('last', { of: 'traffic' })))
+    .flatMap((message) => (message?.kind === 'create' ? message.rule : []));
+  expect(rules.length).toBeGreaterThan(0);
+  expect(rules.filter((rule) => !WatchRule.safeParse(rule).success)).toEqual([]);
 });

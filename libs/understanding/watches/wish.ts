@@ -20,7 +20,10 @@ export function readWish(sentence: Sentence, questions: Questions): Wish | Unkep
   if (frames.REMINDER.test(whole) && !/\b(?:what|how|which)\b/i.test(whole)) return { kind: 'unkept', why: 'reminder' };
   const place = liftPlace(sentence);
   const wish =
-    asConditional({ ...sentence }, questions) ?? asLookout({ ...sentence }, questions) ?? asNews({ ...sentence }, questions) ?? asReport(sentence, questions, place !== undefined && place.kind !== 'here');
+    asConditional({ ...sentence }, questions) ??
+    asLookout({ ...sentence }, questions) ??
+    asNews({ ...sentence }, questions) ??
+    asReport(sentence, questions, place !== undefined && place.kind !== 'here');
   if (wish?.kind !== 'unkept') return wish && { ...wish, place };
   return { ...wish, why: ADDRESSEE.test(whole) ? 'addressee' : JUDGEMENT.test(whole) ? 'judgement' : wish.why };
 }
@@ -34,7 +37,8 @@ function splitAtCondition({
   const korean = /^(.*[가-힣]면)(?<!주시?면)만?(?![가-힣])(.*)$/.exec(text);
   // "522s, more than 20 a minute, shout" has no "if".
   const [, terse, frame = ''] = /^(.+?)(?:,| ->| =) ((?:shout|ping|alert|flag it|dm|tell)(?: me)?)$/i.exec(text) ?? [];
-  if (!english && terse) return { outside: { text: frame, literals }, clause: { text: terse, literals }, word: 'terse' };
+  if (!english && terse)
+    return { outside: { text: frame, literals }, clause: { text: terse, literals }, word: 'terse' };
   if (!english)
     return korean
       ? { outside: { text: korean[2] ?? '', literals }, clause: { text: korean[1] ?? '', literals }, word: '' }
@@ -61,7 +65,8 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
   const isAlert = lift(outside, frames.ALERT_ME) !== undefined;
   if (!isAlert && !lift(outside, frames.TELL_ME)) return undefined;
   // "If it is attacked, turn the mode on and tell me" has an order in it.
-  if (/, (?:then )?(?:turn|block|enable|disable|purge|set|switch|add|delete|remove|roll|put)\b/i.test(clause.text)) return undefined;
+  if (/, (?:then )?(?:turn|block|enable|disable|purge|set|switch|add|delete|remove|roll|put)\b/i.test(clause.text))
+    return undefined;
   // Where to look may be said apart from the rest.
   const scope = lift(tidy(outside), APART)?.scope;
   if (scope) clause.text = `${scope} ${clause.text}`;
@@ -83,7 +88,10 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
       ? ({ kind: 'unkept', why: 'condition' } as const)
       : undefined;
   if (tidy(outside).text !== '') {
-    if (!isWatched && !isChecked) return questions.isOrder(outside) || !(isAlert || recurs(timing) || word === '') || /으?로$/.test(outside.text) ? undefined : unkept;
+    if (!isWatched && !isChecked)
+      return questions.isOrder(outside) || !(isAlert || recurs(timing) || word === '') || /으?로$/.test(outside.text)
+        ? undefined
+        : unkept;
     if (!isPointer(outside)) clause.text = `${clause.text.replace(/\b(?:it|they)\b/i, '')} ${outside.text}`.trim();
   }
   if (
@@ -93,7 +101,8 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
     return { kind: 'create', read: 'last', rule: { kind: 'change' }, timing };
   const condition = readCondition(clause, questions);
   // "Over 1M every day" may be a day's total, or a minute's that is checked once a day.
-  if (condition?.rule.kind === 'threshold' && timing.cycle === 'day' && !timing.times && !condition.rule.perMs) return unkept;
+  if (condition?.rule.kind === 'threshold' && timing.cycle === 'day' && !timing.times && !condition.rule.perMs)
+    return unkept;
   return condition ? wishFor(condition, { ...timing, ...(until && { until }) }) : unkept;
 }
 
@@ -105,8 +114,10 @@ const isPlainlyAhead = ({ text }: Sentence): boolean =>
 
 /** "Post new deployments here" is about a log, whose new entries come by themselves. */
 function asNews(sentence: Sentence, questions: Questions): Wish | undefined {
-  const question = lift(tidy(sentence), /^post (?:any |all )?new\b/i) && questions.form(sentence);
-  return question && isLog(question) && !question.form.window ? wishFor({ form: question.form, rule: { kind: 'change', only: 'added' } }, {}) : undefined;
+  const question = lift(tidy(sentence), /^(?:post (?:any |all )?new|subscribe (?:me|us) to)\b/i) && questions.form(sentence);
+  return question && isLog(question) && !question.form.window
+    ? wishFor({ form: question.form, rule: { kind: 'change', only: 'added' } }, {})
+    : undefined;
 }
 
 /** "Watch example.com". */
@@ -130,4 +141,3 @@ function asLookout(sentence: Sentence, questions: Questions): Wish | Unkept | un
   if (condition) return wishFor(condition, { ...timing, ...(until && { until }) });
   return questions.isOrder(sentence) ? undefined : { kind: 'unkept', why: 'condition' };
 }
-

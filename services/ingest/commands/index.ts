@@ -13,7 +13,6 @@ import { noteListing } from './last-answer.ts';
 import { reviewCommands } from './reviews.ts';
 import { sourceCommands } from './sources.ts';
 
-
 export type { CommandResult, Pointers };
 
 /** Returns undefined for a request that is not a command. */

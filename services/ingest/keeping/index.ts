@@ -71,6 +71,8 @@ interface KeepingOptions {
   bulletins: Pick<Bulletins, 'onButton'>;
 }
 
+const isAboutWatch = (turn: Turn | undefined): boolean => turn?.watch !== undefined && !turn.isUnasked;
+
 export function createKeeping({ watches, keys, results, reviews, bulletins }: KeepingOptions): Keeping {
   const reach = createReach(watches, keys);
   // The matcher's word lists are large, and are built when the first watch is asked for.
@@ -86,7 +88,7 @@ export function createKeeping({ watches, keys, results, reviews, bulletins }: Ke
     let previous: { turn: ReturnType<WatchThread['previous']> } | undefined;
     const hasWatch = history.some(({ watch }) => watch);
     return {
-      nearness: !hasWatch ? 'none' : answersIn(history).at(-1)?.watch ? 'last' : 'earlier',
+      nearness: !hasWatch ? 'none' : isAboutWatch(answersIn(history).at(-1)) ? 'last' : 'earlier',
       previous: () => (previous ??= { turn: previousTurn({ history: answersIn(history) }, matcher, catalogs) }).turn,
     };
   }
