@@ -63,7 +63,11 @@ function readVerb(sentence: Sentence, nearness: Nearness): Handling | undefined 
     /^unwatch/i.test(whole) && !ID.test(whole)
       ? liftTarget(Object.assign(sentence, { text: `watching ${sentence.text}` }))
       : liftTarget(sentence);
-  if (tidy(sentence).text !== '' || !isInReach(named, kind === 'snooze' && nearness === 'earlier' ? 'last' : nearness, whole)) return undefined;
+  if (
+    tidy(sentence).text !== '' ||
+    !isInReach(named, kind === 'snooze' && nearness === 'earlier' ? 'last' : nearness, whole)
+  )
+    return undefined;
   // A bare "stop" is for a plan that is being applied.
   if (!named && kind === 'remove' && /^(?:stop|cancel|중지|중단|취소)/i.test(whole)) return undefined;
   const target = named ?? 'current';

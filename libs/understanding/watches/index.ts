@@ -61,7 +61,10 @@ const NO_THREAD: WatchThread = { nearness: 'none', previous: () => undefined };
 export function createWatchReader(matcher: Matcher, sources: SourceWords[]): WatchReader {
   const subjects = sources.flatMap((source) => source.subjects ?? []);
   const editForm: WatchReader['editForm'] = (words, form) =>
-    editedForm(sentenceOf(words), createQuestions(matcher, subjects, () => ({ params: {}, form })));
+    editedForm(
+      sentenceOf(words),
+      createQuestions(matcher, subjects, () => ({ params: {}, form })),
+    );
 
   /** Right after a watch is made, "add cache ratio" edits it, but "add a TXT record" is still a change to a zone. */
   function isAnotherRequest(handling: Handling, thread: WatchThread): boolean {
@@ -76,7 +79,7 @@ export function createWatchReader(matcher: Matcher, sources: SourceWords[]): Wat
       if (text.length > MAX_WATCH_CHARS) return undefined;
       const sentence = prepare(sentenceOf(text));
       const read = readHandling({ ...sentence }, thread.nearness);
- const handling = read && !isAnotherRequest(read, thread) ? read : undefined;
+      const handling = read && !isAnotherRequest(read, thread) ? read : undefined;
       // "Send the monthly report on the 1st" describes no watch, if it can be a new one.
       const isDescribed =
         handling?.kind === 'edit' && typeof handling.target === 'object' && 'words' in handling.target;

@@ -53,12 +53,17 @@ export function sentenceOf(message: string): Sentence {
       new RegExp(`(?<![가-힣])(${KOREAN_NUMBERS.join('|')}) ?(?=시(?![작도])|주 ?(?:동안|간))`, 'g'),
       (_, word: string) => String(KOREAN_NUMBERS.indexOf(word)),
     )
-    .replaceAll(/(?<![\d가-힣])([이삼사오육칠팔구])(?=분[에당 ]|[백천만] ?(?:[건개회명번]|넘|이상))/g, (digit) => String('영일이삼사오육칠팔구'.indexOf(digit)))
+    .replaceAll(/(?<![\d가-힣])([이삼사오육칠팔구])(?=분[에당 ]|[백천만] ?(?:[건개회명번]|넘|이상))/g, (digit) =>
+      String('영일이삼사오육칠팔구'.indexOf(digit)),
+    )
     .replaceAll(/(?<=[되하]는|바뀌는) ?(?:순간|즉시)/g, '면')
     .replaceAll('는면', '면')
     .replaceAll(/(?<![\d가-힣])(?=(?:[십백천]?만|[백천]) ?(?:[건개회명번]|넘|이상))/g, '1')
     .replaceAll(/([가-힣]) ?(?:때(?:마다|만|에?는|에)?|경우에?만?)(?![가-힣])/g, asCondition)
-    .replaceAll(/(?<=초과|변경|추가|삭제|발생|생성|감지|탐지|도달|급증|실패|미만|이상|이하) ?시에?(?![가-힣])/g, '되면');
+    .replaceAll(
+      /(?<=초과|변경|추가|삭제|발생|생성|감지|탐지|도달|급증|실패|미만|이상|이하) ?시에?(?![가-힣])/g,
+      '되면',
+    );
   return { text: text.trim(), literals };
 }
 

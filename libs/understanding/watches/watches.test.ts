@@ -79,15 +79,21 @@ test('a follow-up edits only what it names, and a question edits nothing', () =>
     'example.org',
   ]);
   expect(instantOf(edit('snooze it until Friday').until, clock, 'start')).toBe('2027-01-07T15:00:00Z');
-  for (const text of ['what about yesterday?', 'by country', 'add a TXT record to example.com', 'on Monday?', 'last 5 minutes'])
+  for (const text of [
+    'what about yesterday?',
+    'by country',
+    'add a TXT record to example.com',
+    'on Monday?',
+    'last 5 minutes',
+  ])
     expect(edit(text), text).toBeUndefined();
 });
 
-test('any mix of a watch’s words is read without an error, and as a valid rule or none', () => {
+test('any mix of a watch’s words is read without an error, and as a valid rule or none', async () => {
   const words =
     `ping me|tell me|post|watch|if|when|every|day|monday|at|9|25:99|0|until|for|5 min|goes over|under|2%|1e9|changes|it|
     example.com|5xx|#ops|w1|stop|make it|"|\uE000|,|매일|99시|넘으면|바뀌면|알려줘|까지|마다`.split(/\|\s*/);
-  const mixes = fc.sample(fc.array(fc.constantFrom(...words), { maxLength: 7 }), { seed: 18, numRuns: 60 });
+  const mixes = await fc.sample(fc.array(fc.constantFrom(...words), { maxLength: 7 }), { seed: 18, numRuns: 60 });
   const rules = mixes
     .map((parts) => parts.join(' '))
     .flatMap((text) => [text, `ping me if ${text} goes over 5`])

@@ -114,7 +114,8 @@ const isPlainlyAhead = ({ text }: Sentence): boolean =>
 
 /** "Post new deployments here" is about a log, whose new entries come by themselves. */
 function asNews(sentence: Sentence, questions: Questions): Wish | undefined {
-  const question = lift(tidy(sentence), /^(?:post (?:any |all )?new|subscribe (?:me|us) to)\b/i) && questions.form(sentence);
+  const question =
+    lift(tidy(sentence), /^(?:post (?:any |all )?new|subscribe (?:me|us) to)\b/i) && questions.form(sentence);
   return question && isLog(question) && !question.form.window
     ? wishFor({ form: question.form, rule: { kind: 'change', only: 'added' } }, {})
     : undefined;

@@ -132,7 +132,7 @@ await cloudflare.request({ method: 'POST', path: '/zones/' + id + '/rulesets/pha
 
   test('a schedule that is answered once, or refused, says that nothing was scheduled', async () => {
     model.script([js('return { headline: "3" }')]);
-    const once = await ops.ask('매주 월요일 9시에 만료 예정 인증서 알려줘');
+    const once = await ops.ask('만료 예정 인증서 정기적으로 알려줘');
     expect([once.status, once.evidence.notices[0]]).toEqual(['answered', expect.stringContaining('예약이나 알림은')]);
 
     model.script([], '{"intent": "forbidden"}');

@@ -49,7 +49,12 @@ export function createBulletinPoster(options: BulletinOptions): BulletinPoster['
     const asker = whoAsked(request);
     const watch = asker.kind === 'watch' ? asker.of : undefined;
     const turn = { id: request.id, text: requestText(request), form, recipe, rows, code: programs?.at(-1) };
-    await results.addTurn(threadConversation(self, thread), { ...turn, watch, isUnasked: true, sources: sourcesUsed(shown) });
+    await results.addTurn(threadConversation(self, thread), {
+      ...turn,
+      watch,
+      isUnasked: true,
+      sources: sourcesUsed(shown),
+    });
   }
 
   async function draw(post: Post, target: PostTarget, bulletin: KeptBulletin): Promise<void> {
