@@ -28,7 +28,6 @@ export function benchWatches(): Promise<Record<string, object>> {
       const watches = stack.adopt(await openWatches(system), (opened) => opened.stop());
       const zones = account.zones.filter(({ status, analyticsDenied }) => status === 'active' && !analyticsDenied);
       const drafts = draftsFor(zones.map(({ name }) => name));
-      const alone = await timeQuestions(system, MINUTE_MS / 2);
 
       // People make watches over months. Here the quota is refilled instead, and each is paused until all are made.
       for (let first = 0; first < drafts.length; first += AT_ONCE) {
@@ -37,6 +36,7 @@ export function benchWatches(): Promise<Record<string, object>> {
         });
         await refillQuotas(system);
       }
+      const alone = await timeQuestions(system, MINUTE_MS / 2);
       const due = Math.ceil(Date.now() / MINUTE_MS + 0.25) * MINUTE_MS;
       for (const { id } of await watches.list()) {
         const stored = await watches.store.read(id);

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import type { Language, Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
 import { openGate } from '#libs/gate';
+import type { Allowance } from '#libs/messages';
 import { createPeople } from '#libs/privacy';
 import { catalogs } from '#libs/sources';
 
@@ -14,6 +15,7 @@ interface Overrides {
   person?: string;
   defaultZone?: string;
   signal?: AbortSignal;
+  allowance?: Allowance;
   /** Lets the run plan changes, under this `actions` section of the policy. */
   actions?: Policy['actions'];
 }
@@ -25,6 +27,7 @@ export function testRun({
   defaultZone,
   signal,
   actions,
+  allowance,
   ...request
 }: Overrides = {}) {
   const progress: Phrase[] = [];
@@ -47,6 +50,7 @@ export function testRun({
       ...request,
     },
     defaults: defaultZone ? { zone: defaultZone } : {},
+    allowance,
     concealer,
     people,
     changes: actions && { catalogs, policy: { actions } },

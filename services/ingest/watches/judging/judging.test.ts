@@ -57,6 +57,10 @@ describe('a threshold', () => {
     ],
   ])('%s', ([, chart, expected]) => expect(told(chart)).toEqual(expected));
 
+  test('a surge has not recovered when all traffic stops', () => {
+    expect(told(`.....${'_'.repeat(25)}`, { op: 'over', value: 100 }, 'requests')).toEqual(['5 trouble', '30 no_data']);
+  });
+
   test('minutes that are still being counted are no shortfall', () => {
     const rule = { op: 'under', value: 100 };
     expect(told('..........xxxxx', rule, 'requests')).toEqual([]);

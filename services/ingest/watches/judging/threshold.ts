@@ -77,7 +77,10 @@ type Followed = ReturnType<typeof follow> & { latest: number };
 
 function followSeries(before: BreachMemory, figure: Figure, { data }: Result, { at }: Occasion): Followed {
   const { limit, series } = figure;
-  const points = pointsOf(figure, data);
+  // No traffic at all is not a surge that has passed. It is as likely to be an outage, or analytics that have stopped.
+  const isAllTraffic = figure.form.of === 'traffic' && series?.adds && !figure.form.where?.length;
+  const isSilent = (point: Point): boolean => !!isAllTraffic && limit.op === 'over' && point.figure === 0;
+  const points = pointsOf(figure, data).filter((point) => !isSilent(point));
   const isSettled = ({ to, partial }: (typeof points)[number]): boolean => !partial && to <= at - LAG_MS;
   const settled = follow(before, points.filter(isSettled), limit);
 
