@@ -13,5 +13,5 @@ test.for([
   [{ requests: [ran('1'), ran('1'), ran('2')] }, ['each planned run happens once']],
   [{ reports: [report('1'), report('1'), report('2')] }, ['each answered run is reported once']],
 ])('the checks of watches find what is spoilt: %#', ([spoilt, broken]) => {
-  expect(Object.keys(runChecks(WATCH_CHECKS, [{ ...history, ...spoilt }]))).toEqual(broken);
+  expect(Object.keys(runChecks(WATCH_CHECKS, [Object.assign({}, history, spoilt)]))).toEqual(broken);
 });
