@@ -31,7 +31,7 @@ const record = {
 };
 
 test('a watch is written only over the version that was read, and outlives a rotation', async () => {
-  const [store, memory] = [storeWith('old'), { suspected: ['a'] }];
+  const [store, memory] = [storeWith('old'), { breach: { since: 1 } }];
   const first = await store.replace(undefined, { record, memory, wakeAt: 1 });
   const rivals = await Promise.all(
     [2, 3].map((due) => store.replace(first, { record: { ...record, due }, wakeAt: due })),

@@ -1,5 +1,5 @@
 // Judges an anomaly watch: it tells when a first look turns abnormal, and when that ends. A look now and then finds
-// something by chance, and a watch makes two thousand a week. So a finding must also last.
+// something by chance, and a watch makes two thousand a week. So a finding must also last, and be large.
 import { z } from 'zod';
 import { formatInstant, refusal } from '#libs/base';
 import { noData, partlyRead, type Judge, type News, type Occasion, type Result } from './judge.ts';
@@ -10,9 +10,11 @@ import { DAY_MS, iso, lastMinutes, MINUTE_MS } from './time.ts';
 const LEAST_WINDOW_MS = 30 * MINUTE_MS;
 /** How long a finding must have lasted. */
 const LASTING_MS = 8 * MINUTE_MS;
-const GREAT = { times: 5, lastingMs: 5 * MINUTE_MS };
-/** A change that is nowhere this many times over must be found by two looks in a row, unless looks are far apart. */
-const MILD_TIMES = 2;
+const GREAT = { times: 15, lastingMs: 5 * MINUTE_MS };
+/** How many times over the figure must have moved, in the whole or in the part that holds the change. */
+const LEAST_TIMES = 2;
+/** A change that is in no one part, and took this long to show, is mostly the figure's own drift. */
+const CREEPING = { afterMs: 25 * MINUTE_MS, times: 4 };
 /** An anomaly has ended once no look has found it for this long. */
 const CALM_MS = 10 * MINUTE_MS;
 /** An anomaly this soon after the end of another is told in the same thread. */
@@ -23,7 +25,13 @@ const TOO_QUIET = { en: 'There is too little traffic to judge.', ko: '트래픽�
 const Instant = z.string().transform(Date.parse);
 const Sign = z.object({ zone: z.string(), symptom: z.string() });
 const Figures = z.object({ figure: z.number(), usual: z.number() });
-const Finding = Sign.extend({ ...Figures.shape, onset: Instant, end: Instant.nullable(), within: Figures.optional() });
+const Finding = Sign.extend({
+  ...Figures.shape,
+  unit: z.string(),
+  onset: Instant,
+  end: Instant.nullable(),
+  within: Figures.optional(),
+});
 type Finding = z.infer<typeof Finding>;
 const Look = z.object({
   verdict: z.string(),
@@ -54,8 +62,8 @@ export const anomalyJudge: Judge = {
     const episodes = { ...memory.episodes };
     const news: News[] = [];
 
-    const lasting = look.findings.filter((finding) => isLasting(finding, occasion));
-    for (const [zone, findings] of Map.groupBy(lasting, (finding) => finding.zone)) {
+    const alarming = look.findings.filter((finding) => isAlarming(finding, occasion));
+    for (const [zone, findings] of Map.groupBy(alarming, (finding) => finding.zone)) {
       const known = episodes[zone];
       const open = known?.endedAt === undefined ? known : undefined;
       const [first] = findings.filter(
@@ -81,7 +89,7 @@ export const anomalyJudge: Judge = {
     const isThin = look.verdict === 'unknown' && look.suspects.length === 0;
     return {
       news,
-      memory: { episodes, suspected: look.findings.map(signOf) },
+      memory: { episodes },
       isFiring: Object.values(episodes).some(({ endedAt }) => endedAt === undefined),
       trouble: partlyRead(result) ?? (isThin ? noData(TOO_QUIET, occasion) : undefined),
     };
@@ -90,16 +98,17 @@ export const anomalyJudge: Judge = {
 
 const timesOver = ({ figure, usual }: z.infer<typeof Figures>): number => Math.max(figure / usual, usual / figure);
 
-const signOf = ({ zone, symptom }: z.infer<typeof Sign>): string => `${zone} ${symptom}`;
-
-/** The smaller a change is, the longer it must last. One that has ended counts if it went on since the last look. */
-function isLasting(finding: Finding, { at, sinceMs, memory }: Occasion): boolean {
-  const { onset, end, within = finding } = finding;
-  const lengthMs = (end ?? at) - onset;
+/** A finding that has ended counts if it went on since the last look, as it can when looks are far apart. */
+function isAlarming(finding: Finding, { at, sinceMs, isFresh }: Occasion): boolean {
+  const { onset, end, within, unit } = finding;
+  const [lengthMs, times] = [(end ?? at) - onset, timesOver(finding)];
+  // One stalled request can multiply a mean, above all that of a small part of the traffic.
+  const isMean = unit === 'ms';
   if (end !== null && end < at - sinceMs) return false;
-  if (timesOver(finding) >= GREAT.times) return lengthMs >= GREAT.lastingMs;
-  const isConfirmed = sinceMs > LEAST_WINDOW_MS / 2 || memory.suspected?.includes(signOf(finding)) === true;
-  return lengthMs >= LASTING_MS && (timesOver(within) >= MILD_TIMES || isConfirmed);
+  if (lengthMs < (times >= GREAT.times && !isMean ? GREAT.lastingMs : LASTING_MS)) return false;
+  if (within && timesOver(isMean ? finding : within) >= LEAST_TIMES) return true;
+  const hasCrept = !isFresh && at - sinceMs - onset > CREEPING.afterMs;
+  return times >= (hasCrept ? CREEPING.times : LEAST_TIMES);
 }
 
 function goesOn({ findings, suspects }: Look, zone: string, { symptoms }: Episode): boolean {

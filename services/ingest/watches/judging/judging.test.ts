@@ -114,3 +114,28 @@ describe('a change', () => {
     expect(rowsOf(run(rows(28, 'revoked')))).toEqual(['changed certificates · c1']);
   });
 });
+
+test('an anomaly must last and be large, and does not end in a zone that could not be judged', () => {
+  const run = watching({ kind: 'anomaly' }, { form: { of: 'firstLook', scope: ['a.test'] } });
+  const errors = (figure) => ({
+    zone: 'a.test',
+    symptom: 'errors',
+    unit: 'percent',
+    onset: iso(START),
+    end: null,
+    figure,
+    usual: 1,
+  });
+  const tones = (minute, findings, symptoms = []) =>
+    run({ verdict: 'normal', findings, suspects: [], symptoms, coverage: { read: ['a.test'] } }, { minute }).news.map(
+      ({ tone }) => tone,
+    );
+  expect([tones(5, [errors(5)]), tones(10, [errors(1.6)]), tones(15, [errors(5)]), tones(20, [errors(5)])]).toEqual([
+    [],
+    [],
+    ['trouble'],
+    [],
+  ]);
+  const thin = [{ symptom: 'errors', state: 'thin', zones: ['a.test'] }];
+  expect([tones(25, []), tones(30, [], thin), tones(35, [])]).toEqual([[], [], ['over']]);
+});

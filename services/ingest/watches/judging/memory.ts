@@ -55,8 +55,6 @@ export const Memory = z.object({
   breach: BreachMemory.optional(),
   /** The latest anomaly of each zone. */
   episodes: z.record(z.string(), Episode).optional(),
-  /** What the last look found, as `<zone> <symptom>`. */
-  suspected: z.array(z.string()).optional(),
   baseline: Baseline.optional(),
 });
 export type Memory = z.infer<typeof Memory>;
