@@ -1,16 +1,21 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { shownText, startFakeSlack } from '#test/slack/server';
+import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 
-let slack, system;
+let slack, model, system;
 beforeAll(async () => {
-  slack = await startFakeSlack();
+  [slack, model] = await Promise.all([startFakeSlack(), startScriptedModel()]);
   const policy = { slack: { channels: ['C0OPS'] }, timezone: 'UTC' };
-  system = await startSystem({ env: slack.env('socket'), policy, cloudflare: { zones: 6 } });
+  system = await startSystem({
+    env: { ...slack.env('socket'), LLM_BASE_URL: model.url, LLM_MODEL: 'writer' },
+    policy,
+    cloudflare: { zones: 6 },
+  });
 });
 afterAll(async () => {
   await system?.stop();
-  await slack.stop();
+  await Promise.all([slack.stop(), model.close()]);
 });
 
 const WAIT = { timeout: 20_000 };
@@ -53,6 +58,19 @@ test('a watch can be made as data', async () => {
   await system.http('DELETE', `/v1/watches/${body.id}`);
 });
 
+test('a model’s answer is pinned as its program, unless that has a fixed date', async () => {
+  const kept = async (conversation, program) => {
+    model.script([js(program)]);
+    await system.ask('why does example.com have so many DNS records?', { conversation });
+    return system.ask('do this every morning', { conversation });
+  };
+  const program = "return recipes.dns.count({ zone: 'example.com' })";
+  expect((await kept('dated', `${program} // 2027-01-01`)).status).toBe('refused');
+  const { watch } = (await kept('plain', program)).data;
+  expect(watch.read.code).toContain(program);
+  await system.http('DELETE', `/v1/watches/${watch.id}`);
+});
+
 test('each kind is made from words', async () => {
   const threshold = await system.ask('ping me if 5xx on example.com goes over 2% for 5 min');
   expect(threshold.text).toContain('Would have fired last week');
@@ -74,6 +92,8 @@ test('in Slack, Keep makes a watch for the channel, and Stop removes it', async 
   await slack.click(await shown('404'), 'Keep this');
   const confirmation = await shown('has started');
   expect(await listed()).toMatchObject([{ place: { kind: 'channel', channel: 'C0OPS' }, rule: { kind: 'report' } }]);
+  await slack.say('', { in: question, text: 'put it in <#C0OPS|ops> at 10am' });
+  await shown('is changed');
   await slack.click(confirmation, 'Stop');
   await shown('is stopped');
   expect(await listed()).toEqual([]);

@@ -39,6 +39,8 @@ const TROUBLE = pattern`\b(?:(?:any|some)thing(?:'s)? )?(?:(?:looks?|seems?) (?:
   \b(?:has|have|there(?:'s| is| are)) (?:an?y? )?(?:problems?|issues?|trouble|anomal(?:y|ies)|incident)(?: with)?\b|
   (?:뭔가 |뭐 )?(?:이상(?:하|해지|해 ?보이)면|(?:이상(?: ?징후|한 ?거)?|문제|장애|특이 ?사항|무슨 ?일)[이가]? ?(?:있으|생기|보이|나|감지되|발생[하되])면)`;
 const SPIKE = pattern`\b(?:spikes?|surges?|jumps?|shoots? up)(?: again)?\b(?! (?:by|to)\b)|(?:갑자기 )?(?:튀|치솟으|(?:급증|폭증)[하되])면`;
+const SLOWS = pattern`\b(?:(?:gets|is|becomes) slow|slows down)\b|느려지면`;
+const GOES_DOWN = pattern`\b(?:goes|is) down\b|(?:다운 ?되|죽으)면`;
 const OCCURS = pattern`\b(?:there(?:'s| is| are)|we (?:get|see)|you see)(?: an?y?)?\b|\b(?:happens?|occurs?|appears?|shows? up|comes? back)\b|
   \b(?:starts? )?(?:returns?|returning|throws?|throwing|gets?|sees?) any\b|\bstarts? (?:returning|throwing)\b|
   (?:(?:하나|한 ?건)이?라도 )?(?:생기|(?<![가-힣])나|나오|뜨|(?:들어)?오|걸리|보이|나기 시작하|있으|(?:발생|감지|탐지)[하되])면`;
@@ -116,8 +118,14 @@ const asThreshold: ConditionReader = (clause, questions) => {
   return undefined;
 };
 
-const asAnomaly: ConditionReader = (clause, questions) =>
-  (lift(clause, TROUBLE) ?? lift(clause, SPIKE)) && readLookout(clause, questions);
+const asAnomaly: ConditionReader = (clause, questions) => {
+  const isSlow = lift(clause, SLOWS) !== undefined;
+  const look =
+    (isSlow || (lift(clause, TROUBLE) ?? lift(clause, SPIKE) ?? lift(clause, GOES_DOWN))) &&
+    readLookout(clause, questions);
+  if (!look) return undefined;
+  return isSlow ? { ...look, form: { ...look.form, show: ['latency'] } } : look;
+};
 
 /** Reads what to keep an eye on: a site, or one of the symptoms of a first look. */
 export function readLookout(what: Sentence, questions: Questions): Condition | undefined {

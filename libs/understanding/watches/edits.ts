@@ -24,7 +24,7 @@ export interface Edit {
 }
 
 const EDIT_VERB = pattern`(?:^|(?<=, |\band ))(?:make|change|move|switch|set|reschedule|shift|put|send|post|run|do|edit|update|raise|lower|bump|check|dm(?: me)?)\b|
-  (?:바꿔|옮겨|(?:변경|수정|조정|설정)해?|보내|올려|낮춰|내려|(?<![가-힣])해|알려)${PLEASE}`;
+  (?:바꿔|옮겨|바꾸자|옮기자|늘려|늘리자|줄여|줄이자|하자|(?:변경|수정|조정|설정)해?|보내|올려|낮춰|내려|(?<![가-힣])해|알려)${PLEASE}`;
 /** What is replaced need not be read: "9시 말고 10시로", "to #ops rather than me". */
 const REPLACED = pattern`,? ?\b(?:instead of|rather than|not(?! on)) (?:to |at |in )?(?:me|here|#\S+|[\d:.]+ ?(?:[ap]m|%|k)?|daily|weekly|\w+days?)(?![\w%])|\binstead\b|\bfrom [\d:.]+ ?(?:[ap]m|%)?(?= to)|
   (?<!\S)(?:나|저|여기|dm|utc|kst|매[일주]|#\S+|\d\S{0,6}|[월화수목금토일]요일) ?(?:말고|대신|아니고)(?= )|^받는 ?곳[은을]|(?<!\S)\d\S{0,6}에서(?= \d)`;

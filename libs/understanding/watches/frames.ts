@@ -41,6 +41,6 @@ export const REMINDER = pattern`^remind (?:me|us|#\S+) (?!(?:what|which|who|how|
 /** A question about something that recurs, such as "why does it crash every night?", asks for no schedule. */
 export const ABOUT_THE_PAST = pattern`^(?:what|which|who|how|is|are|was|were|did|does|do (?!this|that|it|the same)|has|have)\b|\b(?:why|how come|happen(?:s|ed|ing)|getting|keeps|seeing)\b|
   \b(?:every|each) (?:\d+ ?)?\w+(?: at \S+)? (?:(?:for|over|in|during|of) )?(?:the )?(?:last|past|this|since|yesterday|today|so far)\b(?![\w ]{0,12}'s)|
-  왜|원인|이유|[는은던]데|는지|던 |(?:지난 ?[주달]|이번 ?[주달]|어제|오늘|동안|간) (?:매[일주시]|\d+ ?(?:분|시간)마다)`;
+  왜|원인|이유|[는은던]데|는지|인지|던 |(?:지난 ?[주달]|이번 ?[주달]|어제|오늘|동안|간) (?:매[일주시]|\d+ ?(?:분|시간)마다)`;
 
 export const IMMEDIATELY = pattern`\b(?:immediately|right away|straight away|asap|at once)\b`;

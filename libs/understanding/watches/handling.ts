@@ -70,6 +70,8 @@ function readVerb(sentence: Sentence, nearness: Nearness): Handling | undefined 
     return undefined;
   // A bare "stop" is for a plan that is being applied.
   if (!named && kind === 'remove' && /^(?:stop|cancel|중지|중단|취소)/i.test(whole)) return undefined;
+  // The monthly report is a question of its own.
+  if (kind === 'run' && /monthly|월간|월별/i.test(whole)) return undefined;
   const target = named ?? 'current';
   if (kind === 'snooze') return { kind, target, until: until ?? { afterMs: lengthMs('1 hour') } };
   if (!until) return { kind, target };

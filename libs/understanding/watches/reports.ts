@@ -42,13 +42,22 @@ function asksForSchedule({ whole, timing, verb, isPointer }: Signs): boolean {
     !whole.endsWith('?') &&
     (!!times || /\b(?:every|each)\b/i.test(whole));
   const isKorean = /[가-힣]/.test(whole);
+  if (
+    verb === 'send' &&
+    !isNamed &&
+    !times &&
+    !everyMs &&
+    !isPointer &&
+    /^(?:can|could|may|i|we|run|do|check)\b/i.test(whole)
+  )
+    return false;
   if (verb === 'send') return isNamed || !!times || !weekdays || /^(?:send|post|dm)\b|올려|보내/i.test(whole);
   if (until && everyMs) return true;
   if (isSetApart || (isNamed && isPointer && (verb !== 'show' || !!times || !!weekdays || isKorean))) return true;
   if (times && (isFirst || (isKorean && isNamed && !whole.endsWith('?')))) return true;
   if (verb !== 'show') return false;
   return everyMs
-    ? isKorean && /알려/.test(whole)
+    ? isKorean && /마다.*알려/.test(whole)
     : (!!times && (isNamed || /daily|평일/i.test(whole))) || (isNamed && (isFirst || !!weekdays || !!monthDay));
 }
 
@@ -68,11 +77,19 @@ export function asReport(sentence: Sentence, questions: Questions, isPlaced: boo
   if (timing.everyMs && !timing.until && /\bfor the (?:next|rest)|\btonight\b/i.test(sentence.text))
     timing.until = liftLast(sentence);
   for (const [words, period] of RELATIVE_PERIODS) sentence.text = sentence.text.replace(words, period);
-  lift(tidy(sentence), REPORT_OF);
+  // "A weekly traffic report for example.com" is its traffic.
+  sentence.text = tidy(sentence).text.replace(
+    /^(?:an? )?(?:(?:daily|weekly) )?(.+?) (?:report|summary) (?=for|on|of)/i,
+    (named, what: string) => (/monthly/i.test(named) ? named : `${what} `),
+  );
+  lift(sentence, REPORT_OF);
   const only = news?.added === undefined ? undefined : 'added';
   const question = questions.form(sentence);
   const rule: WatchRule = !news ? { kind: 'report' } : question ? changeRule(question, only) : { kind: 'change', only };
   if (isPointer(sentence)) return { kind: 'create', read: 'last', rule, timing };
+  if (question && isGrain(timing, question.form)) return undefined;
+  // A time of day that is left over was meant for the schedule.
+  if (question?.form.window?.startsWith('around')) return { kind: 'unkept', why: 'question' };
   if (question)
     return !isSent && isAboutTrouble(question.form, sentence)
       ? undefined
@@ -81,6 +98,13 @@ export function asReport(sentence: Sentence, questions: Questions, isPlaced: boo
   if (recipe) return { kind: 'create', read: { recipe }, rule, timing };
   const isPlain = isSent || (verb === 'show' && (timing.times ?? timing.weekdays));
   return isPlain && !questions.isOrder(sentence) ? { kind: 'unkept', why: 'question' } : undefined;
+}
+
+/** "Last week's visitors, daily" asks for a figure by day, since its period is longer than the step. */
+function isGrain({ everyMs, cycle, times }: Timing, { window }: Form): boolean {
+  if (window === undefined || times) return false;
+  if (everyMs) return !/^(?:today|now|this hour|last (?:\d+ minutes|(?:1 )?hour))$/.test(window);
+  return cycle === 'day' && /week|month|days|since/.test(window);
 }
 
 /** "Every night at 3 the site is slow" is a complaint. */

@@ -37,7 +37,7 @@ const ZONE = `(?:${Object.values(ZONES)
 
 const HOUR = source`\d\d?(?: o'?clock)?(?![\w%:.가-힣]| (?:min|hour|day|percent))`;
 const TIMES = pattern`(?<![\w:.])(?:(?:\b(?:at|by|around|to)|@) ?(?<times>(?:${CLOCK}|${HOUR})(?:(?:,| and| &)(?: at)? (?:${CLOCK}|${HOUR}))*)|
-  (?<times>${CLOCK}(?:(?:,| and| &|이?랑|하고|[와과]) ?${CLOCK})*))(?: sharp| in the (?<part>${PART})|쯤|마다)?(?:에|으?로)?`;
+  (?<times>${CLOCK}(?:(?:,| and| &|이?랑|하고|[와과]| (?=오후|저녁|밤)) ?${CLOCK})*))(?: sharp| in the (?<part>${PART})|쯤|마다)?(?:에|으?로)?`;
 const STATED_ZONE = pattern`(?:\bin |\(|(?<![a-z/]))(?<zone>${ZONE})(?![a-z])\)?(?: ?기준)?(?:으로|로)?`;
 
 /** Each phrase, and what it says. The first that matches is lifted, and then the others are tried on what is left. */
@@ -80,7 +80,7 @@ const PHRASES: [RegExp, (groups: Groups) => Timing][] = [
   // Before a noun, "daily" asks for a figure by day, unless that noun is the report itself.
   [
     pattern`\b(?:an? (?=\w+ (?:report|digest|summary|update)\b))?(?<adverb>hourly|daily|nightly|weekly|monthly)
-      (?: (?:report|digest|summary|update) (?:of|on|with|for)\b|(?= ?$| ?[,:.!?@]| (?:at|on|to|in|here|until|instead|send|post|dm|run|check|\d\d?(?::| ?[ap]m))\b))`,
+      (?:(?<!monthly) (?:report|digest|summary|update) (?:of|on|with|for)\b|(?<=\ban? (?:daily|weekly))(?= \w+ (?:report|summary) (?:for|on|of)\b)|(?= ?$| ?[,:.!?@]| (?:at|on|to|in|here|until|instead|send|post|dm|run|check|\d\d?(?::| ?[ap]m))\b))`,
     ({ adverb = '' }) => ADVERBS[adverb.toLowerCase()] ?? {},
   ],
 ];

@@ -38,6 +38,7 @@ test.each([
   ['every night at 12', '0 0 * * *'],
   ['on the last day of each month', '0 9 L * *'],
   ['매주 월, 목 저녁 6시 반에', '30 18 * * 1,4'],
+  ['매일 오전 9시 오후 6시', '0 9,18 * * *'],
   ['매달 1일에', '0 9 1 * *'],
 ])('%j is %s', (words, cron) => {
   const { timing } = reader.read(`${words} ${/[가-힣]/.test(words) ? '이거 보내줘' : 'send this'}`);
@@ -54,6 +55,9 @@ test.each([
   'why does example.com get 5xx every night at 3am?',
   'purge https://example.com/a.js every night',
   'if example.com gets attacked, turn on under attack mode and tell me',
+  'send me requests for example.com yesterday, hourly',
+  'run the monthly report',
+  'can I get a monthly report for example.com',
   'stop',
   'remove it',
 ])('%j is not about a watch', (text) => expect(reader.read(text)).toBeUndefined());
