@@ -73,6 +73,7 @@ export const verbs = {
     -(는|은) 게 (어때|어떨까|낫|좋|맞), 하는 게, -(도|면) (안|) (돼|될까|되나|되죠|되지), 해도 (돼|될까), 할까, 해 (놔|둬|버려), 되게,
     -(었으면|았으면|였으면), (했|됐|되었|줬) 으면, 바라, you know what, what to do, you got this, 알아서,
     {number} (requests|req|reqs) (per|/) (second|sec|minute|min), (초당|분당) {number}, see to (that|this|them),
+    (캡차|캡챠|챌린지|captcha) (를|만|) (좀|) 띄워, (show|display) a (captcha|challenge) (to|for),
     not (needed|wanted|required), 폐쇄, 더 이상, make it (so|happen)`,
   'wish stop': '-(자|게|게요|버려|어라|아라) (.|!), (멈춰|끊어) (.|!), (이|가) (맞아|맞아요|맞습니다|맞음|맞다) (.|!)',
   value: `off, enabled, disabled, true, false, 오프, 온,

@@ -5,6 +5,7 @@ import { keyOf } from '../words/spellings.ts';
 import { isAboutOneThing } from './complete.ts';
 import { hasHint, type Draft } from './draft.ts';
 import { asksOtherQuestion } from './other-questions.ts';
+import { asksForOutcome } from './outcomes.ts';
 
 /** Verbs that are harmless inside a question ("what is it set to?"), and give an order at the start of a clause. */
 const ORDERS =
@@ -75,8 +76,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     !/\b(?:did|does|do|what|which|who|why|how)\b/i.test(text),
   /** "We need an MX record". */
   wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
-  /** "Need the cache purged". */
-  wantsOutcome: ({ text }) => /\bneed the (?:\S+ ){1,3}[a-z]+ed\b(?! (?:by|[a-z]+s\b))/i.test(text),
+  wordsAnOutcome: ({ text }) => asksForOutcome(text),
   /** "192.0.2.0/24 into office_ips" strings values together, as a rule or an entry that is to be made does. */
   stringsValues: (message) => {
     const { parts, loose, isDoubtful } = message;
@@ -123,7 +123,8 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const { subject, parts, loose, isNamed, text } = message;
     if (!isBare(message) || subject.kind === 'dataset' || !parts.where) return false;
     // "Brotli off on all zones", but not "all zones with Brotli off".
-    const isEverywhere = parts.scope === 'all' && subject.scope === 'self' && !/with|that|[진된인는]\s/i.test(text);
+    const isOfAll = parts.scope === 'all' || /\b(?:on|off) (?:for|on|across) (?:all|every)\b/i.test(text);
+    const isEverywhere = isOfAll && subject.scope === 'self' && !/with|that|[진된인는]\s/i.test(text);
     const endsInValue =
       parts.scope !== undefined &&
       loose.at(-1)?.sense.kind === 'condition' &&
