@@ -31,6 +31,8 @@ export interface Classification extends MessageIntent {
   recipe?: RecipeCall;
   /** The order that was read, which the next message can complete or correct. */
   order?: PreviousTurn['order'];
+  /** Set when that order takes the place of the one before it. */
+  corrects?: true;
   /** See `Pattern.answeredByForm`. */
   answeredByForm?: true;
   /** The form to read, when no recipe fits. It too is set only when every word is explained. */
@@ -129,8 +131,17 @@ function asChangeRecipe(message: Message, rules: Rulebook): Classification | und
   const { order, refusal } = reading;
   const scope = findScope(terms, rules.phrasings);
   if (refusal) return { intent: 'forbidden', refusal, order, scope, topics, nearest: [] };
-  const { recipe, action } = reading;
-  return { intent: 'write', action, recipe, order, scope, topics, nearest: [recipe.name] };
+  const { recipe, action, corrects } = reading;
+  return {
+    intent: 'write',
+    action,
+    recipe,
+    order,
+    ...(corrects && { corrects }),
+    scope,
+    topics,
+    nearest: [recipe.name],
+  };
 }
 
 /** An order that no recipe accounts for. */

@@ -11,6 +11,7 @@ const { isAny, hasAny } = declared;
 
 /** Words that only lead up to the new value, as in "make it 2h". */
 const LEAD_IN = 'set take change raise lower that those and';
+const DEGREES = 'span end forever rate mode number ttl';
 const NAMES = 'host url path ip asn country name';
 
 export function pointedAt(words: Word[], previous: PreviousTurn, source: OrderWords): Word[] {
@@ -83,6 +84,18 @@ export function edited(
   const isNews = given.length > 0 || (isRefused && force !== 'bare');
   // "Traffic from 192.0.2.8 too, please" asks to see it.
   return isNews && !hasAny(given, 'unknown stray both') && !hasAny(words, 'traffic') ? result : undefined;
+}
+
+/**
+ * Whether an edit takes the last order back. It does if it says so, or if it only changes how strict or how long that
+ * order is. "Now 192.0.2.8" may well mean both addresses.
+ */
+export function isCorrection({ words, refers }: Sentence): boolean {
+  // "Sorry, add 192.0.2.8" forgot something, and takes nothing back.
+  if (isAny(words[0], 'and create')) return false;
+  if (refers) return refers === 'correction';
+  if (words.some(({ role }) => role === 'former')) return true;
+  return words.every((word) => !isAny(word, 'and') && isAny(word, `${LEAD_IN} ${DEGREES}`));
 }
 
 const isTarget = (role: Word['role']): boolean => role === 'to' || role === 'target';

@@ -32,28 +32,29 @@ export const POLITENESS: OrderVocabulary = {
 
 export const VERBS: OrderVocabulary = {
   create: `create, add, (make|mkae) (me|us|) (a|an), spin up, provision, register, insert, generate, set up, publish, whip up, stand up,
-    issue (a|an|me), 생성, 추가, 등록, 신설, 개설, 만들어, 만들자, 만들, 넣어, 넣자, 박아`,
+    issue (a|an|me), 생성, 추가, 등록, 신설, 개설, 만들어, 만들어서, 만들자, 만들, 넣어, 넣자, 박아`,
   'create request': '(파|따) (줘|주세요|줄래|주실래요)',
-  change: `change, update, edit, modify, switch, swap, replace, move, migrate, cut over, fail over, fail, flip, correct, swing,
+  change: `change, update, edit, modify, switch, swap, swap out, replace, move, migrate, cut over, fail over, fail, flip, correct, swing,
     변경, 수정, 교체, 전환, 업데이트, 이전, 이관, 절체, 바꿔, 바꿔 봐, 바꾸자, 바꾸고, 바꿀게, 옮겨, 옮기자, 돌려, 돌리자, 고쳐, 갈아, 갈아 끼워, 치환, 바꾸죠, 완화`,
   set: `set, put, apply, configure, make, turn, use, (do|run) a, throw, slap, stick,
-    (설정|세팅|셋팅|지정) (좀|) (해|하자|부탁|요청), 적용, 걸어, 걸어 봐, 걸자, 걸죠, 겁시다, 태워, 걸고, 맞춰, 맞추자, 잡아, 때려, 먹여, 띄워, 가자, 갑시다, 통일`,
+    (설정|세팅|셋팅|지정) (좀|) (해|하자|부탁|요청), 적용, 걸어, 걸어 봐, 걸자, 걸죠, 겁시다, 태워, 걸고, 맞춰, 맞추자, 잡아, 때려, 먹여, 띄워, 뜨게, 가자, 갑시다, 통일`,
   raise:
     'raise, bump, bump up, increase, upgrade, bring up, tighten, 올려, 올리자, 올리죠, 올립시다, 올리고, 늘려, 늘리자, 높여, 상향',
   lower:
     'lower, reduce, decrease, drop, shorten, cut, downgrade, 내려, 내리자, 내리죠, 낮춰, 낮추자, 줄여, 줄이자, 줄이고, 하향',
-  delete: `delete, remove, erase, destroy, kill, nuke, wipe, zap, get rid of, tear down, take down, decommission, rm,
+  delete: `delete, remove, erase, destroy, kill, nuke, wipe, zap, get rid of, blow away, tear down, take down, decommission, rm,
     삭제, 제거, 지워, 지우자, 없애, 날려, 날리자, 밀어, 빼`,
-  'switch=on': `enable, activate, engage, (turn|switch|flip|put|toggle) (back|) on, re-enable,
-    켜, 켜 봐, 켜자, 켜죠, 켭시다, 켜기, 키자, 켜고, 켜서, 키고, 활성화, 발동, 가동`,
+  'switch=on': `enable, activate, engage, (turn|switch|flip|put|toggle) (back|) on, re-enable, fire up, kick on,
+    돌입, 시작 (해|하자),    켜, 켜 봐, 켜자, 켜죠, 켭시다, 켜기, 키자, 켜고, 켜서, 키고, 활성화, 발동, 가동`,
   'switch=off': `disable, deactivate, (turn|switch|flip|shut|toggle|take) (back|) off, stand down (from|), exit, end,
     꺼, 꺼 봐, 끄자, 끄죠, 끕시다, 끄기, 중지, 중단, 끄고, 꺼서, 비활성화, 해제, 풀어, 종료`,
   /** Says nothing without an "off" or an "out of". */
   take: 'take',
   fix: 'fix, mend',
+  halt: 'stop',
   /** No recipe has these, but they show that a message is an order. */
   operate: `drain, replay, trim, restart, reboot, scale, deploy, pause, unpause, resume, renew, reissue, issue, promote, requeue,
-    stop, close, lock, unlock, transfer, split, shift, give, grant, revoke, rotate, roll, kick off, hide, strip, bind,
+    terminate, detach, enforce, crank, evacuate, 끊어, 떼, 잠가, 배포 (해|하자|부탁), close, lock, unlock, transfer, split, shift, give, grant, revoke, rotate, roll, kick off, hide, strip, bind,
     멈춰, 되돌려, 발급, 재발급, 폐기, 달아, 나눠, 닫아, 열어, 재시작, 재배포, 재처리, 연장, 부여, 회수, 살려`,
 };
 
@@ -70,13 +71,13 @@ export const GRAMMAR: OrderVocabulary = {
   /** Asks for a thing, which may as well be an answer. */
   want: `(i|we|) (need|want|would like|d like), (can|could|may) (i|we) (please|) (get|have), 필요 (해|합니다|함), 좀, 쫌`,
   urge: `now, right (now|away), rn, asap, immediately, quick, quickly, real quick, fast, urgent, urgently, stat, hurry,
-    go go, go go go, go ahead, do it, thanks, thank you, thx, ty, tia, cheers, thanks (a lot|so much|in advance),
+    ^GO, go go, go go go, go ahead, do it, thanks, thank you, thx, ty, tia, cheers, thanks (a lot|so much|in advance),
     ㄱ, ㄱㄱ, 고고, ㅂㅌ, ㅃㄹ, 빨리, 얼른, 당장, 즉시, 바로, 긴급, 긴급히, 급 (해|함|합니다|한데|해서|하게|히), 급, 후딱`,
-  'urge before=target': '(should|must|needs to|has to|ought to) (be|become|point (to|at)) (set to|on|)',
+  'urge before=target': '(should|must|needs to|has to|ought to) (now|) (be|become|point (to|at)) (set to|on|)',
   /** Says nothing, wherever it stands. */
-  filler: `just, only, simply, for (me|us), for now, again, back, up, right, straight, completely, entirely, outright, altogether, (that|) we (own|have|manage), existing, current, the next, all the way, at once, gimme, (set|make) (that|it) up,
+  filler: `just, only, simply, for (me|us), for now, again, back, up, right, straight, completely, entirely, outright, altogether, (that|) we (own|have|manage), existing, current, following, the next, all the way, at once, gimme, (set|make) (that|it) up,
     if (possible|you can), when you (get|have) a (chance|sec|second|minute|moment), no rush, from now on, going forward,
-    -(은|는|이|가|을|를|의|만|들|요|여|용|이요|씩|짜리|쪽|거|것|건|걸), -해, 해, 하고, 해서, 시켜, 처리, 진행, 실행, 반영, 지금, 일단, 우선, 그냥, 그럼,
+    -(은|는|이|가|을|를|의|만|들|요|여|용|이요|씩|짜리|쪽|거|것|건|걸), -해, 해, 하고, 해서, 시켜, 처리, 조치, 진행, 실행, 반영, 지금, 일단, 우선, 그냥, 그럼,
     그러면, 이제, 한 번, 다시, 혹시, 제발, 앞으로, (오늘|지금|이제) 부터, 정도, 딱, 아예, 완전, 완전히, 쪽, 둬, 놔, 버려, 죄송 (한데|하지만|합니다),
     바쁘시겠지만, 가능하면, 시간 되실 때, 감사 (합니다|해요|드립니다|), 고마워, 고맙습니다, 안녕하세요, 수고하세요, ㄱㅅ, ㅇㅇ, ㅇㅋ, 오케이,
     거, 것, 건, 걸, 것들, 하나, 한 개, 한 줄, 기존, 현재, 무조건, -이고, -되게, 되게, 되도록, -하게, 가능할까요, 앗, 넵, 네, 응, 아, 헐, 음, 좋아, 저기, 우리, 저희`,
@@ -85,8 +86,8 @@ export const GRAMMAR: OrderVocabulary = {
     opsgate, ok, okay, k, alright, yeah, yep, yes, yup, sure, fine, cool, great, so, then, well, oh, ah, um, hmm, ugh, eek, lol,
     omg, wtf, btw, go, cc, yikes, welp, meh, damn, argh, right, heads up, make it so, make it happen, quick one, to be safe, for a start`,
   also: 'also, too, as well, same, (do the|) same (thing|) (for|on|with), repeat (for|on), (in the|) same folder, -도, 똑같이, 마찬가지로, 같은 걸로, 동일하게, 추가로',
-  correction: `actually, sorry, oops, whoops, typo, my bad, (i|) meant, instead, rather, (no|) wait, scratch that, change of plan, (on|) second thought,
-    아니다, 아니, 아 맞다, 아 참, 오타, 죄송, 미안, 잘못 (썼|적었|말했) (어|네|다|음)`,
+  correction: `actually, sorry, oops, whoops, typo, my bad, (i|) meant, instead, rather, (no|) wait, (no|nope) (i|) meant, i mean, correction, wrong (one|ip|zone), scratch that, change of plan, (on|) second thought,
+    아니다, 아니, 아뇨, 정정, 아 맞다, 아 참, 오타, 죄송, 미안, 잘못 (썼|적었|말했) (어|네|다|음)`,
   article: 'the, a, an, (me|us) (a|an), our, my, its, their',
   new: 'new, another, fresh, 새, 새로, 새로운, 신규,',
   all: 'all, all of, every, everything, anything, any, each, whole, entire, 전체, 전부, 모든, 모두, 다, 싹, 통째, 몽땅, 일괄',
@@ -96,14 +97,14 @@ export const GRAMMAR: OrderVocabulary = {
   query: '?',
   /** What is made in a chat, a tracker or a watch, whatever it is about. */
   elsewhere: `issue for, (an|github) issue, ticket, report, summary, table, chart, graph, note, doc, draft, reminder, watch, recipe, csv,
-    overview, rundown, breakdown, status, details, history, count,
+    overview, rundown, breakdown, status, details, history, count, query, queries, sql, to (find|see|check|show|count), 쿼리,
     이슈, 티켓, 리포트, 보고서, 요약, 표, 차트, 그래프, 문서, 초안, 레시피, 현황, 상태, 이력, 내역`,
   /** Asks for a change only in an order that allows it, as in "can /jobs go to /careers?". */
   modal: 'can, could',
   /** These stop an order as an unknown word does, and are never taken for a name. Some only begin with a verb of change. */
   stray: `is, are, was, were, did, does, do, dont, has, have, should, would, will, no, never, maybe, if, unless, when, except, but,
     yet, already, yesterday, soon, here, somewhere, anyway, why, what, which, who, how, other, us, me,
-    fyi, 참고로, put together, make sure, take a look, (update|send) (me|us), lets encrypt, make (me|us|) a (list|table|chart|report)`,
+    fyi, 참고로, put together, make sure, take a look, (update|send|give) (me|us), lets encrypt, make (me|us|) a (list|table|chart|report)`,
 
   that: `it, that, this, that one, this one, him, this guy, that guy,
     그, 그거, 그것, 그걸, 이거, 이것, 이걸, 이, 요거, 저거, 저, 해당, 걔, 얘, 쟤, 이 놈, 그 놈, 저 놈`,
@@ -121,9 +122,9 @@ export const GRAMMAR: OrderVocabulary = {
   'before=on':
     'on, in, across, against, in front of, inside, within, (that|) (hitting|hits|accessing|reaching), from (hitting|accessing|reaching)',
   'before=at': 'at',
-  'before=for': 'for, for (about|like|around)',
-  'before=from': 'from, frm, (coming|originating) from, currently, out from',
-  'before=to': 'to, into, onto, over to, down to',
+  'before=for': 'for, for (about|like|around), but (just|only) for, duration',
+  'before=from': 'from, frm, over from, (coming|originating) from, currently, out from',
+  'before=to': 'to, to be, into, onto, over to, down to',
   'before=target': `→, (pointing|pointed|that points|which points|resolving) (to|at), value, content, target, targeting, destination,
     값, 대상, 타겟, 타깃, 내용, 목적지, 도착지`,
   'before=with': 'with, of, w /, using, as, via, containing, matching, (that|) contains, that has, having',

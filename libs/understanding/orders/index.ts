@@ -2,7 +2,7 @@
 // hammering login":
 //
 // 1. pieces.ts cuts the text up, and keeps each literal as typed. lexicon.ts looks the rest up in grammar.ts and in the
-//    source's words, and quantities.ts joins "2" and "h" into a span.
+//    source's words, and quantities.ts joins "2" and "h" into a span. end-time.ts joins "until 9am".
 // 2. reasons.ts sets "it's hammering login" aside, since it is a statement with nothing in it that could limit the order.
 // 3. roles.ts drops "pls" and turns the prepositions into roles: [block] [192.0.2.7] [on: example.com] [for: 2h].
 // 4. fit.ts tries each order that the source declares (../phrasing/order-words.ts). Its slots (slots.ts) take the values. If a word
@@ -18,8 +18,9 @@ import type { FormParser } from '../forms/index.ts';
 import type { RecipeSignature } from '../phrasing/phrasing.ts';
 import { declared } from '../phrasing/term.ts';
 import type { LastOrder, PreviousTurn } from '../recipes/follow-ups.ts';
-import { edited, pointedAt } from './conversation.ts';
+import { edited, isCorrection, pointedAt } from './conversation.ts';
 import type { OrderWords, Word } from '../phrasing/order-words.ts';
+import { withEndTime } from './end-time.ts';
 import { fit, type Fit, type Lenders } from './fit.ts';
 import { createOrderLexicon, lookUp, type OrderLexicon } from './lexicon.ts';
 import { withListRead } from './lists.ts';
@@ -38,6 +39,8 @@ export type OrderReading = {
   /** Whether the words are so terse that a question comes first, if they make one. */
   mayAsk: boolean;
   order?: LastOrder;
+  /** Whether it takes the place of the last order. */
+  corrects?: boolean;
 } & ({ recipe: RecipeCall; action: string; refusal?: undefined } | { refusal: Phrase });
 
 export type OrderReader = (message: string, previous?: PreviousTurn) => OrderReading | undefined;
@@ -74,7 +77,7 @@ export function createOrderReader(source: OrderWords, recipes: RecipeSignature[]
     lexicons.set(source, lexicon);
     const words = lookUp(splitPieces(message), lexicon);
     if (words.length > MAX_WORDS) return undefined;
-    const { own, told, mentioned } = withoutReasons(withQuantities(words));
+    const { own, told, mentioned } = withoutReasons(withEndTime(withQuantities(words)));
     const sentence = readSentence(own);
     if (!sentence) return undefined;
 
@@ -87,7 +90,8 @@ export function createOrderReader(source: OrderWords, recipes: RecipeSignature[]
     if (found) {
       const { action } = found.order;
       const recipe = { name: found.order.recipe, params: found.params };
-      return { mayAsk: mayAsk(sentence, previous), recipe, action, order: remembered(found) };
+      const corrects = found === edit && isCorrection(sentence);
+      return { mayAsk: mayAsk(sentence, previous), recipe, action, order: remembered(found), corrects };
     }
     const isTerse = previous.form !== undefined || sentence.force !== 'firm';
     const timing = timingRefusal(sentence, (untimed) => firstFit(untimed, lenders));

@@ -3,6 +3,7 @@ import { spellingsOf, type Spelling } from '../forms/words/spellings.ts';
 import { correctTypo } from '../forms/words/typos.ts';
 import type { OrderVocabulary, OrderWords, Word } from '../phrasing/order-words.ts';
 import { GRAMMAR, POLITENESS, VERBS } from './grammar.ts';
+import { asWanted } from './participles.ts';
 import type { Piece } from './pieces.ts';
 
 interface Entry {
@@ -61,7 +62,7 @@ interface Step {
 }
 
 export function lookUp(given: Piece[], lexicon: OrderLexicon): Word[] {
-  const pieces = given.map((piece) => corrected(piece, lexicon));
+  const pieces = given.map((piece, at) => asWanted(given, at) ?? corrected(piece, lexicon));
   const steps: Step[] = [];
   steps[pieces.length] = { end: pieces.length, cost: 0 };
   for (let start = pieces.length - 1; start >= 0; start--) steps[start] = bestStep(start, pieces, steps, lexicon);

@@ -37,6 +37,7 @@ const PARTICLE = /^(?:[을를은는와과의만도]|으?로|이?랑|하고|이�
 const ASKS = /\b(?:can|could|would|will) (?:you|we|someone|i)\b/i;
 /** `&amp;` may be an escaped character, and `,http:` may be where two URLs are joined. */
 const TWOFOLD = /&(?:amp|lt|gt);|[,;]https?:/i;
+const HEADER = /^(?:X|Access-Control|Content-Security|Referrer|Permissions)(?:-[A-Z][A-Za-z]+)+$/;
 const UNITS =
   '(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|wks?|weeks?|[ap]m|r|reqs?|rp[sm]|st|nd|rd|th)';
 const WITH_NUMBER = new RegExp(
@@ -132,11 +133,15 @@ function readRun(run: string, around: Around): Piece[] {
 function literal(typed: string): Piece | undefined {
   const as = (concept: string, value: string = typed): Piece => ({ concept, value, typed });
   if (isIP(typed.replace(/\/\d{1,3}$/, ''))) return as('ip', typed.toLowerCase());
+  // Security reports write an address as 192[.]0[.]2[.]1, so that nothing makes a link of it.
+  const defanged = typed.replaceAll('[.]', '.');
+  if (defanged !== typed && isIP(defanged)) return as('ip', defanged);
   if (/^ASN?\d{1,10}$/i.test(typed)) return as('asn', typed.replace(/\D/g, ''));
   if (/^[\w.+-]{1,64}@[\w-]+\.[\w.-]+$/.test(typed)) return as('email');
   const { host = '', rest } = ADDRESS.exec(typed)?.groups ?? {};
   const zone = host === host.normalize('NFKC') && zoneOf(host.toLowerCase());
   if (zone) return { ...(rest ? as('url') : as('host', host.toLowerCase())), zone };
+  if (HEADER.test(typed)) return as('header');
   if (/^\/\d\d?$/.test(typed)) return as('mask', typed.slice(1));
   if (/^\/(?!(?:s|sec|m|min|h|hr|ip)$)\S+$/.test(typed)) return as('path');
   if (/^(?!(?:ttl|priority|proxied)=)\w[\w.-]*=\S*$/i.test(typed)) return as('pair');

@@ -17,8 +17,8 @@ const NO_LIMIT: Phrase = {
   ko: '이 변경에는 기한을 둘 수 없어 아무것도 계획하지 않았습니다. 기한 없이 요청한 뒤, 끝낼 때 같은 대화에서 "되돌려줘"라고 해 주세요.',
 };
 const OTHER_LIMIT: Phrase = {
-  en: 'A time limit must be a length of time, from 1 minute to 7 days, so nothing was planned. How long should it last? Answer with "for 6 hours", say, or with "permanently".',
-  ko: '기한은 1분에서 7일 사이의 길이로 정해야 해서 아무것도 계획하지 않았습니다. 얼마 동안 적용할까요? "6시간 동안"이나 "영구"처럼 답해 주세요.',
+  en: 'A time limit must be a length of time, from 1 minute to 7 days, or a time of today or tomorrow, so nothing was planned. How long should it last? Answer with "for 6 hours" or "until 9am", say, or with "permanently".',
+  ko: '기한은 1분에서 7일 사이의 길이나 오늘 또는 내일의 시각으로 정해야 해서 아무것도 계획하지 않았습니다. 얼마 동안 적용할까요? "6시간 동안", "오전 9시까지", "영구"처럼 답해 주세요.',
 };
 
 /** Refuses an order that fits once its timing is left out. The next message can then give it another. */
@@ -41,7 +41,7 @@ export function timingRefusal(
   const untimed =
     dated ??
     without((word) => isAny(word, 'awhile') || (isAny(word, 'span') && word.role === 'for')) ??
-    without((word) => isAny(word, 'span'));
+    without((word) => isAny(word, 'span end'));
   if (!untimed || (untimed.order.isTimed && !dated && hasAny(words, 'rate'))) return undefined;
   return { refusal: untimed.order.isTimed && untimed.params.on !== false ? OTHER_LIMIT : NO_LIMIT, untimed };
 }
@@ -62,6 +62,8 @@ export function impossibleChange({ words, force }: Sentence, around: Word[], rul
     ? force === 'firm' || !isDoubtful
     : force === 'firm' && (!isDoubtful || verb === words[0]);
   if (verb ? !isPlain : isDoubtful) return undefined;
+  // 띄워 (put up) shows the asker a list as well as it shows visitors a page.
+  if (verb?.typed === '띄워' && !words.some(({ typed }) => typed.endsWith('페이지'))) return undefined;
   // A second verb may ask for something that can be done.
   if (hasAny(words, 'elsewhere') || (hasAny(words, 'and') && verbs.length > 1)) return undefined;
 

@@ -21,7 +21,8 @@ const SILENT = 'request want urge filler manner also correction article pause st
 const isContent = (word: Word): boolean => !isAny(word, SILENT) && !isBreak(word);
 
 /** Returns nothing for a question. */
-export function readSentence(clauses: Word[][]): Sentence | undefined {
+export function readSentence(given: Word[][]): Sentence | undefined {
+  const clauses = withOpeningNo(given);
   const all = clauses.flat();
   if (hasAny(all, 'query') && !hasAny(all, 'request want modal')) return undefined;
   if (hasStray(all)) return undefined;
@@ -29,6 +30,16 @@ export function readSentence(clauses: Word[][]): Sentence | undefined {
   const refers = hasAny(all, 'also') ? 'also' : hasAny(all, 'correction') ? 'correction' : undefined;
   const force = forceOf(all, words);
   return force && { words, force, refers };
+}
+
+/** A "no" that stands alone before the rest corrects the last order. Anywhere else it denies. */
+function withOpeningNo(clauses: Word[][]): Word[][] {
+  const [[no, comma, ...more] = [], next = []] = clauses;
+  const isAlone = no && /^no(?:pe)?$/i.test(no.typed) && isBreak(comma) && more.length === 0;
+  // "No, block it" answers something, and need not take anything back.
+  return isAlone && (hasAny(next, 'correction') || !next.some(({ isVerb }) => isVerb))
+    ? clauses.with(0, [{ ...no, concept: 'correction' }])
+    : clauses;
 }
 
 function withoutManners(clause: Word[]): Word[] {
@@ -78,8 +89,11 @@ function withRoles(given: Word[]): Word[] {
     else if (isContent(word)) {
       // Korean has no prepositions, so an "on" before Korean is a switch.
       if (word.isKorean && waiting && !waiting.isKorean && !STRONG.has(role)) settle();
+      // So is the "on" of "on 30m".
+      if (role === 'on' && isAny(word, 'span end forever')) settle();
       const previous = words.findLast((each) => !isAny(each, 'and'));
       const isListed = previous?.concept === word.concept && !STRONG.has(previous.role);
+      if (role === 'for' && isListed && words.some(({ typed }) => /^swap/i.test(typed))) role = 'to';
       words.push({ ...word, role: role ?? (isListed ? previous.role : undefined) });
       waiting = undefined;
       if (word.value !== undefined || word.isVerb || isAny(word, 'unknown stray that those there')) role = undefined;

@@ -21,6 +21,7 @@ import { ALREADY_ASKED, NOT_YOURS } from '../decisions/revisits.ts';
 import { markWorking, scheduleSlowNotice } from '../replies/progress.ts';
 import { isStandalone, turnedAway } from '../results/request-markers.ts';
 import type { Results } from '../results/results.ts';
+import { createCorrections } from './corrections.ts';
 import { runFileOrder, withPasteApart, type SentFile } from './files.ts';
 import { inWords, type Input } from './input.ts';
 
@@ -50,9 +51,6 @@ export interface Submission extends Envelope, Pointers, Pick<Request, 'readOnly'
   context?: string | undefined;
 }
 
-/** The statuses of a change of which nothing has been sent. */
-const UNMADE = ['awaiting_approval', 'clarify', 'refused', 'rejected', 'expired'];
-
 /** Each method resolves once its message is durably on the bus, and not before. */
 export interface Intake {
   /**
@@ -70,13 +68,14 @@ interface IntakeOptions extends Pick<
   'policy' | 'log' | 'timings' | 'tokenizer' | 'trail' | 'reply' | 'enqueue'
 > {
   results: Pick<Results, 'has' | 'history' | 'read' | 'store' | 'summary'>;
-  decisions: Pick<Decisions, 'revisit'>;
+  decisions: Pick<Decisions, 'revisit' | 'decide'>;
   runCommand: RunCommand;
   sign: Sign;
 }
 
 export function createIntake(options: IntakeOptions): Intake {
   const { policy, tokenizer, reply, enqueue, results, decisions, runCommand, sign } = options;
+  const takeCorrection = createCorrections(options);
 
   function signedRequest(submission: Submission, history: Turn[]): Request {
     const { id, asOf, asker, origin, conversation, input, readOnly, timezone = policy.timezone } = submission;
@@ -110,20 +109,10 @@ export function createIntake(options: IntakeOptions): Intake {
     if (alert) return toQuery({ intent: 'read', alert });
     if ('form' in request.input) return toQuery({ intent: 'read', form: request.input.form });
     if (!command || 'revisit' in command)
-      return enqueue('received', { ...received, history: await withOutcome(received.history) });
+      return enqueue('received', { ...received, history: await takeCorrection(received) });
     if ('read' in command) return toQuery({ intent: 'read', recipe: command.read });
     if ('change' in command) return toQuery({ intent: 'write', recipe: command.change, file: command.file });
     return reply(request, command);
-  }
-
-  /** Marks the last turn if its change has been approved, since only a change that still waits can be corrected. */
-  async function withOutcome(history: Turn[]): Promise<Turn[]> {
-    const last = history.at(-1);
-    // The turn of a card holds nothing but its words.
-    if (!last || last.recipe || last.form || last.code) return history;
-    const { status } = (await results.summary(last.id)) ?? {};
-    const isSettled = status !== undefined && !UNMADE.includes(status);
-    return isSettled ? history.with(-1, { ...last, isSettled }) : history;
   }
 
   async function commandFor(

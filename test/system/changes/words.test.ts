@@ -24,12 +24,23 @@ describe('with no model', () => {
   test('an order is completed by an answer, and corrected only while it waits', async () => {
     const say = within('corrections');
     expect((await say('block 198.51.100.77 for 2h')).status).toBe('clarify');
-    expect(titleOf(await say('example.org'))).toMatch(/^Block 198.51.100.77 on example.org/);
+    const first = await say('example.org');
+    expect(titleOf(first)).toMatch(/^Block 198.51.100.77 on example.org/);
     const corrected = await say('challenge instead');
     expect(titleOf(corrected)).toMatch(/^Challenge 198.51.100.77 on example.org/);
+    await expect
+      .poll(() => ops.events(first.id).find(({ kind }) => kind === 'decision')?.detail)
+      .toMatchObject({ verdict: 'reject', counted: true });
     await ops.approve(corrected);
     expect((await say('sorry, .78')).status).not.toBe('awaiting_approval');
     expect((await say('example.org 개발모드 켜줘')).text).toContain('"zone:developmentMode": approval');
+  });
+
+  test('a delegation makes a record for each name server, and an end on the clock becomes a time limit', async () => {
+    await ops.approve(await ops.ask('delegate k8s.example.com to ns1.example.net and ns2.example.net'));
+    expect(ops.named('k8s').map(({ content }) => content)).toEqual(['ns1.example.net', 'ns2.example.net']);
+    const { plans } = await ops.ask('block 198.51.100.79 on example.org until tomorrow 11pm');
+    expect(plans[0].steps[0].forMs).toBeGreaterThan(22 * 3_600_000);
   });
 
   test('a wildcard and a padded value are written as they were typed', async () => {

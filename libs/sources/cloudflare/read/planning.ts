@@ -80,6 +80,7 @@ export function openPlanning(run: Run, connected: ConnectedInstances, protectedZ
     api: openApi({ ...ignoringPlan(run), incomplete: refuseIncomplete }, connected),
     forgetZones: () => connected.directory.forgetLists(),
     protectedZones,
+    clock: { asOf: run.asOf, timezone: run.timezone },
     plan: (matched) => plan(matched, (account, path) => lookup.get(account, path)),
     post: (path, body) => write('POST', path, body),
     patch: (path, body) => write('PATCH', path, body),

@@ -1,6 +1,6 @@
 // A change recipe plans an everyday change from typed values, with no model.
 import { z } from 'zod';
-import { OpsError } from '#libs/base';
+import { OpsError, type Clock } from '#libs/base';
 import type { ChangeRecipe, Planned } from '#libs/sources/kit';
 import type { Fields, Lookup, RequestedChange } from '../actions/definition.ts';
 import type { CloudflareApi } from '../api.ts';
@@ -12,6 +12,7 @@ export interface Planner extends Lookup {
   /** Drops the cached list of zones, so that a change to the fleet misses no new zone. */
   forgetZones(): void;
   protectedZones: string[];
+  clock: Clock;
   post(path: string, body: Fields): Promise<Planned>;
   patch(path: string, body: Fields): Promise<Planned>;
   /** Adds a step by its action, for a change that no single route stands for. */

@@ -8,12 +8,21 @@ import { Minutes, timeLimitMs } from '../actions/time-limit.ts';
 import { switchDevelopmentMode, switchUnderAttack } from '../actions/zone-modes.ts';
 import type { ScopedZone } from '../forms/scope.ts';
 import { askBack, changeRecipe, readParams, type Planner } from './define.ts';
+import { EndTime, minutesUntil } from './end-time.ts';
 import { ChangeScope, scopedZones, wholeZones } from './targets.ts';
 
 /** About as many clauses as fit in one rule. */
 const MAX_VALUES = 50;
 
-const shared = { scope: ChangeScope.optional(), minutes: Minutes.optional() };
+const shared = { scope: ChangeScope.optional(), minutes: Minutes.optional(), until: EndTime.optional() };
+
+/** Gives a time limit as its length, however it was asked for. */
+function withMinutes<Params extends { minutes?: Minutes | undefined; until?: string | undefined }>(
+  { clock }: Planner,
+  { until, ...params }: Params,
+): Omit<Params, 'until'> {
+  return until === undefined ? params : { ...params, minutes: minutesUntil(until, clock) };
+}
 
 async function planEach(planner: Planner, changes: RequestedChange[]): Promise<Planned[]> {
   const planned: Planned[] = [];
@@ -36,7 +45,8 @@ export const block = changeRecipe({
       .max(MAX_VALUES),
     path: PathPattern.optional(),
   }),
-  async plan(planner, { scope, minutes, values, path, ...visitor }) {
+  async plan(planner, params) {
+    const { scope, minutes, values, path, ...visitor } = withMinutes(planner, params);
     const changes = (await scopedZones(planner, scope)).flatMap((zone) =>
       values.map((value) => {
         const given = defined({ ...placeIn(zone), ...visitor, value, path: path === '/*' ? undefined : path });
@@ -62,7 +72,8 @@ export const rateLimit = changeRecipe({
     requests: integer(1, Number.MAX_SAFE_INTEGER).optional(),
     perSeconds: integer(1, Number.MAX_SAFE_INTEGER).optional(),
   }),
-  async plan(planner, { scope, minutes, ...limit }) {
+  async plan(planner, params) {
+    const { scope, minutes, ...limit } = withMinutes(planner, params);
     const zones = await scopedZones(planner, scope);
     if (limit.requests === undefined || limit.perSeconds === undefined) {
       const [path, zone] = [limit.path, zones[0]?.hosts[0] ?? zones[0]?.name];
@@ -87,7 +98,8 @@ export const underAttackMode = changeRecipe({
   name: 'zone.underAttack',
   example: { en: 'turn on Under Attack mode on example.com for 30 minutes', ko: 'example.com 언더어택 모드 30분 켜줘' },
   params: SwitchParams,
-  async plan(planner, { scope, ...wanted }) {
+  async plan(planner, params) {
+    const { scope, ...wanted } = withMinutes(planner, params);
     const changes = (await wholeZones(planner, scope)).map((zone) => switchUnderAttack(zone, wanted));
     return planEach(planner, changes);
   },
@@ -97,7 +109,8 @@ export const developmentMode = changeRecipe({
   name: 'zone.developmentMode',
   example: { en: 'turn on development mode on example.com', ko: 'example.com 개발 모드 켜줘' },
   params: SwitchParams,
-  async plan(planner, { scope, ...wanted }) {
+  async plan(planner, params) {
+    const { scope, ...wanted } = withMinutes(planner, params);
     const changes = (await wholeZones(planner, scope)).map((zone) => switchDevelopmentMode(zone, wanted));
     return planEach(planner, changes);
   },

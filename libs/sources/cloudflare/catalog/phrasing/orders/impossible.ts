@@ -5,7 +5,7 @@ import { REASONS } from '../../forbidden.ts';
 import { isPrefix, pathIn } from './places.ts';
 
 const EDIT = 'set|change|switch|raise|lower';
-const ANY = `${EDIT}|create|delete|take|operate|attach|rollBack|route|expire|refresh`;
+const ANY = `${EDIT}|create|delete|take|operate|halt|attach|rollBack|route|expire|refresh`;
 /** With one of these, the order may be one that a recipe or a program can plan, such as a rule about a header. */
 const POSSIBLE = 'type record cache purge rule mode limit redirect setting sslMode underAttack developmentMode';
 
@@ -113,8 +113,8 @@ export const impossible: Impossible[] = [
   }),
 
   rule('allow 192.0.2.128/27 on example.com', 'allow ip|asn|address|listNoun|that', ALLOW),
-  rule('192.0.2.40 example.com 화이트리스트에 넣어줘', 'create|delete|set ip listNoun', ALLOW),
-  rule('add 192.0.2.7 to partner_ips', 'create|delete|set ip name', ALLOW, {
+  rule('192.0.2.40 example.com 화이트리스트에 넣어줘', 'create|delete|set|take ip listNoun', ALLOW),
+  rule('add 192.0.2.7 to partner_ips', 'create|delete|set|take ip name', ALLOW, {
     when: (said) => said.find('name', 'to on from').some(({ typed }) => typed.includes('_')) && !said.has('host'),
   }),
 
@@ -124,16 +124,20 @@ export const impossible: Impossible[] = [
     unless: `${POSSIBLE} new product`,
     when: (said) => said.has('bucket') || !said.has('host url'),
   }),
+  rule('uploads 버킷 퍼블릭 접근 막아', 'mode bucket storageOption', STORAGE, { unless: 'host url ip rule' }),
   rule('set the MX priority of example.org to 20', `rename|${EDIT} rename|priority host`, RECORD_PART, {
     unless: 'rule create new',
   }),
-  rule('example.net 로켓로더 꺼줘', `${EDIT} otherSetting|securityLevel`, OTHER_SETTING, {
+  rule('example.net 로켓로더 꺼줘', `${EDIT}|allow|halt otherSetting|securityLevel`, OTHER_SETTING, {
     unless: `${POSSIBLE} path url`,
   }),
   rule('example.net 보안레벨 high로', 'securityLevel otherLevel host|that|set|change|raise|lower', OTHER_SETTING),
-  rule('turn on auto renew for example.org', `${ANY} product`, PRODUCT, {
+  rule('turn on auto renew for example.org', `${ANY} product|header`, PRODUCT, {
     unless: `${POSSIBLE} alert listNoun`,
     when: givesNoAddress,
+  }),
+  rule('rewrite /v2/* to /api/v2/* on example.net', 'product path', PRODUCT, {
+    when: (said) => /^rewrite$/i.test(said.words[0]?.typed ?? '') && said.find('path url', 'to target').length > 0,
   }),
   rule('unpause example.net', 'operate host', PRODUCT, {
     when: ({ words }) => words.length === 2 && /^(?:un)?pause$/i.test(words[0]?.typed ?? ''),

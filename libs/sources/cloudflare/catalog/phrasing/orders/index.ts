@@ -17,7 +17,7 @@ export const orders: OrderWords = {
   impossible,
   alike: [
     'ip asn country agent product',
-    'span forever awhile',
+    'span end forever awhile',
     'url path',
     'proxied proxy',
     'host zones',

@@ -13,13 +13,15 @@ import {
 } from '#libs/understanding';
 import { pathAndScope, PLACE_NOUNS, scope } from './places.ts';
 
-const RULE_WORDS = `create set all new rule traffic pathNoun page prefix ${PLACE_NOUNS}`;
+const RULE_WORDS = `create set all new rule firewall traffic pathNoun page prefix ${PLACE_NOUNS}`;
 /** An address with a "to" is where requests go, and not where they come from. */
 const SOURCE = 'none from on for with';
 
 /** A bare number is an ASN only beside the word for one. */
 const asns: OrderSlot = (said) =>
   takeList(said, said.find(said.has('asnNoun') ? 'asn number' : 'asn', SOURCE))?.map(({ value }) => String(value));
+
+const until: OrderSlot = (said) => (said.has('span forever') ? undefined : one('end')(said));
 
 const DESCRIBES = /^(?:empty|blank|missing|null|none|unknown|bad|fake|spoofed|suspicious|weird|above|below|like)$/i;
 
@@ -61,22 +63,25 @@ const mode: OrderSlot = (said) => {
   if (said.has('mode')) return one('mode')(said);
   // "Keep it out of example.com", and "keep it off".
   if (said.has('keep')) return takeOne(said, said.find('switch')) === 'off' ? 'block' : undefined;
+  // "Stop 192.0.2.7 from hitting example.com". With no place, the address may be a server's.
+  if (said.has('halt'))
+    return said.has('traffic') || said.find('host', 'on').some(({ isLent }) => !isLent) ? 'block' : undefined;
   const [verb] = said.find('lower delete').filter(({ typed }) => /^(?:drop|kill|nuke)$/i.test(typed));
   const isOfVisitors = said.has('traffic all span') || said.find('ip asn').some(({ isLent }) => isLent);
-  return verb && isOfVisitors && !said.has('rule') ? 'block' : undefined;
+  return verb && isOfVisitors && !said.has('rule firewall') ? 'block' : undefined;
 };
 
 function block(by: string, values: OrderSlot, nouns: string): Order {
   return {
     recipe: 'waf.block',
     action: 'waf:block',
-    needs: 'mode|keep|lower|delete',
+    needs: 'mode|keep|lower|delete|halt',
     requires: ['mode'],
     // "Remove the block" is the opposite.
-    when: (said) => !(said.has('mode') && said.has('keep lower delete')),
+    when: (said) => !(said.has('mode') && said.has('keep lower delete halt')),
     allows: `${RULE_WORDS} ${nouns}`,
     borrows: 'ip|asn|country|agent|product|quote|number host|url',
-    slots: { mode, by: fixed(by), values, ...pathAndScope({ mayBorrow: false }), minutes: lifetime },
+    slots: { mode, by: fixed(by), values, ...pathAndScope({ mayBorrow: false }), minutes: lifetime, until },
     isTimed: true,
   };
 }
@@ -100,10 +105,11 @@ const rateLimit: Order = {
     perSeconds: (said) => (said.find('rate').length === 1 ? said.find('rate')[0]?.perSeconds : undefined),
     mode: one('mode'),
     minutes: lifetime,
+    until,
   },
   when: (said) =>
     // In "block for 5 minutes when exceeded", the time is each visitor's, and not the rule's.
-    !(said.has('mode') && said.has('span')) &&
+    !(said.has('mode') && said.has('span end')) &&
     // "Rate limit on /login" may ask what the limit is.
     (said.has('rate set create that') || said.find('path url', 'on for at').length === 0),
   isTimed: true,
@@ -111,11 +117,11 @@ const rateLimit: Order = {
 
 function isTurnedOn(said: Said, mode: string): boolean | undefined {
   if (said.has('switch')) return { on: true, off: false }[String(takeOne(said, said.find('switch')))];
-  if (said.has('lower delete')) return said.has('set raise') ? undefined : false;
+  if (said.has('lower delete halt')) return said.has('set raise') ? undefined : false;
   // In "dev mode on example.com", the one "on" does for both the switch and the place.
   const isPlaced = said.find('host zones', 'on').some(({ isKorean }) => !isKorean);
   const isAlone = said.words.every(({ concept }) => [mode, 'host', 'modeNoun'].includes(concept));
-  const isWanted = said.has('set raise create span') || said.find(mode, 'to target on').length > 0;
+  const isWanted = said.has('set raise create span end') || said.find(mode, 'to target on').length > 0;
   return isPlaced || isAlone || isWanted ? true : undefined;
 }
 
@@ -124,12 +130,13 @@ function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
     recipe: `zone.${mode}`,
     action: `zone:${mode}`,
     needs: mode,
-    allows: `set change create raise lower delete all modeNoun securityLevel ${PLACE_NOUNS}`,
+    allows: `set change create raise lower delete halt all modeNoun securityLevel ${PLACE_NOUNS}`,
     borrows: `host|url ${mode}|setting|otherSetting|underAttack|developmentMode`,
     slots: {
       scope,
       on: (said) => isTurnedOn(said, mode),
       minutes: (said) => (isTurnedOn(said, mode) ? lifetime(said) : undefined),
+      until: (said) => (isTurnedOn(said, mode) ? until(said) : undefined),
     },
     isTimed: true,
   };
@@ -152,8 +159,8 @@ function modeSwitch(mode: 'underAttack' | 'developmentMode'): Order[] {
       when: (said) =>
         isPlain(said) && said.find('host', 'on').length > 0 && !said.words.some(({ isKorean }) => isKorean),
     },
-    { ...order, needs: `${mode} keep switch span`, when: (said) => isTurnedOn(said, mode) === true },
-    { ...order, needs: `${mode} switch|span`, without: 'bare', when: (said) => !said.has('zones') },
+    { ...order, needs: `${mode} keep switch span|end`, when: (said) => isTurnedOn(said, mode) === true },
+    { ...order, needs: `${mode} switch|span|end`, without: 'bare', when: (said) => !said.has('zones') },
   ];
 }
 
@@ -161,7 +168,7 @@ export const mitigations: Order[] = [
   block('ip', addresses, 'address culprit'),
   block('asn', asns, 'asnNoun address culprit'),
   block('country', list('country', SOURCE), 'countryNoun address'),
-  block('userAgent', agents, 'agentNoun culprit'),
+  block('userAgent', agents, 'agentNoun culprit crawling'),
   rateLimit,
   { ...rateLimit, needs: 'rate atMost perAddress', without: 'bare' },
   ...modeSwitch('underAttack'),

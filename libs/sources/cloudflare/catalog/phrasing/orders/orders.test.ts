@@ -75,14 +75,34 @@ const PLAIN: [string, object][] = [
   ['static.example.com /img/ 밑으로 전부 퍼지', call('cache.purgeScoped', { prefixes: ['static.example.com/img/'] })],
   ['example.org 클플에 등록해줘', call('zone.create', { name: 'example.org' })],
 ];
-const WITH_REASONS: [string, object][] = [
+const record = (name, type, content) => call('dns.create', { name, type, content });
+const sip = record('_sip._tcp.example.com', 'SRV', '10 5 5060 sip.example.com');
+const OTHERS: [string, object][] = [
+  [`block ${ip} on example.com but just for 24h`, block({ minutes: 1440 })],
+  [`block ${ip} on example.com until 9:30pm`, block({ until: '21:30' })],
+  [`example.com ${ip} 내일 오전 9시까지 막아줘`, block({ until: 'tomorrow 09:00' })],
+  [`can we get ${ip} blocked on example.com`, block()],
+  ['block 203[.]0[.]113[.]7 on example.com', block()],
+  [`example.com WAF에서 ${ip} 차단해줘`, block()],
+  [`send api.example.com to ${ip}`, edit({ content: ip })],
+  ['under attack mode example.com GO', call('zone.underAttack', { scope, on: true })],
+  [`swap ${other} for ${ip} in every record`, call('dns.move', { from: other, to: ip })],
+  [`swap ${other} for ${ip} on api.example.com`, edit({ from: other, content: ip })],
+  ['add SRV _sip._tcp.example.com 10 5 5060 sip.example.com', sip],
+  ['add SRV _sip._tcp.example.com port 5060 priority 10 weight 5 target sip.example.com', sip],
+  ['add NS ns1.example.net to lab.example.com', record('lab.example.com', 'NS', 'ns1.example.net')],
+  ['CAA for letsencrypt on example.com please', record('example.com', 'CAA', '0 issue "letsencrypt.org"')],
+  [
+    'delegate lab.example.com to ns1.example.net and ns2.example.net',
+    record('lab.example.com', 'NS', ['ns1.example.net', 'ns2.example.net']),
+  ],
   [`block ${ip} on example.com, they're hammering /login`, block()],
   [`${ip} is scraping example.com, ban it`, block()],
   ['example.com 언더어택 꺼줘 이제 잠잠함', call('zone.underAttack', { scope, on: false })],
   ['drop the ttl on api.example.com to 60, we migrate tonight', edit({ ttl: 60 })],
 ];
 
-test.each([...PLAIN, ...WITH_REASONS])('"%s" gets its card', (text, card) => expect(cardOf(text)).toEqual(card));
+test.each([...PLAIN, ...OTHERS])('"%s" gets its card', (text, card) => expect(cardOf(text)).toEqual(card));
 
 test.each([
   `block ${ip} on example.com?`,
@@ -111,6 +131,12 @@ test.each([
   `drop ${ip} from api.example.com`,
   'purge example.com/a and everything under example.com/b/',
   'zones with http3 off',
+  'I need the zones with http3 enabled',
+  'I need China blocked requests on example.com',
+  `example.com ${ip} 9시까지 막아줘`,
+  `block ${ip} on example.com until 9am UTC`,
+  `block ${ip} on example.com tomorrow until 9am`,
+  'delegate example.com to ns1.example.net',
   `point api.example.com at ${ip}, the cutover is tomorrow`,
   'add a DMARC record on example.com "v=DMARC1; p=none"',
   'redirect example.com/a to /b, permanent 302',
@@ -132,7 +158,7 @@ test('a word that changes the meaning never leaves the same card', () => {
     return [words.toSpliced(at % (words.length + 1), 0, extra).join(' '), card];
   });
   const joined = fc
-    .tuple(fc.constantFrom(...PLAIN, ...WITH_REASONS), clause, fc.boolean())
+    .tuple(fc.constantFrom(...PLAIN, ...OTHERS), clause, fc.boolean())
     .map(([[text, card], extra, isFirst]) => [isFirst ? `${extra}, ${text}` : `${text}, ${extra}`, card]);
   return fuzz(fc.oneof(inserted, joined), 300, ([text, card]) => expect(cardOf(text), text).not.toEqual(card));
 });
@@ -146,6 +172,7 @@ describe('a plain answer', () => {
     [`point api.example.com at ${ip} at 11pm`, 'later time'],
     ['30분 뒤에 example.com 언더어택 꺼줘', 'later time'],
     ['set ssl to full on example.com for 2 hours', 'cannot have a time limit'],
+    ['grey cloud api.example.com until 9am', 'cannot have a time limit'],
     ['api.example.com 프록시 잠깐 꺼줘', 'cannot have a time limit'],
     [`block ${ip} on example.com until Friday`, 'must be a length of time'],
   ])('is given to the timing of "%s"', (text, reason) => expect(match(text).refusal?.en).toContain(reason));
@@ -154,6 +181,9 @@ describe('a plain answer', () => {
     'add a cache rule on example.com that respects origin headers',
     'create an issue for the tunnel certificate',
     'disable the WAF rule old-bots on example.com',
+    'run a query on the db for slow statements',
+    'give me the pods that restarted',
+    'db 느린 거 띄워줘',
   ])('is not given to "%s", which a model may do', (text) => expect(match(text).refusal).toBeUndefined());
 });
 
@@ -191,6 +221,21 @@ describe('in a conversation', () => {
     [[`block ${ip} on example.com`], 'except /health'],
     [[{ text: `block ${ip} on example.com`, isSettled: true }], 'challenge instead'],
   ])('%#: a doubtful message gets no card', (turns, text) => expect(after(turns, text)).toBeUndefined());
+
+  test.each([
+    [`no, I meant ${other}`, true],
+    [`${ip} 말고 ${other}`, true],
+    ['make it 2h', true],
+    ['until 9am', true],
+    [`${other} too`, undefined],
+    [`sorry, add ${other}`, undefined],
+    [`${other} please`, undefined],
+    [`block ${other} on example.com`, undefined],
+  ])('whether "%s" takes the last order back is %s', (text, expected) => {
+    const history = [turn(`block ${ip} on example.com`)];
+    const { intent, corrects } = match(text, previousTurn({ history }, match, catalogs));
+    expect([intent, corrects]).toEqual(['write', expected]);
+  });
 
   test('a change does not take the zone that the thread was about', () => {
     expect(after([topIps], 'block 198.51.100.1').params.scope).toBeUndefined();

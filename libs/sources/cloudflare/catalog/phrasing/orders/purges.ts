@@ -54,7 +54,7 @@ const tags: OrderSlot = (said) => {
 /** "Purge" needs no object, but "delete" and "refresh" are purges only with the word "cache". */
 const purging = (order: Omit<Order, 'needs'>, needs = ''): Order[] => [
   { ...order, needs: `purge ${needs}` },
-  { ...order, needs: `delete|lower|refresh cache ${needs}` },
+  { ...order, needs: `delete|lower|refresh|expire cache ${needs}` },
 ];
 
 const scoped = { recipe: 'cache.purgeScoped', action: 'cache:purgeScoped', allows: `${PURGE_WORDS} all prefix by` };

@@ -13,6 +13,8 @@ const USUAL_LABEL = /^(?:www|api|blog|shop|app|staging|vpn|docs|ftp|smtp|beta|st
 const TEXT_TYPES = ['TXT', 'CAA'];
 
 export const typeOf = (said: Said): string | undefined => said.find('type')[0]?.value?.toString();
+/** In "add NS ns1.example.net to lab.example.com" the value comes first, and only its name shows that. */
+export const isNameServer = ({ value }: Word): boolean => /(?:^|\.)d?ns[\d.-]/.test(String(value));
 const isWhole = ({ isUnclear, isPart }: Word): boolean => !isUnclear && !isPart;
 const isAmidKorean = ({ words }: Said): boolean => words.some(({ isKorean }) => isKorean);
 
@@ -96,6 +98,7 @@ export const name: OrderSlot = (said) => {
   const [label, ...labels] = said.words.filter((word) => !values.includes(word) && isLabel(word, said));
   const [host, ...others] = narrowest(said, hosts);
   if (host === undefined || others.length + labels.length > 0 || said.has('all records')) return undefined;
+  if (typeOf(said) === 'NS' && hosts.some(isNameServer)) return undefined;
   if (label && !hosts.every(isZone)) return undefined;
 
   const isApex = !label && hosts.every(isZone);

@@ -13,6 +13,7 @@ import {
   ttl,
   typeOf,
 } from './record-parts.ts';
+import { specialRecords } from './special-records.ts';
 
 const RECORD_WORDS = `record server wildcard typeNoun address ${PLACE_NOUNS}`;
 
@@ -99,6 +100,7 @@ const move: Order = {
 };
 
 export const records: Order[] = [
+  ...specialRecords,
   create,
   // A type, a name and a value with no verb are a line of a zone file.
   { ...create, needs: 'type', allows: `attach mail ${RECORD_WORDS}`, when: () => true, borrows: '' },
@@ -112,6 +114,17 @@ export const records: Order[] = [
   // A TTL is lowered before a move, so a reason may give the time of the move.
   { ...edit, needs: 'ttl', requires: ['ttl'], mayMention: 'later' },
   edit,
+  // Nothing is redirected to an address, so "send api.example.com to 192.0.2.4" is about its record.
+  {
+    ...edit,
+    needs: 'redirect ip',
+    allows: RECORD_WORDS,
+    when: (said) =>
+      said.find('ip', 'to target').length > 0 &&
+      !said.has('zone') &&
+      /^(?:send|넘겨|보내|.* go to)$/i.test(said.find('redirect')[0]?.typed ?? ''),
+  },
+  { ...edit, needs: 'attach ip', allows: RECORD_WORDS, when: (said) => said.find('ip', 'on target').length > 0 },
   { ...edit, needs: 'ip|type', when: (said) => said.find('ip host', 'target to').length > 0 },
   { ...edit, needs: 'proxy|proxied switch|ip', without: 'bare' },
 ];

@@ -64,10 +64,12 @@ const status: OrderSlot = (said) => {
 export const redirect: Order = {
   recipe: 'redirect.create',
   action: 'rules:updateRedirects',
-  needs: 'redirect|number|status|point',
+  needs: 'redirect|number|status|point|attach|change',
   allows: `create set attach new all rule traffic arrives apex modal keepsQuery keepsPath page pathNoun ${PLACE_NOUNS}`,
   // "Point" is said of a record too, so it needs a path to be a redirect.
-  when: (said) => said.has('redirect number status url path'),
+  when: (said) =>
+    (said.has('redirect number status') && !said.has('change')) ||
+    (said.has('url path') && (said.has('point arrives') || said.find('change')[0]?.typed === '돌려')),
   borrows: 'source host|url',
   slots: { from, to, status },
   without: 'bare',
