@@ -1,17 +1,21 @@
 // A storm is the threads that came too fast to be posted. Each is a row in a hash, and a timer turns the rows into one
 // summary, so that hundreds of changes make a few edits.
 import { clip } from '#libs/base';
-import type { Place } from '#libs/messages';
+import { placeId, type Place } from '#libs/messages';
 import { openTimers, type Service, type Timers } from '#libs/runtime';
 import type { Bulletins } from '../bulletins/index.ts';
 import { firingIn, type Thread } from './group.ts';
 import { CALM_MS } from './rations.ts';
-import { stormList, StormRow, stormSummary } from './storm-wording.ts';
+import { isListedInSummary, stormList, StormRow, stormSummary } from './storm-wording.ts';
 import { nameOf, sharedLabels } from './wording.ts';
 
 const MAX_ROWS = 10_000;
 const MAX_LABEL_CHARS = 200;
 const DUE = 'alerts:storms';
+/** Each place, by when a group last joined a storm there. */
+const STORMING = 'alerts:storming';
+/** A list and its file are two more messages in a channel, so a wider storm has only its summaries. */
+const MAX_PLACES_LISTED = 2;
 /** A storm is forgotten a week after its last change. */
 const STORM_SECONDS = 7 * 86_400;
 
@@ -20,14 +24,17 @@ const stateKey = (id: string): string => `alerts:storm:${id}`;
 const rowsKey = (id: string): string => `alerts:storm:${id}:rows`;
 
 const PUT_ROW = `
-local state, rows, due = unpack(KEYS)
-local timer, thread, revision, sealed, now, editMs = unpack(ARGV)
+local state, rows, due, storming = unpack(KEYS)
+local timer, thread, revision, sealed, now, editMs, place = unpack(ARGV)
 local held, edition = unpack(redis.call('HMGET', state, thread, 'edition'))
 if held and tonumber(held) >= tonumber(revision) then return end
 if not held and redis.call('HLEN', rows) >= ${MAX_ROWS} then return end
 redis.call('HSET', rows, thread, sealed)
 redis.call('HSET', state, thread, revision, 'edition', (edition or 0) + 1)
-if not held then redis.call('HSET', state, 'joined', now) end
+if not held then
+  redis.call('HSET', state, 'joined', now)
+  redis.call('ZADD', storming, now, place)
+end
 redis.call('ZADD', due, 'LT', now + (edition and editMs or 0), timer)
 for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ${STORM_SECONDS}) end`;
 
@@ -79,8 +86,8 @@ export function openStorms({ redis, policy, timings, now, bulletins, ...service 
         alerts: thread.episodes.length + thread.unlisted,
       };
       const sealed = sealer.seal(row, rowsKey(id));
-      const keys = [stateKey(id), rowsKey(id), DUE];
-      await redis.eval(PUT_ROW, 3, ...keys, id, thread.id, thread.revision, sealed, now(), stormEditMs);
+      const keys = [stateKey(id), rowsKey(id), DUE, STORMING];
+      await redis.eval(PUT_ROW, 4, ...keys, id, thread.id, thread.revision, sealed, now(), stormEditMs, placeId(place));
     },
 
     async show(id) {
@@ -98,7 +105,9 @@ export function openStorms({ redis, policy, timings, now, bulletins, ...service 
         const summary = { id: `storm:${id}`, edition: Number(edition), answer: stormSummary(rows, language) };
         await bulletins.post({ ...common, ...summary, tone, sources: [] });
         const list = { id: `storm-list:${id}`, edition: 1, under: summary.id, answer: stormList(rows, language) };
-        if (isCalm) await bulletins.post({ ...common, ...list, sources: [] });
+        const places = await redis.zrangebyscore(STORMING, Number(joined) - CALM_MS, '+inf');
+        const getsList = !isListedInSummary(rows) && places.length <= MAX_PLACES_LISTED;
+        if (isCalm && getsList) await bulletins.post({ ...common, ...list, sources: [] });
       }
       await redis.eval(SETTLE, 2, stateKey(id), DUE, id, edition ?? '', now() + stormEditMs, isCalm ? '' : listAt);
     },

@@ -1,9 +1,12 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { connectRedis } from '#libs/runtime';
 import { alertOf, bodyOf, deliver, resolved } from '#test/alerts';
+import { silentLog } from '#test/servers';
 import { shownText, startFakeSlack } from '#test/slack/server';
 import { startSystem } from '#test/system';
 
 const WAIT = { timeout: 20_000 };
+const CHANNELS = ['C0RANDOM', 'C0APPROVALS', 'C0PRIVATE'];
 let slack, system, key;
 let skippedMs = 0;
 const now = () => Date.now() + skippedMs;
@@ -12,7 +15,7 @@ beforeAll(async () => {
   slack = await startFakeSlack();
   system = await startSystem({
     env: slack.env('socket'),
-    policy: { alerts: { channel: 'C0OPS' } },
+    policy: { alerts: { channel: 'C0OPS', routes: CHANNELS.map((channel) => ({ match: { channel }, channel })) } },
     cloudflare: { now },
     now,
   });
@@ -23,7 +26,7 @@ afterAll(async () => {
   await slack.stop();
 });
 
-const send = (body) => deliver(system.url, 'alertmanager', body, { authorization: `Bearer ${key}` });
+const send = (body, sender = 'alertmanager') => deliver(system.url, sender, body, { authorization: `Bearer ${key}` });
 const shown = () => slack.postsIn('C0OPS').map(shownText).join('\n');
 const audited = () => system.events().filter(({ kind, detail }) => kind === 'alert' && detail.state === 'firing');
 
@@ -52,6 +55,24 @@ test('after the storm, a group of 500 has a thread of its own', async () => {
   expect(await send(bodyOf('nodes', ...alerts))).toBe(202);
   await expect.poll(shown, WAIT).toContain('Firing: NodeDown (500 alerts)');
   await expect.poll(() => audited().length, WAIT).toBe(1_000);
+});
+
+test("a storm over four channels is within 20 messages too, and a quiet channel's alert keeps its labels", async () => {
+  skippedMs += 120_000;
+  const before = slack.workspace.messages.length;
+  const fire = (channel, at) => send(bodyOf(`wide ${at}`, alertOf({ alertname: 'Wide', channel, pod: `pod-${at}` })));
+  await Promise.all(Array.from({ length: 135 }, (_, at) => fire(['C0OPS', ...CHANNELS][at % 3], at)));
+  await fire('C0PRIVATE', 'lone');
+  await expect.poll(() => audited().length, WAIT).toBe(1_136);
+  await expect.poll(() => slack.postsIn('C0PRIVATE').map(shownText).join(), WAIT).toContain('pod=pod-lone');
+
+  skippedMs += 61_000;
+  const redis = connectRedis(system.redis.url, silentLog);
+  onTestFinished(() => redis.disconnect());
+  await expect.poll(() => redis.zcard('alerts:storms'), WAIT).toBe(0);
+  await send(bodyOf('after', alertOf({ alertname: 'TestAlert' })), 'grafana');
+  await expect.poll(shown, WAIT).toContain('A test message');
+  expect(slack.workspace.messages.length - before - 1).toBeLessThanOrEqual(20);
 });
 
 test('an alert that cannot be stored is answered with 503', async () => {
