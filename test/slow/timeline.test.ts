@@ -51,6 +51,7 @@ test('a deployment, its onset and its alert are in order, in the zone of the rea
     `- **${ago(30).slice(11, 19)}** Alert fired: api.example.com · \`[High5xx](https://evil.example)\``,
   );
   expect(result.text + result.file.content).not.toMatch(/caused|Elsewhere|For Alice/);
+  expect(result.text).toContain('Left out: 1 event of alerts');
 });
 
 test('a reader sees no signal of a source that they are not granted', async () => {

@@ -1,5 +1,5 @@
 // Gathers the events of a timeline. A part that cannot be read is named, and the other parts are still shown.
-import { OpsError, type Phrase } from '#libs/base';
+import { counted, OpsError, type Phrase } from '#libs/base';
 import { resolvePeriod, USUAL_WINDOW } from '#libs/forms';
 import { formatCount, type Choice, type Form, type Signal } from '#libs/messages';
 import {
@@ -64,16 +64,17 @@ export async function readTimelineReport(
   };
   const seen = look ? eventsOfLook(look, wording, run) : { events: [], remarks: [] };
   const mitigations = own.mitigations.filter(({ zone }) => zones?.some(({ name }) => name === zone) ?? true);
+  const signals = own.signals.filter((signal) => mayConcern(signal, zones));
   const all = oldestFirst([
     ...seen.events,
     ...eventsOfChanges(changes.entries, mitigations, run),
-    ...own.signals.filter((signal) => mayConcern(signal, zones)).map((signal) => eventOfSignal(signal, run)),
+    ...signals.map((signal) => eventOfSignal(signal, run)),
   ]);
   if (all.length > MAX_EVENTS) incomplete(TOO_MANY);
 
   const events = all.slice(0, MAX_EVENTS);
   const place = Array.isArray(scope) ? listed(scope) : EVERYWHERE;
-  const remarks = [...seen.remarks, ...remarksOn(look, scope)];
+  const remarks = [...seen.remarks, ...remarksOn(look, scope), ...elsewhere(own.signals.length - signals.length)];
   const answer = presentTimeline({ place, window, events, gaps: [...gaps.values()], remarks }, run);
   const { verdict, findings } = look ? toData(look, changes) : { verdict: 'unknown', findings: [] };
   return {
@@ -108,6 +109,15 @@ function mayConcern({ about }: Signal, zones: Zones): boolean {
     const isInZone = [name, readableName(name)].some((zone) => named.endsWith(`.${zone}`));
     return isNamed(name) || (hosts.length > 0 ? hosts.some(isNamed) : isInZone);
   });
+}
+
+/** The zone may only have carried over from an earlier question, and the night must not then seem quiet. */
+function elsewhere(count: number): Phrase[] {
+  const remark = {
+    en: `Left out: ${counted(count, 'event')} of alerts and watches about other zones or hosts. Ask for all zones to see everything.`,
+    ko: `다른 존이나 호스트의 알림·감시 기록 ${formatCount(count)}건은 뺐습니다. 전체 존으로 물어보시면 모두 볼 수 있습니다.`,
+  };
+  return count > 0 ? [remark] : [];
 }
 
 function eventData({ says, isEstimate, ...event }: TimelineEvent): object {
