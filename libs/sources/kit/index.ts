@@ -57,7 +57,7 @@ export type { Timeline, TimelineEntry, TimelineSearch } from './timeline/entry.t
 export { eventOfSignal, eventsOfChanges, oldestFirst, type TimelineEvent } from './timeline/event.ts';
 export { entryOfWrite, OPSGATE, type Mitigation, type OwnWrite } from './timeline/own-write.ts';
 export { presentTimeline } from './timeline/present.ts';
-export { nearestFirst, sayDistance, sayWho, timelineTable } from './timeline/onset.ts';
+export { nearestFirst, sayChange, sayDistance, sayWho, timelineTable } from './timeline/onset.ts';
 
 // Parts for any reader.
 export { epochSeconds, isoFromMillis, isoFromNanos, isoFromSeconds } from './instants.ts';

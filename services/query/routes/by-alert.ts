@@ -6,6 +6,7 @@ import {
   isoFromMillis,
   LOOK_BACK_HOURS,
   nearestFirst,
+  sayChange,
   sayDistance,
   timelineTable,
   type Run,
@@ -94,7 +95,7 @@ function changesAnswer({ entries, unread }: Timeline, at: string, language: Lang
   const nearest = nearestFirst(entries, at);
   const [first] = nearest;
   if (!first) return { headline: (unread.length > 0 ? CHANGES_UNREAD : NO_CHANGES)[language] };
-  const what = [first.summary[language], first.target].filter(Boolean).join(' ');
+  const what = sayChange(first, language);
   const distance = sayDistance(first.at, at)[language];
   const table = timelineTable(nearest.slice(0, MAX_CHANGES), language, at);
   const part = {

@@ -4,7 +4,7 @@ import { label, valueLabel } from '#libs/forms';
 import { formatCount, formatPercent } from '#libs/messages';
 import type { MeasuredDataset } from '../forms/measure/dataset.ts';
 import type { TimelineEntry } from '../timeline/entry.ts';
-import { sayDistance, sayWho } from '../timeline/onset.ts';
+import { sayChange, sayDistance, sayWho } from '../timeline/onset.ts';
 import type { Finding, Slice, Unit } from './finding.ts';
 
 export type Reader = Clock & Locale;
@@ -82,9 +82,8 @@ export function sayWhere({ where, share, within, unit }: Finding, dataset: Measu
 }
 
 export function sayNearestChange(entry: TimelineEntry, onset: string, { language }: Locale): Phrase {
-  const what = [entry.summary[language], entry.target];
   const who = sayWho(entry, language);
-  const said = what.filter(Boolean).join(' ') + (who && { en: `, by ${who}`, ko: `, 수행자 ${who}` }[language]);
+  const said = sayChange(entry, language) + (who && { en: `, by ${who}`, ko: `, 수행자 ${who}` }[language]);
   const { en, ko } = sayDistance(entry.at, onset);
   return { en: `The nearest change was ${en}: ${said}.`, ko: `가장 가까운 변경은 증상 시작 ${ko}입니다: ${said}.` };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nearestFirst, timelineTable } from './onset.ts';
+import { nearestFirst, sayChange, timelineTable } from './onset.ts';
 
 const ONSET = '2026-11-03T02:10:00Z';
 const entry = (at: string) => ({
@@ -28,4 +28,14 @@ test('changes before an onset come ahead of nearer ones after it, and each says 
   ]);
   expect(said('ko').slice(1, 5)).toEqual(['3분 전', '5시간 전', '2일 전', '1분 후']);
   expect(timelineTable(entries, 'en').columns.map(({ label }) => label)).toEqual(['Time', 'Who', 'What was done']);
+});
+
+test('a change names its target once', () => {
+  const change = { ...entry('03T02:00:00'), target: 'example.com' };
+  const summary = { en: 'Block AS64500 on example.com', ko: 'example.com에서 AS64500 차단' };
+  expect(sayChange(change, 'en')).toBe('deploy example.com');
+  expect([sayChange({ ...change, summary }, 'en'), sayChange({ ...change, summary }, 'ko')]).toEqual([
+    summary.en,
+    summary.ko,
+  ]);
 });

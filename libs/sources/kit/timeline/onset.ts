@@ -17,6 +17,12 @@ export function nearestFirst<Entry extends { at: string }>(entries: Entry[], ons
   return [...before.toReversed(), ...oldestFirst.slice(before.length)];
 }
 
+/** What was done, and to what. The title of one of opsgate's own changes already names its target. */
+export function sayChange({ summary, target }: TimelineEntry, language: Language): string {
+  const done = summary[language];
+  return !target || done.split(/[^\w.*-]+/).includes(target) ? done : `${done} ${target}`;
+}
+
 /** Says how far a time is from the onset, as in "3 minutes before". */
 export function sayDistance(at: string, onset: string): Phrase {
   const minutes = minutesAfter(at, onset);
