@@ -52,11 +52,12 @@ export function contextOf(thread: Thread): string {
   return clip([...new Set(lines)].join('\n'), MAX_CONTEXT_CHARS);
 }
 
+const isResolved = ({ episodes }: Thread): boolean => episodes.every(({ end }) => end?.kind === 'resolved');
+
 function headlineOf(thread: Thread): Phrase {
   const { episodes } = thread;
   const [firing, all] = [firingIn(thread).length, episodes.length];
-  const isResolved = episodes.every(({ end }) => end?.kind === 'resolved');
-  const state = STATES[firing > 0 ? 'firing' : isResolved ? 'resolved' : 'unreported'];
+  const state = STATES[firing > 0 ? 'firing' : isResolved(thread) ? 'resolved' : 'unreported'];
   const count =
     firing > 0 && firing < all
       ? { en: ` (${formatCount(firing)} of ${counted(all, 'alert')})`, ko: ` (알림 ${all}건 중 ${firing}건)` }
@@ -79,7 +80,8 @@ export function threadAnswer(thread: Thread, sender: Sender, { language, timezon
   const ends = firingIn(thread).length > 0 ? [] : episodes.flatMap(({ end }) => end?.at ?? []).sort();
   const times: [Phrase, string | undefined][] = [
     [{ en: 'Began', ko: '시작' }, starts[0]],
-    [{ en: 'Ended', ko: '종료' }, ends.at(-1)],
+    // An alert that is no longer reported may only have been silenced.
+    [isResolved(thread) ? { en: 'Ended', ko: '종료' } : STATES.unreported, ends.at(-1)],
     [
       { en: `Last report from ${SENDERS[sender]}`, ko: `${SENDERS[sender]}의 마지막 보고` },
       new Date(heardAt).toISOString(),

@@ -102,6 +102,14 @@ test('an alert about no known zone still gets the changes before it and its runb
   expect(texts[0]).toMatch(/nearest to the alert.*target-down\.md.*api-gateway.*web-1\.corp\.test/s);
 });
 
+test('an alert that may only have been silenced is not said to have ended', async () => {
+  const [silenced, mended] = ['a', 'b'].map((pod) => alertOf({ alertname: 'DatasourceError', pod }));
+  await send(bodyOf('s', silenced, mended));
+  await send(bodyOf('s', resolved(mended)));
+  const { first } = await threadOf('No longer reported: DatasourceError', 0);
+  expect(shownText(first)).not.toContain('Ended');
+});
+
 test("Cloudflare's alert is looked into by its zone, and its end edits its message", async () => {
   const start = {
     name: 'DDoS alert',
