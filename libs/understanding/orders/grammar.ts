@@ -73,7 +73,7 @@ export const GRAMMAR: OrderVocabulary = {
   urge: `now, right (now|away), rn, asap, immediately, quick, quickly, real quick, fast, urgent, urgently, stat, hurry,
     ^GO, go go, go go go, go ahead, do it, thanks, thank you, thx, ty, tia, cheers, thanks (a lot|so much|in advance),
     ㄱ, ㄱㄱ, 고고, ㅂㅌ, ㅃㄹ, 빨리, 얼른, 당장, 즉시, 바로, 긴급, 긴급히, 급 (해|함|합니다|한데|해서|하게|히), 급, 후딱`,
-  'urge before=target': '(should|must|needs to|has to|ought to) (now|) (be|become|point (to|at)) (set to|on|)',
+  'set urge before=target': '(should|must|needs to|has to|ought to) (now|) (be|become|point (to|at)) (set to|on|)',
   /** Says nothing, wherever it stands. */
   filler: `just, only, simply, for (me|us), for now, again, back, up, right, straight, completely, entirely, outright, altogether, (that|) we (own|have|manage), existing, current, following, the next, all the way, at once, gimme, (set|make) (that|it) up,
     if (possible|you can), when you (get|have) a (chance|sec|second|minute|moment), no rush, from now on, going forward,

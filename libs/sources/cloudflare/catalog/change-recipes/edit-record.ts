@@ -47,7 +47,9 @@ function meantRecords(edit: Edit, there: FoundRecord[]): FoundRecord[] {
   const { name, from, content } = edit;
   const types = impliedTypes(edit);
   const meant = there.filter(
-    (record) => (!types || types.includes(record.type)) && (from === undefined || hasContent(record, from)),
+    (record) =>
+      (!types || types.includes(record.type)) &&
+      (from === undefined ? servesSameEnd(record, content) : hasContent(record, from)),
   );
   const [first] = meant;
   if (!first) throw noSuchRecord(edit, there);
@@ -58,6 +60,12 @@ function meantRecords(edit: Edit, there: FoundRecord[]): FoundRecord[] {
     `${name} has several such records: ${en}. Ask again with the type and the present value of the one that you mean.`,
     `${name} 이름에 해당하는 레코드가 여러 개입니다: ${ko}. 바꿀 레코드의 타입과 현재 값을 넣어 다시 요청해 주세요.`,
   );
+}
+
+/** A name's TXT records each have a purpose, which their start names. A new token must not replace an SPF policy. */
+function servesSameEnd({ type, content: present }: FoundRecord, content: string | undefined): boolean {
+  const purposeOf = (text: string): string | undefined => /^"?(v=\w+|[\w-]+(?==[^=]))/i.exec(text)?.[1]?.toLowerCase();
+  return type !== 'TXT' || content === undefined || purposeOf(present) === purposeOf(content);
 }
 
 /** "Point it at" is about a name's address, and never about its MX or TXT records. */
@@ -78,8 +86,8 @@ function noSuchRecord({ name }: Edit, there: FoundRecord[]): OpsError {
   }
   const { en, ko } = described(there);
   return askBack(
-    `No record of ${name} fits that. It has: ${en}. An edit keeps a record's type; to change that, use the Cloudflare dashboard.`,
-    `${name} 이름에 그에 맞는 레코드가 없습니다. 현재 레코드: ${ko}. 레코드의 타입은 Cloudflare 대시보드에서만 바꿀 수 있습니다.`,
+    `No record of ${name} fits that. It has: ${en}. Name the value to replace, or ask me to add a record. Only the Cloudflare dashboard can change a record's type.`,
+    `${name} 이름에 그에 맞는 레코드가 없습니다. 현재 레코드: ${ko}. 바꿀 값을 지정하거나 레코드 추가를 요청해 주세요. 레코드의 타입은 Cloudflare 대시보드에서만 바꿀 수 있습니다.`,
   );
 }
 

@@ -48,6 +48,7 @@ describe('dns.update', () => {
     ['no record to change', { name: 'nothing.example.com', content: '192.0.2.9' }],
     ['CNAME example.com', { name: 'www.example.com', content: '192.0.2.9' }],
     ['No record of', { name: 'api.example.com', from: '192.0.2.200', content: '192.0.2.9' }],
+    ['TXT "v=spf1', { name: 'example.com', type: 'TXT', content: 'site-verify=7d41' }],
     ['automatic TTL', { name: 'api.example.com', ttl: 60 }],
     ['what should change', { name: 'api.example.com' }],
   ])('asks back: %s', async (words, params) => {

@@ -47,6 +47,8 @@ const PLAIN: [string, object][] = [
   ],
   [`point api.example.com at the new server ${ip}`, edit({ content: ip })],
   [`change api.example.com from ${other} to ${ip}`, edit({ from: other, content: ip })],
+  [`origin moved. api.example.com A should be ${ip} now`, edit({ type: 'A', content: ip })],
+  ['api.example.com TXT needs to be "a=b"', edit({ type: 'TXT', content: 'a=b' })],
   ['api.example.com TTL 5분으로 줄여줘', edit({ ttl: 300 })],
   ['turn off the orange cloud for api.example.com', edit({ proxied: false })],
   [`replace ${other} with ${ip} on example.com`, call('dns.move', { from: other, to: ip, scope })],
