@@ -30,6 +30,9 @@ export interface Turn {
   kind: 'breach' | 'recovery';
   /** When the streak began that made it. */
   since: number;
+  /** Nothing before `since` was read. */
+  mayBeOlder: boolean;
+  /** The latest of that streak. */
   figure: number;
   isFlap: boolean;
 }
@@ -45,10 +48,13 @@ export function follow(before: BreachMemory, points: Point[], limit: Limit): { m
     if (point.to <= (memory.through ?? 0)) continue;
     const streak = extend(memory.streak, point, limit);
     Object.assign(memory, { streak, through: point.to });
+    const last = turns.at(-1);
+    if (last?.since === streak.from) last.figure = point.figure;
     const { since, recoveredAt = -Infinity, flaps = 0 } = memory;
     if (streak.isBeyond === (since !== undefined) || streak.events < MIN_EVENTS) continue;
 
-    const [lengthMs, turn] = [streak.to - streak.from, { since: streak.from, figure: point.figure }];
+    const lengthMs = streak.to - streak.from;
+    const turn = { since: streak.from, mayBeOlder: streak.isFirst === true, figure: point.figure };
     if (streak.isBeyond && lengthMs >= limit.forMs && streak.faults >= MIN_FAULTS) {
       const isFlap = streak.from - recoveredAt < FLAP_MS;
       Object.assign(memory, { since: streak.from, flaps: isFlap ? flaps + 1 : 0 });
@@ -74,6 +80,7 @@ function extend(streak: Streak | undefined, { from, to, figure, events }: Point,
     events: events ?? MIN_EVENTS,
     faults: limit.isPercent && events !== undefined && limit.value > 0 ? events * against : MIN_FAULTS,
   };
-  if (streak?.isBeyond !== own.isBeyond || from - streak.to > Math.max(MAX_GAP_MS, 2 * (to - from))) return own;
+  if (!streak) return { ...own, isFirst: true };
+  if (streak.isBeyond !== own.isBeyond || from - streak.to > Math.max(MAX_GAP_MS, 2 * (to - from))) return own;
   return { ...streak, to, events: streak.events + own.events, faults: streak.faults + own.faults };
 }

@@ -57,6 +57,19 @@ describe('a threshold', () => {
     ],
   ])('%s', ([, chart, expected]) => expect(told(chart)).toEqual(expected));
 
+  test('a breach that was there from the first minute read has no known start, and shows its latest figure', () => {
+    const headlineOf = (...rates) => {
+      const run = watching(
+        { kind: 'threshold', op: 'over', value: 2 },
+        { form: { of: 'traffic', show: ['errorRate'] } },
+      );
+      const points = rates.map((errorRate, at) => ({ at: iso(START + at * MINUTE_MS), errorRate, requests: 1000 }));
+      return run({ total: {}, points }, { minute: 15 }).news[0].answer.headline;
+    };
+    expect(headlineOf(3, 4, 9)).toMatch(/\(UTC\) or earlier, at 9%/);
+    expect(headlineOf(1, 4, 9)).toMatch(/\(UTC\), at 9%/);
+  });
+
   test('a surge has not recovered when all traffic stops', () => {
     expect(told(`.....${'_'.repeat(25)}`, { op: 'over', value: 100 }, 'requests')).toEqual(['5 trouble', '30 no_data']);
   });

@@ -8,6 +8,8 @@ const Streak = z.object({
   to: z.number(),
   events: z.number(),
   faults: z.number(),
+  /** Set if nothing before it was read, so that it may have begun earlier. */
+  isFirst: z.boolean().optional(),
 });
 export type Streak = z.infer<typeof Streak>;
 

@@ -111,16 +111,18 @@ function newsOf(turn: Turn, figure: Figure, { watch, reading }: Occasion, { answ
   const since = `${formatInstant(iso(turn.since), timezone)} (${timezone})`;
   const [limit, value] = [sayLimit(figure), sayFigure(turn.figure, figure)];
   const isBreach = turn.kind === 'breach';
+  const earlier = turn.mayBeOlder ? { en: ' or earlier', ko: ' 또는 그 전' } : { en: '', ko: '' };
   const headline: Phrase = isBreach
     ? {
-        en: `${reading}: ${limit.en} since ${since}, at ${value}.`,
-        ko: `${reading}: ${since}부터 ${limit.ko}입니다. 수치는 ${value}입니다.`,
+        en: `${reading}: ${limit.en} since ${since}${earlier.en}, at ${value}.`,
+        ko: `${reading}: ${since}${earlier.ko}부터 ${limit.ko}입니다. 수치는 ${value}입니다.`,
       }
     : {
         en: `Recovered. ${reading}: no longer ${limit.en} since ${since}, at ${value}.`,
         ko: `복구되었습니다. ${reading}: ${since}부터 ${limit.ko} 상태가 아닙니다. 수치는 ${value}입니다.`,
       };
-  const title = { en: `${reading} (${value})`, ko: `${reading} (${value})` };
+  const older = turn.mayBeOlder ? { en: ', may have begun earlier', ko: ', 더 일찍 시작했을 수 있음' } : earlier;
+  const title = { en: `${reading} (${value}${older.en})`, ko: `${reading} (${value}${older.ko})` };
   const signal = { at: turn.since, title, about: aboutOf(watch.read) };
   if (!isBreach)
     return { tone: 'over', answer: { headline: headline[language] }, signal: { ...signal, kind: 'watch_recovered' } };
