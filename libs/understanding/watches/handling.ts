@@ -15,8 +15,8 @@ export type Handling =
 const LIST = pattern`^(?:(?:(?:list|show)(?: me)? |(?:what|which) are )?(?:all )?(?:(?:my|our|the) )?(?:(?:active|current) )?(?:watches|schedules|scheduled reports|(?<=(?:my) )(?:alerts|reports))|watch ?list|
   (?:what|which) (?:watches|schedules|scheduled reports|(?:alerts|reports)(?= (?:do i|have i|are (?:set up|scheduled))))(?: (?:do (?:i|we) have|have (?:i|we)|are|is|exist))?(?: (?:there|set up|set|running|active|scheduled))?|
   what(?:'s| is| are| am) (?:(?:you|i|we) (?:watching|monitoring)|scheduled|being watched))(?: right now| now)?$|
-  ^(?:지금 |현재 )?(?:(?:내|제|내가|제가) )?(?:(?:예약된|돌고 ?있는|등록된|설정된|걸려 ?있는|걸어 ?(?:둔|놓은)|등록한|설정한|만든|정기) ?${KOREAN_NOUN}|(?<=[내제] )${KOREAN_NOUN}|워치|(?:감시|예약|알림)(?= ?(?:목록|리스트))|(?:감시|모니터링) ?중인 ?(?:거|것))들?
-  ?(?:목록|리스트)? ?(?:전부 |다 )?(?:뭐 ?(?:뭐 ?)?(?:있[가-힣]{1,2}|야)|보여|알려)?${PLEASE}$`;
+  ^(?:지금 |현재 )?(?:(?:내|제|내가|제가) )?(?:(?:예약된|돌고 ?있는|등록된|설정된|걸려 ?있는|걸어 ?(?:둔|놓은)|등록한|설정한|만든|정기) ?${KOREAN_NOUN}|(?<=[내제] )${KOREAN_NOUN}|워치|(?:감시|예약|알림)(?= ?(?:목록|리스트))|(?:감시|모니터링) ?중인 ?(?:거|것))들? ?
+  (?:목록|리스트)? ?(?:전부 |다 )?(?:뭐 ?(?:뭐 ?)?(?:있[가-힣]{1,2}|야)|보여|알려)?${PLEASE}$`;
 
 const VERBS: [Exclude<Handling['kind'], 'list' | 'edit'>, RegExp][] = [
   [

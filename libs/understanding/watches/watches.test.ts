@@ -70,6 +70,10 @@ test.each([
   ['send me the mood of the team every morning', 'question'],
 ])('%j makes no watch', (text, why) => expect(reader.read(text)).toEqual({ kind: 'unkept', why }));
 
+test.each(['감시 목록', '알림 리스트 보여줘', '내 감시 목록'])('%j lists the watches', (text) =>
+  expect(reader.read(text)).toEqual({ kind: 'list' }),
+);
+
 test('a follow-up edits only what it names, and a question edits nothing', () => {
   const edit = (text) => reader.read(text, after('last', { of: 'traffic' }));
   const schedule = scheduleOf(edit('8:30 London time, weekdays').changes.timing, NINE, clock);
