@@ -98,3 +98,14 @@ test('in Slack, Keep makes a watch for the channel, and Stop removes it', async 
   await shown('is stopped');
   expect(await listed()).toEqual([]);
 });
+
+test("the owner is told when someone else presses Stop under a watch's post", async () => {
+  const question = await slack.say('@opsgate every day at 9am post requests on example.com yesterday');
+  await expect.poll(() => slack.texts(question).join(), WAIT).toContain('has started');
+  await slack.click(slack.replies(question)[0], 'Run now');
+  const report = () => slack.postsIn('C0OPS').find((message) => slack.buttons(message).includes('Stop this watch'));
+  await expect.poll(report, WAIT).toBeDefined();
+  await slack.click(report(), 'Stop this watch', { user: 'U0BOB' });
+  await expect.poll(() => JSON.stringify(slack.postsIn('C0OPS').at(-1)), WAIT).toMatch(/U0BOB.* stopped and removed/);
+  expect(JSON.stringify(slack.postsIn('C0OPS').at(-1))).toContain('U0ALICE');
+});

@@ -32,7 +32,15 @@ import type { Pointers, WatchCommands } from '../commands/command.ts';
 import { repeatable } from '../commands/last-answer.ts';
 import { draftOf, editsOf, unclear, type Speaker } from './drafts.ts';
 import { createReach, fitsWords, type Reach } from './reach.ts';
-import { confirmationReply, listAnswer, listButtons, stepReply, stopped, unkeptReply } from './wording.ts';
+import {
+  confirmationReply,
+  listAnswer,
+  listButtons,
+  stepReply,
+  stopped,
+  stoppedByAnother,
+  unkeptReply,
+} from './wording.ts';
 
 export { placeOf } from './drafts.ts';
 export { describeWatch } from './wording.ts';
@@ -68,7 +76,7 @@ interface KeepingOptions {
   keys: Pick<ApiKeys, 'find'>;
   results: Pick<Results, 'read' | 'addTurn'>;
   reviews: Pick<Reviews, 'programOf'>;
-  bulletins: Pick<Bulletins, 'onButton'>;
+  bulletins: Pick<Bulletins, 'onButton' | 'post'>;
 }
 
 const isAboutWatch = (turn: Turn | undefined): boolean => turn?.watch !== undefined && !turn.isUnasked;
@@ -188,7 +196,9 @@ export function createKeeping({ watches, keys, results, reviews, bulletins }: Ke
   bulletins.onButton('stop_watch', async (clicker, id) => {
     try {
       await reach.required(clicker, id);
-      return stopped(await watches.remove(id, clicker));
+      const watch = await watches.remove(id, clicker);
+      if (watch.owner !== clicker.asker.id) await bulletins.post(stoppedByAnother(watch, clicker));
+      return stopped(watch);
     } catch (error) {
       if (error instanceof OpsError && !error.retryable) return error.phrase;
       throw error;

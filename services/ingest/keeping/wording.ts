@@ -1,7 +1,17 @@
 // What opsgate says about watches.
 import { counted, formatInstant, type Language, type Locale, type Phrase } from '#libs/base';
-import { buildTable, MAX_OFFERS, type Answer, type ReplyBody, type SayOffer, type WatchStatus } from '#libs/messages';
+import {
+  buildTable,
+  isSharedPlace,
+  MAX_OFFERS,
+  type Answer,
+  type ReplyBody,
+  type Request,
+  type SayOffer,
+  type WatchStatus,
+} from '#libs/messages';
 import { saySchedule, type Unkept } from '#libs/understanding';
+import type { Bulletin } from '../bulletins/bulletin.ts';
 import { sayRule, type Confirmation } from '../watches/index.ts';
 import { postsHere, type Viewer } from './reach.ts';
 
@@ -94,7 +104,7 @@ function sayPlace(watch: WatchStatus, reader: Viewer): Phrase {
 function sayStanding({ state, condition, nextRuns }: WatchStatus, timezone: string): Phrase {
   if (state.kind === 'paused') return { en: 'paused', ko: '일시 정지' };
   if (state.kind === 'active') return nextRuns.length > 0 ? CONDITIONS[condition] : { en: 'ended', ko: '종료' };
-  const until = formatInstant(state.until, timezone);
+  const until = `${formatInstant(state.until, timezone)} (${timezone})`;
   return { en: `snoozed until ${until}`, ko: `${until}까지 쉼` };
 }
 
@@ -136,9 +146,9 @@ export function confirmationReply(
   const headline = isEdit
     ? {
         en: `Watch ${watch.id} is changed, and is yours.`,
-        ko: `감시 ${watch.id}을(를) 수정했으며, 이제 본인 소유입니다.`,
+        ko: `${watch.id} 감시를 수정했으며, 이제 본인 소유입니다.`,
       }
-    : { en: `Watch ${watch.id} has started.`, ko: `감시 ${watch.id}을(를) 시작했습니다.` };
+    : { en: `Watch ${watch.id} has started.`, ko: `${watch.id} 감시를 시작했습니다.` };
   const answer: Answer = {
     reading: watch.reading,
     headline: headline[language],
@@ -157,8 +167,30 @@ export function confirmationReply(
 
 export const stopped = ({ id }: WatchStatus): Phrase => ({
   en: `Watch ${id} is stopped and removed.`,
-  ko: `감시 ${id}을(를) 중지하고 삭제했습니다.`,
+  ko: `${id} 감시를 중지하고 삭제했습니다.`,
 });
+
+/** Only the clicker sees what a bulletin's button answers, and the owner would go on relying on the watch. */
+export function stoppedByAnother(watch: WatchStatus, { asker, asOf }: Pick<Request, 'asker' | 'asOf'>): Bulletin {
+  const { id, owner, place, language, timezone, sources, reading } = watch;
+  const [kind, user = ''] = owner.split(':');
+  const headline = {
+    en: `${asker.id} stopped and removed watch ${id}.`,
+    ko: `${asker.id} 님이 ${id} 감시를 중지하고 삭제했습니다.`,
+  };
+  return {
+    id: `watch-stopped:${id}:${asOf}`,
+    edition: 1,
+    kind: 'watch',
+    at: asOf,
+    answer: { reading, headline: headline[language] },
+    mention: kind === 'slack' && isSharedPlace(place) ? [user] : [],
+    place,
+    language,
+    timezone,
+    sources,
+  };
+}
 
 export function stepReply(step: 'remove' | 'run' | 'state', watch: WatchStatus, reader: Reader): ReplyBody {
   const { language } = reader;
@@ -167,7 +199,7 @@ export function stepReply(step: 'remove' | 'run' | 'state', watch: WatchStatus, 
     remove: stopped(watch),
     run: {
       en: `Watch ${watch.id} is running now. What it has to tell goes to ${where}.`,
-      ko: `감시 ${watch.id}을(를) 지금 실행합니다. 알릴 내용은 ${where}에 올립니다.`,
+      ko: `${watch.id} 감시를 지금 실행합니다. 알릴 내용은 ${where}에 올립니다.`,
     },
     state: { en: `Watch ${watch.id} is ${standing}.`, ko: `감시 ${watch.id}: ${standing}.` },
   }[step][language];
