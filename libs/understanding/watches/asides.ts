@@ -1,4 +1,5 @@
 // Prepares a message for the readers: passes over its reason, and respells shorthand as a full request.
+import { DAY, PART } from './clock.ts';
 import { LITERAL, pattern, source, type Sentence } from './sentence.ts';
 
 const BREAK =
@@ -12,7 +13,37 @@ const NARROWS = pattern`${LITERAL}|(?<![v\d.])\d|[#@]|\b(?:only|not|no (?!rush|j
   [가-힣]만 |말고|빼고|제외|까지|요일|주말|평일|새벽|오늘|내일|[가-힣]면 `;
 
 const ALERT = source`(?<frame>\b(?:ping|alert|warn|page|notify|dm|wake)(?: (?:me|us|#\S+))?)`;
+const CHANNEL = source`#[\w가-힣-]+`;
+const LIMIT = source`(?:over|above|under|below|[<>]) ?\d[\d.,]*k?(?: ?%|ms|/\w+| (?:a|per) \w+)`;
 const SPELLINGS: [RegExp, string][] = [
+  // A frame that comes last, or that is only a place.
+  [pattern`^(.+ ${LIMIT}[^?]*)\? ${ALERT}$`, '$<frame> if $1'],
+  [/ ?(?:→|=>) ?(?=(?:alert|ping|dm)(?: me)?$)/i, ' -> '],
+  [pattern`^any (.+) should ${ALERT}$`, '$<frame> if there are any $1'],
+  [pattern`^(.+) should (?:(?:alert|ping|page|notify) me|go to me)$`, 'alert me if $1'],
+  [
+    pattern`^(.+?) ?(?:->|=>|→| =) (?:alert|ping|post|notify)(?: me| us)?(?: in| to)? (${CHANNEL})$`,
+    'alert me in $2 if $1',
+  ],
+  [pattern`^(?!if |when)(.+ ${LIMIT}.*), (?:post|alert|ping|tell)(?: in| to)? (${CHANNEL})$`, 'alert me in $2 if $1'],
+  [
+    pattern`^((?:if|when|whenever) .+?),? (?:tell|notify|alert|ping|warn|post (?:in|to)) (${CHANNEL})$`,
+    'alert me in $2 $1',
+  ],
+  [pattern`^(?:tell|notify|alert|ping|warn|let) (${CHANNEL})(?: know)? (?=if|when)`, 'alert me in $1 '],
+  [pattern`(?<=[가-힣]면 )(${CHANNEL}(?: ?(?:으?로|에))?)$`, '$1 알림'],
+  [
+    /^(?:want to know|heads[- ]up)(?= (?:whenever|as soon as|the (?:moment|minute|second))\b)|^heads[- ]up(?= if| when)/i,
+    'alert me',
+  ],
+  // A day cannot be the period of a question that has its own, so it is when to ask.
+  [pattern`^(${DAY}(?: (?:${PART}))?):(?=.*\b(?:week over week|last week|the week's)\b)`, 'every $1:'],
+  [
+    pattern`^(?:warn|alert|ping|notify|tell|remind) (?:me|us) (?:about|of) (.+?) (\d+ \w+|a (?:week|month)) before (?:it|they) expires?\b`,
+    'alert me if $1 expires within $2',
+  ],
+  [/(?<=건드리|바꾸|지우|끄|켜)는 사람 있으면/, '면'],
+  [/차단 ?당하면/, '차단된 요청 생기면'],
   [pattern`^${ALERT} at (?=\d[\d.,]*(?: ?%|k\b|ms\b| ?[gt]b\b|\d{3}))`, '$<frame> if it reaches '],
   [pattern`^${ALERT} (?=(?:above|over|below|under) \d)`, '$<frame> if it is '],
   [pattern`^${ALERT} (?:on|about|of) any\b`, '$<frame> if there are any'],

@@ -2,7 +2,7 @@
 import type { Form, WatchRule } from '#libs/messages';
 import { fitLimit, liftLimit, liftSpans } from './limit.ts';
 import { isPointer, type Questions } from './question.ts';
-import { lift, liftAll, pattern, source, tidy, type Sentence } from './sentence.ts';
+import { lift, liftAll, pattern, source, tidy, wordsOf, type Sentence } from './sentence.ts';
 
 export interface Condition {
   form: Form;
@@ -42,8 +42,8 @@ const SPIKE = pattern`\b(?:spikes?|surges?|jumps?|shoots? up)(?: again)?\b(?! (?
 const SLOWS = pattern`\b(?:(?:gets|is|becomes) slow|slows down)\b|느려지면`;
 const GOES_DOWN = pattern`\b(?:goes|is) down\b|(?:다운 ?되|죽으)면`;
 const OCCURS = pattern`\b(?:there(?:'s| is| are)|we (?:get|see)|you see)(?: an?y?)?\b|\b(?:happens?|occurs?|appears?|shows? up|comes? back)\b|
-  \b(?:starts? )?(?:returns?|returning|throws?|throwing|gets?|sees?) any\b|\bstarts? (?:returning|throwing)\b|
-  (?:(?:하나|한 ?건)이?라도 )?(?:생기|(?<![가-힣])나|나오|뜨|(?:들어)?오|걸리|보이|나기 시작하|있으|(?:발생|감지|탐지)[하되])면`;
+  \b(?:starts? )?(?:returns?|returning|throws?|throwing|gets?|sees?) any\b|\bstarts? (?:returning|throwing|getting|seeing|serving|showing up|appearing)\b|
+  (?:(?:하나|한 ?건)이?라도 )?(?:생기|(?<![가-힣])나|나오|뜨|(?:들어)?오|걸리|보이|(?:나|나오|뜨|보이|생기|들어오|발생하)기 시작하|있으|(?:발생|감지|탐지)[하되])면`;
 
 const STATE =
   'on|off|down|active|inactive|paused|pending|disabled|enabled|public|healthy|unhealthy|degraded|unproxied|proxied';
@@ -61,6 +61,7 @@ const STATES: [RegExp, string][] = [
   [pattern`\b(?:is|are|gets?) within (\d+ \w+) of expir(?:y|ing|ation)`, 'expiring within $1'],
   [pattern`\b(?:has|have) (?:under|less than|fewer than) (\d+ \w+) (?:left|to go|remaining)`, 'expiring within $1'],
   [pattern`\bfails?\b`, 'failed'],
+  [pattern`\b(?:drops|disconnects|dies|goes offline)\b(?! (?:by|to|from)\b)`, 'is down'],
   [/(?:꺼지|끄)면/, '꺼진 것'],
   [/(?:켜지|켜)면/, '켜진 것'],
   [/(?:끊기|끊어지|죽으|내려가|다운 ?되)면/, '다운된 것'],
@@ -87,7 +88,7 @@ export const EVENT = pattern`\b(?:go(?:es)?|gets|climbs?|rises?|stays?|jumps?|sp
 
 export function readCondition(clause: Sentence, questions: Questions): Condition | undefined {
   liftAll(clause, STRESS);
-  for (const read of [asThreshold, asAnomaly, asChange, asState, asOccurrence]) {
+  for (const read of [asThreshold, asAnomaly, asChange, asState, asDeed, asOccurrence]) {
     const condition = read({ ...clause }, questions);
     if (condition) return condition;
   }
@@ -100,7 +101,7 @@ const UNIT_WORDS = {
   bytes: ['size', 'bandwidth'],
   ms: ['latency'],
   seconds: ['latency'],
-  count: [],
+  count: ['건수'],
 };
 
 const asThreshold: ConditionReader = (clause, questions) => {
@@ -217,12 +218,28 @@ function asSetting({ form: { show = [], ...form }, subject }: Read, { text }: Se
   return { form: { ...form, where }, rule: { kind: 'change', only: 'added' } };
 }
 
+const DEED = pattern`^${SOMEONE} (?:(?:does|runs) an? (?<verb>purge)|(?<verb>[a-z]+)s)\b(?<object>.*)|^(?<object>\S+) gets an? (?<verb>purge)(?<all> everything)?$`;
+
+/** "Someone disables a rule" is a new entry among those that answer "who disabled a rule". */
+const asDeed: ConditionReader = (clause, questions) => {
+  const { verb, object, all = '' } = DEED.exec(tidy(clause).text)?.groups ?? {};
+  // The log does not say which way a setting moved.
+  if (!verb || /^(?:lower|raise|increase|decrease|reduce|weaken|loosen|tighten)$/i.test(verb)) return undefined;
+  const text = `who ${verb.replace(/e?$/, 'ed')}${all && `${all} on`} ${object?.trim()}`;
+  const question = questions.form({ ...clause, text });
+  if (!question?.form.where || question.form.window || !isLog(question)) return undefined;
+  const { show: _show, ...form } = question.form;
+  return { form, rule: { kind: 'change', only: 'added' } };
+};
+
 /** "If there are any 522s" is a limit of none, and "if a deploy happens" is a new entry of a list. */
 const asOccurrence: ConditionReader = (clause, questions) => {
   if (!lift(clause, OCCURS)) return undefined;
   const spans = liftSpans(clause);
   lift(tidy(clause), ARTICLE);
-  const question = questions.form(clause);
+  // An address that shows up is one that sends requests.
+  const isAddress = /^(?:\d+\.){3}\d+/.test(wordsOf(clause));
+  const question = questions.form(isAddress ? { ...clause, text: `requests from ${clause.text}` } : clause);
   if (question?.subject.kind === 'resource' && !question.form.show && !spans.perMs && !spans.forMs)
     return { form: question.form, rule: { kind: 'change', only: 'added' } };
   if (!question?.form.where || (isPointer(clause) && question.form.by)) return undefined;

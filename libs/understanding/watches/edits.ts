@@ -50,7 +50,8 @@ export function readEdit(sentence: Sentence, nearness: Nearness): Edit | undefin
   const spans = liftSpans(Object.assign(sentence, { text: sentence.text.replace(/\b(?:every|each) /gi, 'every  ') }));
   sentence.text = sentence.text.replaceAll('  ', ' ');
   // "To 10" is a time only for a watch that has no limit, which is settled once the watch is known.
-  const isBareNumber = /^(?:to |at )?\d+$/.test(tidy(sentence).text);
+  const isReportMoved = /^(?:move|shift|reschedule)\b.*\b(?:report|digest)\b/i.test(whole);
+  const isBareNumber = /^(?:to |at )?\d+$/.test(tidy(sentence).text) && !isReportMoved;
   const timing = isBareNumber ? {} : liftTiming(sentence, true);
   const { amount, over, under } =
     (hasVerb || isReplacing || whole.endsWith('로') ? lift(sentence, NEW_LIMIT) : undefined) ?? {};

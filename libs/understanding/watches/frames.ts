@@ -11,7 +11,7 @@ export const ALERT_ME = pattern`\b(?:(?:ping|alert|notify|page|warn|dm|pm|wake|m
   ${SET_UP} (?:me )?an? (?:alert|alarm|watch)|(?:i|we)(?: want| need|'d like) to (?:know|hear(?: about it)?|be (?:told|notified|alerted|pinged))|
   (?:(?:can|could) (?:i|we) (?:get|have)|(?:i|we) (?:need|want)) an? (?:alert|ping|heads[- ]up|dm|notification)|(?:get|be) (?:notified|alerted|told)|raise the alarm|drop a line|hmu|shout|holler|yell|scream|
   (?:ping|alert|notify|warn|post|flag it|dm)(?= (?:only )?(?:if|when|whenever|on any)\b|[ ,.!]*$))\b|
-  ${TO_ME}${AT_ONCE}${TO_ME}(?:(?:알림|알람|경고|멘션|태그|호출|핑|노티|noti|통보|공지|제보|연락|\bdm|디엠|메시지)[을를]? ?(?:하나 )?(?:보내|만들어|걸어|설정해?|등록해?|해|울려|쏴|날려|받고 ?싶[가-힣]{1,3}|받을 ?수 ?있[가-힣]{1,3})?|불러|깨워|찔러)${PLEASE}(?=[ .!?~]*$|[ .!?~]+(?:${LITERAL}|전체 존))`;
+  ${TO_ME}${AT_ONCE}${TO_ME}(?:(?:알림|알람|경고|멘션|태그|호출|(?<![가-힣])콜|핑|노티|noti|통보|공지|제보|연락|\bdm|디엠|메시지)[을를]? ?(?:하나 )?(?:보내|만들어|걸어|설정해?|등록해?|해|울려|쏴|날려|받고 ?싶[가-힣]{1,3}|받을 ?수 ?있[가-힣]{1,3})?|불러|깨워|찔러)${PLEASE}(?=[ .!?~]*$|[ .!?~]+(?:${LITERAL}|전체 존))`;
 
 /** These may also ask about the present, as in "tell me if DNSSEC is on". */
 export const TELL_ME = pattern`\b(?:(?:tell|update) (?:me|us)|let (?:me|us) know|lmk|say so|say something)\b|

@@ -26,7 +26,7 @@ const MOVES = source`(?:(?:is|are|gets?|go(?:es)?|climbs?|rises?|stays?|remains?
 const ENGLISH = pattern`(?:\b|(?=[<>]))${MOVES}(?:(?<over>over|above|past|beyond|exceeds?|pass(?:es)?|cross(?:es)?|tops|breaks|(?:more|greater|higher|slower|bigger|larger) than|>)|
   (?<under>under|below|(?:less|fewer|lower) than|<)|(?<reaches>hits?|reach(?:es)?|at least|>=|to)) ?${AMOUNT}`;
 const KOREAN = pattern`${AMOUNT}(?:[을를이가]|보다|이라도|라도)? ?(?:(?<over>넘(?:으|어가|어서|기|게 [가-힣]{1,3})|초과(?:하|되|이|로 [가-힣]{1,4})?|(?:많아|높아|커|느려)지|위로 [가-힣]{1,3})|
-  (?<under>(?:밑|아래|미만|이하)(?:으?로 ?(?:떨어지|내려가|빠지|가|줄|되)|이|되| 되)?|(?:낮아|적어)지)|(?<reaches>이상(?:이| ?되|으로 [가-힣]{1,4}| [가-힣]{1,3})?|되|찍으|이|에? ?도달하))면`;
+  (?<under>(?:밑|아래|미만|이하)(?:으?로 ?(?:떨어지|내려가|빠지|돌아오|내려오|가|줄|되)|이|되| 되)?|(?:낮아|적어)지)|(?<reaches>이상(?:이| ?되|으로 [가-힣]{1,4}| [가-힣]{1,3})?|되|찍으|이|에? ?도달하))면`;
 /** "2% 넘는 상태가 5분 지속되면" says the length after the limit. It is turned round, so that one pattern reads both. */
 const LASTS = pattern`(?<side>넘|이상|초과|이하|미만|밑|아래)(?:는|은|인|한|게|어서|으로|로|이)?(?: (?:상태[가로]|게|채로))? (?<length>${LENGTH}) ?(?:이상|넘게|동안|간)? ?(?:지속|계속|유지|이어)[되지하]면`;
 
@@ -96,7 +96,7 @@ export function fitLimit(
   }
 
   const isPerSecond = limit.perMs === 1_000;
-  const chosen = chooseMeasure(figure, subject, limit);
+  const chosen = chooseMeasure(withWholeRoots(figure), subject, limit);
   const measure = chosen && subject.measures[chosen.show[0] ?? ''];
   if (!chosen || !measure) return undefined;
   // "Reaches 80%" does not say from which side, if more is better.
@@ -110,6 +110,18 @@ export function fitLimit(
   if (!isTotal && limit.perMs && ownSpan && spanMs(ownSpan) !== limit.perMs) return undefined;
   const rule = ruleIn(measure.unit, perMs ?? (isPointer && measure.adds ? spanMs(grain ?? window) : undefined));
   return rule && { form: isTotal ? { ...chosen, window } : chosen, rule };
+}
+
+const API_ROOT = /^\/(?:api|(?:api\/)?v\d+)\/?$/;
+
+/** Nobody calls "/v1" itself. A limit on it is about the paths under it, and would otherwise count nothing. */
+function withWholeRoots(form: Form): Form {
+  const where = form.where?.map((one) =>
+    one.field === 'path' && one.op === 'is' && one.values.every((path) => API_ROOT.test(String(path)))
+      ? { ...one, op: 'startsWith' as const, values: one.values.map((path) => String(path).replace(/\/?$/, '/')) }
+      : one,
+  );
+  return { ...form, ...(where && { where }) };
 }
 
 /** The length of a grain, or of a period such as "last 10 minutes", if that is a day at most. */

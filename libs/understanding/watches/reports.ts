@@ -1,5 +1,6 @@
 // Reads a request for an answer on a schedule: "every Monday 9am post last week's traffic here".
 import type { Form, WatchRule } from '#libs/messages';
+import { DAY } from './clock.ts';
 import { changeRule } from './conditions.ts';
 import { liftLast } from './ends.ts';
 import * as frames from './frames.ts';
@@ -23,6 +24,12 @@ const RELATIVE_PERIODS: [RegExp, string][] = [
   [/(?<![가-힣])(?:그|한) ?주(?:간|의)?(?![가-힣])/, '이번 주'],
 ];
 const REPORT_OF = pattern`^(?:an? )?(?:report|digest|summary|list) (?:of|on|with|for)\b|\bdigest\b|^an? chart of\b|(?<!월간 |월별 )(?:리포트|보고서)[을를로]?$`;
+
+/** "Weekly traffic" is a figure by week. A list or a split has no such steps, so its "weekly" is how often it comes. */
+const PERIODICAL = pattern`^(?:an? )?(?:(daily|weekly|monthly) (?=list of\b)|(weekly|monthly) (?=(?:\S+ ){1,3}(?:split|digest|roundup)\b|.+, (?:on )?${DAY}s\b))(?!.*(?:\?|\b(?:last|past|since|this)\b))`;
+const CYCLES: Record<string, string> = { daily: 'day', weekly: 'week', monthly: 'month' };
+/** "Every Monday traffic drops" tells of something, and orders nothing. */
+const STATEMENT = pattern`\?|\b(?:is|are|was|were|we|it|there|has|have|(?:drop|dip|spike|jump|get|see|fail|slow|return|throw|break|time)s?|go(?:es)?)\b|[요다네어아함음임져려남됨림짐뜸튐나가지까해돼떠]$`;
 
 /** What a message has that may show it to ask for a schedule. */
 interface Signs {
@@ -55,7 +62,10 @@ function asksForSchedule({ whole, timing, verb, isPointer }: Signs): boolean {
   if (until && everyMs) return true;
   if (isSetApart || (isNamed && isPointer && (verb !== 'show' || !!times || !!weekdays || isKorean))) return true;
   if (times && (isFirst || (isKorean && isNamed && !whole.endsWith('?')))) return true;
-  if (verb !== 'show') return false;
+  const isDated = isNamed && !!(weekdays ?? monthDay);
+  if (verb !== 'show')
+    return isDated && (isFirst || /of (?:each|every) month(?::|$)|매주 \S+$/i.test(whole)) && !STATEMENT.test(whole);
+  if (isNamed && /한 ?번씩? 알려/.test(whole)) return true;
   return everyMs
     ? isKorean && /마다.*알려/.test(whole)
     : (!!times && (isNamed || /daily|평일/i.test(whole))) || (isNamed && (isFirst || !!weekdays || !!monthDay));
@@ -63,7 +73,11 @@ function asksForSchedule({ whole, timing, verb, isPointer }: Signs): boolean {
 
 /** `isPlaced` says that the message named where to post, which no question does. */
 export function asReport(sentence: Sentence, questions: Questions, isPlaced: boolean): Wish | Unkept | undefined {
-  const whole = tidy(sentence).text;
+  sentence.text = tidy(sentence).text.replace(
+    PERIODICAL,
+    (_, ofList?: string, ofOther?: string) => `every ${CYCLES[(ofList ?? ofOther ?? '').toLowerCase()]} send `,
+  );
+  const whole = sentence.text;
   const news = lift(sentence, frames.ONLY_NEWS);
   const timing = liftTiming(sentence);
   if (!recurs(timing) || frames.ABOUT_THE_PAST.test(whole)) return undefined;
@@ -96,7 +110,8 @@ export function asReport(sentence: Sentence, questions: Questions, isPlaced: boo
       : wishFor({ form: question.form, rule }, timing);
   const recipe = questions.recipe(sentence);
   if (recipe) return { kind: 'create', read: { recipe }, rule, timing };
-  const isPlain = isSent || (verb === 'show' && (timing.times ?? timing.weekdays));
+  const isOrdered = verb === 'show' || !STATEMENT.test(whole);
+  const isPlain = isSent || (isOrdered && (timing.times ?? timing.weekdays ?? timing.monthDay));
   return isPlain && !questions.isOrder(sentence) ? { kind: 'unkept', why: 'question' } : undefined;
 }
 

@@ -70,8 +70,11 @@ const PHRASES: [RegExp, (groups: Groups) => Timing][] = [
     pattern`\b(?:every|each) (?:single )?(?:day|(?<part>${PART}))\b|\bonce a day\b|매일(?:매일)?|날마다|(?=(?:(?:${KOREAN_PART}) )?\d\d?시(?: 반)?마다)|하루에? ?한 ?번씩?|(?<part>${KOREAN_PART})마다`,
     ({ part }) => ({ cycle: 'day', ...atPart(part) }),
   ],
-  [pattern`\b(?:every|each|once a) week\b|매주|(?:일주일|주)에? ?(?:한 ?번|1회)씩?`, () => ({ cycle: 'week' })],
-  [pattern`\b(?:every|each|once a) month\b|매달|매월|한 ?달에 ?한 ?번씩?`, () => ({ cycle: 'month' })],
+  [
+    pattern`\b(?:every|each|once a) week\b|매주(?: 한 ?번씩?)?|(?:일주일|주)에? ?(?:한 ?번|1회)씩?`,
+    () => ({ cycle: 'week' }),
+  ],
+  [pattern`\b(?:every|each|once a) month\b|매[달월](?: 한 ?번씩?)?|한 ?달에 ?한 ?번씩?`, () => ({ cycle: 'month' })],
   [
     pattern`\b(?:every|each|once an?) (?<length>${LENGTH}|minute|hour|half hour)\b(?: on the hour)?|
       (?:매 ?)?(?<length>${LENGTH}) ?(?:마다|간격으로|주기로|에 ?한 ?번씩?)|매 ?(?<length>시간?|분)(?:마다| 정각에?)?(?![가-힣])`,

@@ -29,6 +29,17 @@ test.each([
   ['watch example.com', { of: 'firstLook', scope: ['example.com'] }, { kind: 'anomaly' }],
   ['example.com 지켜봐줘', { of: 'firstLook', scope: ['example.com'] }, { kind: 'anomaly' }],
   ['post 404s on daily.example.com/every-monday every day', { scope: ['daily.example.com'] }, { kind: 'report' }],
+  ['let me know if 203.0.113.9 shows up again', { where: [{ field: 'ip' }] }, { op: 'over', value: 0 }],
+  ['example.com 522 뜨기 시작하면 바로 콜', { where: [{ values: ['522'] }] }, { op: 'over', value: 0 }],
+  ['ping me if /v2 on example.com gets under 50 calls a day', { where: [{ op: 'startsWith' }] }, { op: 'under' }],
+  ['503s over 50/min on example.com, post in #ops', { where: [{ values: ['503'] }] }, { value: 50 }],
+  ['example.com WAF 차단 5분에 300건 넘으면 알림', { of: 'firewall' }, { value: 300, perMs: 300_000 }],
+  ['heads up when someone purges example.com', { of: 'changes' }, { only: 'added' }],
+  ['if a pages build fails tell #web', { of: 'deployments' }, { only: 'added' }],
+  ['watch the lab tunnel and tell me if it drops', { where: [{}, { values: ['down'] }] }, { only: 'added' }],
+  ['매주 목요일 example.com 404 상위 10개', { top: 10 }, { kind: 'report' }],
+  ['monthly list of paused zones', { of: 'zones' }, { kind: 'report' }],
+  ['friday evening: top 5 zones by requests, week over week', { top: 5 }, { kind: 'report' }],
 ])('%j is a watch', (text, form, rule) => expect(reader.read(text)).toMatchObject({ read: { form }, rule }));
 
 test.each([
@@ -58,6 +69,11 @@ test.each([
   'send me requests for example.com yesterday, hourly',
   'run the monthly report',
   'can I get a monthly report for example.com',
+  '5xx on example.com every monday, any idea',
+  'weekly requests for example.com',
+  'every monday traffic drops on example.com',
+  'sunday night: 5xx on example.com',
+  'why did it not alert me when the pool went down?',
   'stop',
   'remove it',
 ])('%j is not about a watch', (text) => expect(reader.read(text)).toBeUndefined());
@@ -68,6 +84,10 @@ test.each([
   ['ping me if 5xx on example.com goes over 2% unless it is a weekend', 'condition'],
   ['ping me if the p95 of example.com goes over 2', 'condition'],
   ['send me the mood of the team every morning', 'question'],
+  ['page oncall if a pool goes unhealthy', 'addressee'],
+  ['text me when the database is down', 'addressee'],
+  ['notify on "timeout" in the worker logs', 'condition'],
+  ['example.com 트래픽 격주로 보내줘', 'question'],
 ])('%j makes no watch', (text, why) => expect(reader.read(text)).toEqual({ kind: 'unkept', why }));
 
 test.each(['감시 목록', '알림 리스트 보여줘', '내 감시 목록'])('%j lists the watches', (text) =>
@@ -82,6 +102,7 @@ test('a follow-up edits only what it names, and a question edits nothing', () =>
     ...schedule,
     cron: '0 10 * * 1,2,3,4,5',
   });
+  expect(edit('move my traffic report to 8').changes).toMatchObject({ timing: { times: [{ hour: 8 }] } });
   expect(reader.editForm('add example.org', { of: 'traffic', scope: ['example.com'] })?.scope).toEqual([
     'example.com',
     'example.org',

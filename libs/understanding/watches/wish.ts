@@ -8,9 +8,10 @@ import { asReport } from './reports.ts';
 import { wishFor, type Unkept, type Wish } from './request.ts';
 import { lift, LITERAL, pattern, tidy, type Sentence } from './sentence.ts';
 import { liftTiming, recurs } from './timing.ts';
+import { asUnread, OTHERS } from './unread.ts';
 
 const JUDGEMENT = pattern`\b(?:opinion|thoughts|recommend\w*|analy[sz]\w+|explain|important|worth|interesting|risky|suspicious|trending|exec|worse|concerning|notable)\b|의견|중요한|위험해|수상한|분석|판단|추려|인사이트`;
-const ADDRESSEE = pattern`(?<!\w)@\w|\b(?:on-?call|e-?mail (?:me|it|us)|(?:by|via) (?:e-?mail|sms)|text me|call me|pagerduty)\b|온콜|당직|메일로|문자로|전화|[가-힣]{2} ?채널(?:에|로)`;
+const ADDRESSEE = pattern`(?<!\w)@\w|\b(?:on-?call|e-?mail (?:me|it|us)|(?:by|via) (?:e-?mail|sms)|text me|call me|pagerduty|(?:tell|ping|page|notify|alert|warn|let) ${OTHERS})\b|온콜|당직|(?:메일|문자)(?:로| ?줘| ?주세요)|전화|[가-힣]{2} ?채널(?:에|로)`;
 const APART = pattern`^(?:on |for )?(?<scope>${LITERAL}(?: tunnel| worker| bucket)?|전체 존)(?: ?기준|이요|요)?$`;
 const KEEP_THIS = pattern`^(?:keep (?:this|that)(?: answer)?(?: as a watch)?|(?:make|turn) (?:this|that|it)(?: into)? a watch|이 ?답변 ?(?:계속|정기적으로) ?(?:받기|받을래|보내줘))$`;
 
@@ -18,12 +19,15 @@ export function readWish(sentence: Sentence, questions: Questions): Wish | Unkep
   const whole = tidy(sentence).text;
   if (KEEP_THIS.test(whole)) return { kind: 'create', read: 'last', rule: { kind: 'report' }, timing: {} };
   if (frames.REMINDER.test(whole) && !/\b(?:what|how|which)\b/i.test(whole)) return { kind: 'unkept', why: 'reminder' };
+  // "Why did it not alert me when the pool went down?" only quotes a frame.
+  if (/^(?:why|how come|did|didn't)\b/i.test(whole)) return undefined;
   const place = liftPlace(sentence);
   const wish =
     asConditional({ ...sentence }, questions) ??
     asLookout({ ...sentence }, questions) ??
     asNews({ ...sentence }, questions) ??
-    asReport(sentence, questions, place !== undefined && place.kind !== 'here');
+    asReport(sentence, questions, place !== undefined && place.kind !== 'here') ??
+    asUnread({ ...sentence, text: whole }, questions);
   if (wish?.kind !== 'unkept') return wish && { ...wish, place };
   return { ...wish, why: ADDRESSEE.test(whole) ? 'addressee' : JUDGEMENT.test(whole) ? 'judgement' : wish.why };
 }
@@ -108,7 +112,7 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
 
 /** "Tell me when the sale starts" may be a question. These verbs are in none. */
 const isPlainlyAhead = ({ text }: Sentence): boolean =>
-  /\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|passes|changes|becomes|comes? back|is back|ever)\b/i.test(
+  /\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|passes|changes|becomes|comes? back|is back|ever|shows up|fails|struggles|tops|(?:backs|fills) up|runs out|is (?:ready|done|finished)|a new .+ is \w+ed|(?:starts|stops) \w+ing|hits \d\w*)\b/i.test(
     text,
   );
 

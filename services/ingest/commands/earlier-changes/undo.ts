@@ -49,7 +49,7 @@ const VERB_SLOTS = {
   rolls: firstHalf(/roll|take|put|change/),
   lifts: slots.flag({ en: 'lift, end', ko: '해제, 풀어 (도 (돼|됩니다|)|), 풀 (기|자), 종료, 끝내' }),
   unblocks: slots.flag({ en: 'unblock, unban, stop (blocking|challenging)', ko: '언블록, 언블락, 언밴' }),
-  lets: firstHalf(/let|allow/),
+  lets: firstHalf(/let(?! (?:me|us) know)|allow/),
   removes: slots.flag({
     en: 'remove, delete, drop (the|that|this), take down, get rid of',
     ko: '삭제, 제거, 지워, 없애',
