@@ -36,6 +36,7 @@ const SPELLINGS: [RegExp, string][] = [
     /^(?:want to know|heads[- ]up)(?= (?:whenever|as soon as|the (?:moment|minute|second))\b)|^heads[- ]up(?= if| when)/i,
     'alert me',
   ],
+  [pattern`^(new .+?)(?: created| added)?(?<on> on \S+)? (?:->|=) ${ALERT}$`, '$<frame> if a $1$<on> is added'],
   // A day cannot be the period of a question that has its own, so it is when to ask.
   [pattern`^(${DAY}(?: (?:${PART}))?):(?=.*\b(?:week over week|last week|the week's)\b)`, 'every $1:'],
   [

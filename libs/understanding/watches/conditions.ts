@@ -1,5 +1,6 @@
 // Reads the clause after "if", or before 면, as a form and a rule to judge it by.
 import type { Form, WatchRule } from '#libs/messages';
+import { whoDid } from './deeds.ts';
 import { fitLimit, liftLimit, liftSpans } from './limit.ts';
 import { isPointer, type Questions } from './question.ts';
 import { lift, liftAll, pattern, source, tidy, wordsOf, type Sentence } from './sentence.ts';
@@ -39,6 +40,9 @@ const TROUBLE = pattern`\b(?:(?:any|some)thing(?:'s)? )?(?:(?:looks?|seems?) (?:
   \b(?:has|have|there(?:'s| is| are)) (?:an?y? )?(?:problems?|issues?|trouble|anomal(?:y|ies)|incident)(?: with)?\b|
   (?:뭔가 |뭐 )?(?:이상(?:하|해지|해 ?보이)면|(?:이상(?: ?징후|한 ?거)?|문제|장애|특이 ?사항|무슨 ?일)[이가]? ?(?:있으|생기|보이|나|감지되|발생[하되])면)`;
 const SPIKE = pattern`\b(?:spikes?|surges?|jumps?|shoots? up)(?: again)?\b(?! (?:by|to)\b)|(?:갑자기 )?(?:튀|치솟으|(?:급증|폭증)[하되])면`;
+/** An anomaly is a figure that has doubled or halved, so no other factor, and no other baseline, can be kept as one. */
+const DOUBLES = pattern`\b(?:doubles|halves|(?:drops|falls) by half|(?:is|gets|goes) (?:double|twice|half) (?:the )?(?:usual|normal))\b|
+  (?:평소(?:의|보다| ?대비)? ?)?(?:(?<![\d.])(?:2|두) ?배(?:[로가]| 이상)? ?(?:되|늘|뛰|넘으)|(?:절반|반토막)(?:으로| 이하로)? ?(?:떨어지|줄|빠지|되|나))면`;
 const SLOWS = pattern`\b(?:(?:gets|is|becomes) slow|slows down)\b|느려지면`;
 const GOES_DOWN = pattern`\b(?:goes|is) down\b|(?:다운 ?되|죽으)면`;
 const OCCURS = pattern`\b(?:there(?:'s| is| are)|we (?:get|see)|you see)(?: an?y?)?\b|\b(?:happens?|occurs?|appears?|shows? up|comes? back)\b|
@@ -57,6 +61,8 @@ const STATES: [RegExp, string][] = [
     'is $1',
   ],
   [pattern`\b(?:drops?|falls?|goes|gets) (under|below|over|above)\b`, '$1'],
+  [pattern`\b(?:(?:an?y?|the|our) )?domain expires (?=within)`, 'domains expiring '],
+  [/(?<=도메인 )(?:등록 )?만료 (\d+ ?[일주]|일주일|한 ?달) 남으면/, '만료 $1 이내 만료'],
   [pattern`\b(?:is |are )?(?:about|going|due) to expire (?=in|within)|\bexpires? (?=in|within)`, 'expiring '],
   [pattern`\b(?:is|are|gets?) within (\d+ \w+) of expir(?:y|ing|ation)`, 'expiring within $1'],
   [pattern`\b(?:has|have) (?:under|less than|fewer than) (\d+ \w+) (?:left|to go|remaining)`, 'expiring within $1'],
@@ -81,7 +87,7 @@ const ARTICLE = pattern`^(?:an?|any|one of)\b(?: new\b)?|^new\b|(?<![가-힣])�
 
 /** An event, as against a state. Only an event shows that "tell me if" asks about the future. */
 export const EVENT = pattern`\b(?:go(?:es)?|gets|climbs?|rises?|stays?|jumps?|spikes|creeps?|grows?|drops?|falls?|dips?|exceeds?|pass(?:es)?|cross(?:es)?|
-  reach(?:es)?|hits(?= \d)|turns|becomes?|flips?|fails|breaks|starts?|throws|tops|appears?|disappears?|shows up|happens?|comes? back|ever|again)\b|
+  reach(?:es)?|hits(?= \d)|turns|becomes?|flips?|fails|breaks|starts?|throws|tops|doubles|halves|(?:backs|fills) up|runs out|a new .+ is \w+ed|appears?|disappears?|shows up|happens?|comes? back|ever|again)\b|
   (?<!\b(?:any|the|recent|were|are|config|dns) )\bchanges\b|(?<=\bdns )changes\b(?<!\b(?:any|were|are) .{0,20})|\bchange\b(?<!\b(?:a|any|did|to|can|should) .{0,30})|
   \b${SOMEONE} (?!has|is|was)\w+s\b|\b(?:is|are|get) (?:added|created|deleted|removed|changed|modified|turned|switched)\b|
   (?<![있없했됐었았였졌왔갔났]으|하다|는다|이라|가능하|괜찮으시|시간 ?되|되시|아니|그러|[보화])면`;
@@ -122,7 +128,7 @@ const asThreshold: ConditionReader = (clause, questions) => {
 const asAnomaly: ConditionReader = (clause, questions) => {
   const isSlow = lift(clause, SLOWS) !== undefined;
   const look =
-    (isSlow || (lift(clause, TROUBLE) ?? lift(clause, SPIKE) ?? lift(clause, GOES_DOWN))) &&
+    (isSlow || (lift(clause, TROUBLE) ?? lift(clause, SPIKE) ?? lift(clause, DOUBLES) ?? lift(clause, GOES_DOWN))) &&
     readLookout(clause, questions);
   if (!look) return undefined;
   return isSlow ? { ...look, form: { ...look.form, show: ['latency'] } } : look;
@@ -218,15 +224,10 @@ function asSetting({ form: { show = [], ...form }, subject }: Read, { text }: Se
   return { form: { ...form, where }, rule: { kind: 'change', only: 'added' } };
 }
 
-const DEED = pattern`^${SOMEONE} (?:(?:does|runs) an? (?<verb>purge)|(?<verb>[a-z]+)s)\b(?<object>.*)|^(?<object>\S+) gets an? (?<verb>purge)(?<all> everything)?$`;
-
 /** "Someone disables a rule" is a new entry among those that answer "who disabled a rule". */
 const asDeed: ConditionReader = (clause, questions) => {
-  const { verb, object, all = '' } = DEED.exec(tidy(clause).text)?.groups ?? {};
-  // The log does not say which way a setting moved.
-  if (!verb || /^(?:lower|raise|increase|decrease|reduce|weaken|loosen|tighten)$/i.test(verb)) return undefined;
-  const text = `who ${verb.replace(/e?$/, 'ed')}${all && `${all} on`} ${object?.trim()}`;
-  const question = questions.form({ ...clause, text });
+  const text = whoDid(tidy(clause).text);
+  const question = text === undefined ? undefined : questions.form({ ...clause, text });
   if (!question?.form.where || question.form.window || !isLog(question)) return undefined;
   const { show: _show, ...form } = question.form;
   return { form, rule: { kind: 'change', only: 'added' } };

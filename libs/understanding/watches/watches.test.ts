@@ -35,6 +35,8 @@ test.each([
   ['503s over 50/min on example.com, post in #ops', { where: [{ values: ['503'] }] }, { value: 50 }],
   ['example.com WAF 차단 5분에 300건 넘으면 알림', { of: 'firewall' }, { value: 300, perMs: 300_000 }],
   ['heads up when someone purges example.com', { of: 'changes' }, { only: 'added' }],
+  ['warn me a month before any domain expires', { of: 'registrations' }, { only: 'added' }],
+  ['example.com 트래픽 절반으로 떨어지면 알려줘', { show: ['requests'] }, { kind: 'anomaly' }],
   ['if a pages build fails tell #web', { of: 'deployments' }, { only: 'added' }],
   ['watch the lab tunnel and tell me if it drops', { where: [{}, { values: ['down'] }] }, { only: 'added' }],
   ['매주 목요일 example.com 404 상위 10개', { top: 10 }, { kind: 'report' }],
@@ -86,6 +88,8 @@ test.each([
   ['send me the mood of the team every morning', 'question'],
   ['page oncall if a pool goes unhealthy', 'addressee'],
   ['text me when the database is down', 'addressee'],
+  ['example.com 요청 평소 5배 되면 알려줘', 'condition'],
+  ['alert me if someone logs in to admin.example.com', 'condition'],
   ['notify on "timeout" in the worker logs', 'condition'],
   ['example.com 트래픽 격주로 보내줘', 'question'],
 ])('%j makes no watch', (text, why) => expect(reader.read(text)).toEqual({ kind: 'unkept', why }));

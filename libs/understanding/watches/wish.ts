@@ -79,7 +79,8 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
   const isChecked = recurs(timing) && lift(context, frames.CHECK) !== undefined;
   const isFuture = isAlert || isWatched || recurs(timing) || !['if', 'when', ''].includes(word ?? '');
   const isStateAhead =
-    word === 'when' && /\b(?:is|are) (?:back|over|above|under|below|on|off|down|active)\b/i.test(clause.text);
+    word === 'when' &&
+    /\b(?:is|are) (?:back|over|above|under|below|on|off|down|active|ready|finished)\b/i.test(clause.text);
   if (!isFuture && !isStateAhead && !EVENT.test(clause.text)) return undefined;
 
   // "For 5 min" in the clause is how long a limit must be passed. Elsewhere it is how long to watch.
@@ -112,7 +113,7 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
 
 /** "Tell me when the sale starts" may be a question. These verbs are in none. */
 const isPlainlyAhead = ({ text }: Sentence): boolean =>
-  /\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|passes|changes|becomes|comes? back|is back|ever|shows up|fails|struggles|tops|(?:backs|fills) up|runs out|is (?:ready|done|finished)|a new .+ is \w+ed|(?:starts|stops) \w+ing|hits \d\w*)\b/i.test(
+  /\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|passes|changes|becomes|comes? back|is back|ever|shows up|fails|struggles|tops|(?:backs|fills) up|runs out|doubles|halves|is (?:ready|finished)|a new .+ is \w+ed|(?:starts|stops) \w+ing|hits \d\w*)\b/i.test(
     text,
   );
 

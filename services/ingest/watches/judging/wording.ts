@@ -45,7 +45,10 @@ export function sayRule({ read, rule }: Pick<WatchDraft, 'read' | 'rule'>): Phra
     case 'report':
       return { en: 'each time', ko: '매번' };
     case 'anomaly':
-      return { en: 'when something is unusual', ko: '이상이 생기면' };
+      return {
+        en: 'when something is unusual: a figure at least doubles or halves',
+        ko: '수치가 두 배 이상이나 절반 이하가 되는 이상이 생기면',
+      };
     case 'change':
       if (rule.only === 'added') return { en: 'when something is added', ko: '새로 생기면' };
       return rule.only ? { en: 'when something is removed', ko: '없어지면' } : { en: 'when it changes', ko: '바뀌면' };
