@@ -90,6 +90,7 @@ test.each([
   ['text me when the database is down', 'addressee'],
   ['example.com 요청 평소 5배 되면 알려줘', 'condition'],
   ['alert me if someone logs in to admin.example.com', 'condition'],
+  ['tell me when anything odd happens on the shop', 'condition'],
   ['notify on "timeout" in the worker logs', 'condition'],
   ['example.com 트래픽 격주로 보내줘', 'question'],
 ])('%j makes no watch', (text, why) => expect(reader.read(text)).toEqual({ kind: 'unkept', why }));

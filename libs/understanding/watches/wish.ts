@@ -113,7 +113,7 @@ function asConditional(sentence: Sentence, questions: Questions): Wish | Unkept 
 
 /** "Tell me when the sale starts" may be a question. These verbs are in none. */
 const isPlainlyAhead = ({ text }: Sentence): boolean =>
-  /\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|passes|changes|becomes|comes? back|is back|ever|shows up|fails|struggles|tops|(?:backs|fills) up|runs out|doubles|halves|is (?:ready|finished)|a new .+ is \w+ed|(?:starts|stops) \w+ing|hits \d\w*)\b/i.test(
+  /\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|passes|changes|becomes|comes? back|is back|ever|shows up|(?:any|some)thing (?:\w+ )?happens|fails|struggles|tops|(?:backs|fills) up|runs out|doubles|halves|is (?:ready|finished)|a new .+ is \w+ed|(?:starts|stops) \w+ing|hits \d\w*)\b/i.test(
     text,
   );
 
