@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Status, StepState } from '#libs/messages';
 
@@ -12,6 +13,8 @@ export const Result = z.object({
   notices: z.array(z.object({ kind: z.string() })).default([]),
 });
 export type Result = z.infer<typeof Result>;
+
+const KEY_TRIES = 60;
 
 export type Input = { text: string } | { code: string };
 
@@ -45,7 +48,14 @@ export function createApi(origins: string[], adminKey: string): Api {
   const result = async (answer: Promise<unknown>): Promise<Result | undefined> => Result.optional().parse(await answer);
 
   return {
-    createKey: async (name) => z.object({ key: z.string() }).parse(await call('/keys', { name, roles: ['ask'] })).key,
+    async createKey(name) {
+      // After a spell of faults, a replica may still be starting.
+      for (let tries = 0; tries < KEY_TRIES; tries++, await sleep(1_000)) {
+        const made = await call('/keys', { name: `${name}${tries || ''}`, roles: ['ask'] });
+        if (made) return z.object({ key: z.string() }).parse(made).key;
+      }
+      throw new Error('No replica made a key');
+    },
     submit: (input, key, idempotencyKey) => result(call('/requests', input, key, idempotencyKey)),
     read: (id, key) => result(call(`/requests/${id}`, undefined, key)),
     decide: (planId, decision) => result(call(`/approvals/${planId}`, { decision })),

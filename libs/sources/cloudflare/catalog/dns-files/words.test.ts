@@ -18,7 +18,7 @@ test.each([
   [bind, 'create a zone file for example.com'],
   [bind, 'example.com 존 파일 만들어줘'],
   [bind, 'give me the zone file for example.com'],
-  [bind, "export example.com's DNS records"],
+  [bind, "back up example.com's DNS records"],
   [bind, 'example.com DNS 레코드 BIND 형식으로 내보내줘'],
   [csv, 'export all DNS records of example.com to csv'],
   [csv, 'example.com 레코드 엑셀로 뽑아줘'],

@@ -36,7 +36,10 @@ const IMPORTING: Words = {
     뽑은|받은|없는|고대디`,
 };
 
-const EXPORT = 'export|back up|backup|내보내|익스포트|백업';
+const BACK_UP = 'back up|backup|백업';
+const EXPORT = `export|내보내|익스포트|${BACK_UP}`;
+/** With no format named, "export the records" asks for their list, whose `data` programs rely on. */
+const EXPORT_OF_ZONE = `(?<!(?:dns|record|레코드).*)(?:${EXPORT})(?!.*(?:dns|record|레코드))`;
 const EXPORTING: Words = {
   en: `${EXPORT}|dump|download|save|generate|create|make|give|send|get|have|show|list`,
   ko: '기|덤프|뽑아|다운로드|다운|내려|받아|받을 수 있|만들어|생성|보내|보여|저장|추출|떠|dns 설정|등록된|필요|보관|용',
@@ -97,7 +100,7 @@ export const exportCommands = [
     en: 'example.com DNS records as CSV',
     ko: 'example.com DNS 레코드 CSV로 뽑아줘',
   }),
-  exportCommand('bind', having([BIND], [EXPORT], [RECORDS, 'download|다운|a file|파일로']), {
+  exportCommand('bind', having([BIND], [BACK_UP], [EXPORT_OF_ZONE], [RECORDS, 'download|다운|a file|파일로']), {
     en: 'export example.com as BIND',
     ko: 'example.com 존 파일로 뽑아줘',
   }),
