@@ -223,7 +223,8 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
   test('a key is offered only what its roles allow, and its session ends with it', async () => {
     await using visit = await signIn(await ops.createKey('asker'));
     const { page, main } = visit;
-    expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(['Ask', 'Inbox', 'Approvals']);
+    const views = await page.getByRole('navigation').getByRole('link').allInnerTexts();
+    expect(views).toEqual(['Ask', 'Inbox', 'Watches', 'Approvals']);
     await shows(await ask(page, 'create an R2 bucket named not-mine-to-approve'), 'Only an approver can decide');
     expect(await button(page, 'Approve').count()).toBe(0);
     await button(page, 'Reject').click();
