@@ -43,6 +43,7 @@ describe('what is left alone', () => {
     ['the same in English', 'show a challenge to bot score under 10 on example.com'],
     ['an outcome', 'can we get brotli enabled on example.com'],
     ['a switch for many zones', 'smart tiered cache on for all enterprise zones'],
+    ['a domain’s expiry, which is no certificate’s', '도메인 만료 30일 이내'],
     ['a word that begins like filler', 'example.com 트래픽 중지'],
     ['a word that is one letter from another', '10 biggest tables'],
     ['a number that may be a status', 'top 500 errors on example.com'],

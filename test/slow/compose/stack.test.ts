@@ -105,7 +105,8 @@ test('Prometheus scrapes every replica, and its alerts fire when they should', a
 
 test('every query of the operations dashboard runs, and it and the alerts name only metrics that exist', async () => {
   const dashboard = deployed('grafana/dashboards/operations.json');
-  const exposed = await (await fetch(`${stack.urlsOf('query', 9464)[0]}/metrics`)).text();
+  const metricsOf = async (service) => (await fetch(`${stack.urlsOf(service, 9464)[0]}/metrics`)).text();
+  const exposed = (await metricsOf('query')) + (await metricsOf('approval'));
   for (const [name] of (dashboard + deployed('prometheus/alerts.yml')).matchAll(/opsgate_\w+/g))
     expect(exposed).toContain(`# TYPE ${name.replace(/_(count|bucket)$/, '')} `);
 

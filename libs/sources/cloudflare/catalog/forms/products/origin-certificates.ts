@@ -35,6 +35,7 @@ export const originCertificates = defineResource<CloudflareApi, z.infer<typeof O
   },
   columns: ['zone', 'hosts', 'expires'],
   order: { by: 'expires', direction: 'asc' },
+  unanswered: { en: 'domain (expiry|expiration|renewal)', ko: '도메인 (만료|만료일|갱신|연장)' },
   examples: [
     { en: 'origin certificates for example.com', ko: 'example.com 오리진 인증서' },
     { en: 'when does the origin certificate for api.example.com expire?', ko: 'api.example.com 오리진 인증서 만료일' },
