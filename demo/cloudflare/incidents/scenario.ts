@@ -11,7 +11,7 @@ export type Dimension = 'host' | 'path' | 'status' | 'originIp' | 'dataCentre' |
 export type Slice = Partial<Record<Dimension, string>>;
 
 /** The column of a row that holds each dimension. */
-export const SLICE_COLUMNS: Record<Dimension, keyof TrafficRow> = {
+export const SLICE_COLUMNS = {
   host: 'clientRequestHTTPHost',
   path: 'clientRequestPath',
   status: 'edgeResponseStatus',
@@ -21,7 +21,7 @@ export const SLICE_COLUMNS: Record<Dimension, keyof TrafficRow> = {
   asn: 'clientAsn',
   ip: 'clientIP',
   userAgent: 'userAgent',
-};
+} as const satisfies Record<Dimension, keyof TrafficRow>;
 
 export interface Life {
   /** The mean over a day. */

@@ -46,7 +46,7 @@ export interface Command<Values extends SlotValues = SlotValues> extends Command
    * Whether the words alone do not make a message this command, as "delete the record" is an undo only after one was added.
    * `run` then returns undefined for a message about something else, which goes to the classifier.
    */
-  isTentative?(values: Partial<Values>): boolean;
+  isTentative?(this: void, values: Partial<Values>): boolean;
   run(
     context: CommandContext,
     request: Request,
